@@ -1,0 +1,107 @@
+use std::{cmp::Ordering, sync::Arc};
+
+use crate::{Block, Shape, Tile};
+
+/// Whether a small or a large score means alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sense {
+    /// Small means alike.
+    Distance,
+    /// Large means alike.
+    Similarity,
+}
+
+impl Sense {
+    /// The score with its sign set so that small means alike.
+    #[inline]
+    pub fn rank(self, score: f64) -> f64 {
+        match self {
+            Self::Distance => score + 0.0,
+            Self::Similarity => 0.0 - score,
+        }
+    }
+
+    /// Orders two scores, the more alike first.
+    #[inline]
+    pub fn order(self, a: f64, b: f64) -> Ordering {
+        self.rank(a).total_cmp(&self.rank(b))
+    }
+}
+
+/// A way of comparing, prepared on its items: it gives a score for each row and column.
+///
+/// Three methods are enough to work with every collector. [`tile`](Self::tile) and
+/// [`filler`](Self::filler) are for speed, and must not change a score's bits.
+pub trait Scorer: Send + Sync {
+    /// How many rows and columns there are, and how they relate.
+    fn shape(&self) -> Shape;
+
+    /// Whether a small or a large score means alike.
+    fn sense(&self) -> Sense;
+
+    /// The score of one pair. Like a slice, it may panic on a position outside its shape.
+    fn score(&self, row: usize, column: usize) -> f64;
+
+    /// The size of block that is filled fastest. Collectors may ask for any other.
+    fn tile(&self) -> Tile {
+        Tile::default()
+    }
+
+    /// Makes what fills blocks on one thread, with any scratch space that it needs.
+    fn filler(&self) -> Box<dyn Filler + '_> {
+        Box::new(move |block: &Block, out: &mut [f64]| {
+            for ((row, column), score) in block.pairs().zip(out) {
+                *score = self.score(row, column);
+            }
+        })
+    }
+}
+
+/// Scores many pairs at once. A closure with the arguments of [`fill`](Self::fill) is one.
+pub trait Filler: Send {
+    /// Overwrites `out` with the scores of a block that is not empty, row after row.
+    fn fill(&mut self, block: &Block, out: &mut [f64]);
+
+    /// Also writes each pair's score in the other direction, at the same place in `backward`.
+    ///
+    /// It is called only where rows and columns are the same items.
+    fn fill_both(&mut self, block: &Block, forward: &mut [f64], backward: &mut [f64]) {
+        self.fill(&block.transposed(), forward);
+        for (row, scores) in backward.chunks_exact_mut(block.columns.len()).enumerate() {
+            for (column, score) in scores.iter_mut().enumerate() {
+                *score = forward[column * block.rows.len() + row];
+            }
+        }
+        self.fill(block, forward);
+    }
+}
+
+impl<F: FnMut(&Block, &mut [f64]) + Send> Filler for F {
+    fn fill(&mut self, block: &Block, out: &mut [f64]) {
+        self(block, out);
+    }
+}
+
+macro_rules! score_through {
+    ($($pointer:ty),*) => {$(
+        impl<S: Scorer + ?Sized> Scorer for $pointer {
+            fn shape(&self) -> Shape {
+                (**self).shape()
+            }
+            fn sense(&self) -> Sense {
+                (**self).sense()
+            }
+            fn score(&self, row: usize, column: usize) -> f64 {
+                (**self).score(row, column)
+            }
+            fn tile(&self) -> Tile {
+                (**self).tile()
+            }
+            fn filler(&self) -> Box<dyn Filler + '_> {
+                (**self).filler()
+            }
+        }
+    )*};
+}
+
+score_through!(&S, Box<S>, Arc<S>);
