@@ -30,8 +30,8 @@ impl Sense {
 
 /// A way of comparing, prepared on its items: it gives a score for each row and column.
 ///
-/// Three methods are enough to work with every collector. [`tile`](Self::tile) and
-/// [`filler`](Self::filler) are for speed, and must not change a score's bits.
+/// Three methods are enough to work with every collector. The others are for speed, and must
+/// not change a score's bits.
 pub trait Scorer: Send + Sync {
     /// How many rows and columns there are, and how they relate.
     fn shape(&self) -> Shape;
@@ -41,6 +41,13 @@ pub trait Scorer: Send + Sync {
 
     /// The score of one pair. Like a slice, it may panic on a position outside its shape.
     fn score(&self, row: usize, column: usize) -> f64;
+
+    /// Writes the scores of one row at the listed columns.
+    fn score_listed(&self, row: usize, columns: &[usize], out: &mut [f64]) {
+        for (&column, score) in columns.iter().zip(out) {
+            *score = self.score(row, column);
+        }
+    }
 
     /// The size of block that is filled fastest. Collectors may ask for any other.
     fn tile(&self) -> Tile {
@@ -94,6 +101,9 @@ macro_rules! score_through {
             fn score(&self, row: usize, column: usize) -> f64 {
                 (**self).score(row, column)
             }
+            fn score_listed(&self, row: usize, columns: &[usize], out: &mut [f64]) {
+                (**self).score_listed(row, columns, out);
+            }
             fn tile(&self) -> Tile {
                 (**self).tile()
             }
@@ -105,3 +115,37 @@ macro_rules! score_through {
 }
 
 score_through!(&S, Box<S>, Arc<S>);
+
+/// Makes a scorer of a closure that takes a row and a column.
+///
+/// ```
+/// use protmetric_pairwise::{Scorer, Sense, Shape, from_fn};
+///
+/// let lengths = [120.0_f64, 300.0, 310.0];
+/// let gap = from_fn(Shape::Symmetric(3), Sense::Distance, |i, j| (lengths[i] - lengths[j]).abs());
+/// assert_eq!(gap.score(1, 2), 10.0);
+/// ```
+pub fn from_fn<F>(shape: Shape, sense: Sense, score: F) -> impl Scorer
+where
+    F: Fn(usize, usize) -> f64 + Send + Sync,
+{
+    FromFn { shape, sense, score }
+}
+
+struct FromFn<F> {
+    shape: Shape,
+    sense: Sense,
+    score: F,
+}
+
+impl<F: Fn(usize, usize) -> f64 + Send + Sync> Scorer for FromFn<F> {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+    fn sense(&self) -> Sense {
+        self.sense
+    }
+    fn score(&self, row: usize, column: usize) -> f64 {
+        (self.score)(row, column)
+    }
+}

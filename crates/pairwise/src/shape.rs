@@ -81,7 +81,7 @@ impl Block {
 pub struct Tile {
     /// The most rows. Collectors take fewer when threads would otherwise idle.
     pub rows: usize,
-    /// The most columns. Collectors start blocks at multiples of it.
+    /// The most columns. Collectors cut rows at multiples of it.
     pub columns: usize,
 }
 

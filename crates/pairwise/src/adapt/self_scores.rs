@@ -1,0 +1,80 @@
+use super::map;
+use crate::{Error, Run, Scorer, Sense};
+
+/// What each row and each column scores against itself.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SelfScores {
+    /// One for each row.
+    pub rows: Vec<f64>,
+    /// One for each column.
+    pub columns: Vec<f64>,
+}
+
+impl SelfScores {
+    /// The diagonal of one collection against itself.
+    ///
+    /// # Errors
+    ///
+    /// If the scorer has queries and references, which share no diagonal, or gives NaN.
+    pub fn diagonal(scorer: &dyn Scorer) -> Result<Self, Error> {
+        let shape = scorer.shape();
+        if !shape.is_one_collection() {
+            return Err(Error::NotOneCollection(shape));
+        }
+        let pairs: Vec<_> = (0..shape.rows()).map(|item| (item, item)).collect();
+        let rows = Run::new().pairs(scorer, &pairs)?;
+        Ok(Self { columns: rows.clone(), rows })
+    }
+
+    fn check(&self, scorer: &dyn Scorer, valid: fn(f64) -> bool) -> Result<(), Error> {
+        let shape = scorer.shape();
+        if scorer.sense() != Sense::Similarity {
+            return Err(Error::NotSimilarity);
+        }
+        for (scores, expected) in [(&self.rows, shape.rows()), (&self.columns, shape.columns())] {
+            if scores.len() != expected {
+                return Err(Error::Length { shape, expected, found: scores.len() });
+            }
+            if let Some(item) = scores.iter().position(|&s| !(s.is_finite() && valid(s))) {
+                return Err(Error::SelfScore { item, score: scores[item] });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The similarity K(x,y) / √(K(x,x) K(y,y)).
+///
+/// ```
+/// use protmetric_pairwise::{Scorer, Sense, Shape, adapt, from_fn};
+///
+/// let points = [[3.0, 4.0], [5.0, 0.0]];
+/// let dot = |i: usize, j: usize| points[i][0] * points[j][0] + points[i][1] * points[j][1];
+/// let kernel = from_fn(Shape::Symmetric(2), Sense::Similarity, dot);
+/// let cosine = adapt::normalise(&kernel, adapt::SelfScores::diagonal(&kernel)?)?;
+/// assert_eq!(cosine.score(0, 1), 0.6);
+/// # Ok::<(), protmetric_pairwise::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the scorer is a distance, or the self-scores do not fit it or are not all above 0.
+pub fn normalise<S: Scorer>(scorer: S, own: SelfScores) -> Result<impl Scorer, Error> {
+    own.check(&scorer, |score| score > 0.0)?;
+    Ok(map(scorer, Sense::Similarity, move |row, column, score| {
+        score / (own.rows[row] * own.columns[column]).sqrt()
+    }))
+}
+
+/// The distance √(K(x,x) − 2 K(x,y) + K(y,y)), with rounding below 0 clamped.
+///
+/// # Errors
+///
+/// If the scorer is a distance, or the self-scores do not fit it or are negative.
+pub fn induced_distance<S: Scorer>(scorer: S, own: SelfScores) -> Result<impl Scorer, Error> {
+    own.check(&scorer, |score| score >= 0.0)?;
+    Ok(map(scorer, Sense::Distance, move |row, column, score| {
+        let square = (own.rows[row] - score) + (own.columns[column] - score);
+        if square < 0.0 { 0.0 } else { square.sqrt() }
+    }))
+}

@@ -1,0 +1,169 @@
+use std::{fmt, marker::PhantomData, ops::Range};
+
+use memmap2::MmapMut;
+use ndarray::{Array2, ArrayView2};
+
+use crate::{Block, Error, Filler, OutOfMemory, Scorer, Sense, Shape, check_memory};
+
+/// What a [`Matrix`] stores: `f64`, or `f32` to halve its memory.
+pub trait Element: bytemuck::Pod + Into<f64> + PartialEq + fmt::Debug + Send + Sync {
+    /// The nearest value to a score.
+    fn from_score(score: f64) -> Self;
+}
+
+impl Element for f64 {
+    #[inline]
+    fn from_score(score: f64) -> Self {
+        score
+    }
+}
+
+impl Element for f32 {
+    #[inline]
+    fn from_score(score: f64) -> Self {
+        score as f32
+    }
+}
+
+/// Every score of a scorer, never NaN. A symmetric one keeps its lower triangle and diagonal.
+///
+/// [`Run::matrix`](crate::Run::matrix) makes one.
+pub struct Matrix<T = f64> {
+    shape: Shape,
+    sense: Sense,
+    pages: MmapMut,
+    element: PhantomData<T>,
+}
+
+impl<T: Element> Matrix<T> {
+    pub(crate) fn zeros(shape: Shape, sense: Sense) -> Result<Self, Error> {
+        let (rows, columns) = (shape.rows() as u128, shape.columns() as u128);
+        let count = if shape.is_symmetric() { rows * (rows + 1) / 2 } else { rows * columns };
+        let bytes = count.saturating_mul(size_of::<T>() as u128);
+        let pages = check_memory(bytes)
+            .and_then(|size| MmapMut::map_anon(size).map_err(|_| OutOfMemory { bytes }))
+            .map_err(|memory| Error::TooLarge { shape, memory })?;
+        // Faults on small pages cost more than most measures do. It is a hint, and may be refused.
+        #[cfg(target_os = "linux")]
+        let _ = pages.advise(memmap2::Advice::HugePage);
+        Ok(Self { shape, sense, pages, element: PhantomData })
+    }
+
+    /// Copies scores from an array.
+    ///
+    /// ```
+    /// use ndarray::array;
+    /// use protmetric_pairwise::{Matrix, Sense, Shape};
+    ///
+    /// let array = array![[0.0, 0.4], [0.4, 0.0]];
+    /// let matrix = Matrix::from_array(Shape::Symmetric(2), Sense::Distance, array.view())?;
+    /// assert_eq!(matrix.as_slice(), [0.0, 0.4, 0.0]);
+    /// assert_eq!(matrix.to_array(), array);
+    /// # Ok::<(), protmetric_pairwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the array has another size, holds NaN, or is not as symmetric as `shape` says.
+    pub fn from_array(shape: Shape, sense: Sense, array: ArrayView2<'_, T>) -> Result<Self, Error> {
+        let (rows, columns) = array.dim();
+        if (rows, columns) != (shape.rows(), shape.columns()) {
+            return Err(Error::ShapeMismatch(shape, Shape::Cross { rows, columns }));
+        }
+        let scorer = crate::from_fn(shape, sense, |row, column| array[[row, column]].into());
+        let matrix = crate::Run::new().matrix(&scorer)?;
+        for row in (0..rows).filter(|_| shape.is_symmetric()) {
+            for column in 0..row {
+                let (forward, backward) = (scorer.score(row, column), scorer.score(column, row));
+                if forward != backward {
+                    return Err(Error::Asymmetric { row, column, forward, backward });
+                }
+            }
+        }
+        Ok(matrix)
+    }
+
+    /// The score of a pair, or `None` outside the matrix.
+    pub fn get(&self, row: usize, column: usize) -> Option<T> {
+        (row < self.shape.rows() && column < self.shape.columns()).then(|| self.at(row, column))
+    }
+
+    /// The stored scores, row after row. Row `i` of a symmetric matrix has columns `0..=i`.
+    pub fn as_slice(&self) -> &[T] {
+        bytemuck::cast_slice(&self.pages)
+    }
+
+    /// The stored part of a row: columns `0..=row` if symmetric, else all.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such row.
+    pub fn stored_row(&self, row: usize) -> &[T] {
+        &self.as_slice()[span(self.shape, row..row + 1)]
+    }
+
+    /// A full array, with both triangles.
+    pub fn to_array(&self) -> Array2<T> {
+        let size = (self.shape.rows(), self.shape.columns());
+        Array2::from_shape_fn(size, |(row, column)| self.at(row, column))
+    }
+
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.pages)
+    }
+
+    #[inline]
+    fn at(&self, row: usize, column: usize) -> T {
+        let mirrored = self.shape.is_symmetric() && column > row;
+        if mirrored { self.stored_row(column)[row] } else { self.stored_row(row)[column] }
+    }
+}
+
+/// Where the stored scores of some rows lie.
+#[inline]
+pub(crate) fn span(shape: Shape, rows: Range<usize>) -> Range<usize> {
+    let start =
+        |row: usize| if shape.is_symmetric() { row * (row + 1) / 2 } else { row * shape.columns() };
+    start(rows.start)..start(rows.end)
+}
+
+impl<T: Element> Scorer for Matrix<T> {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn sense(&self) -> Sense {
+        self.sense
+    }
+
+    #[inline]
+    fn score(&self, row: usize, column: usize) -> f64 {
+        self.at(row, column).into()
+    }
+
+    fn filler(&self) -> Box<dyn Filler + '_> {
+        Box::new(move |block: &Block, out: &mut [f64]| {
+            for (row, out) in block.rows.clone().zip(out.chunks_exact_mut(block.columns.len())) {
+                let stored = self.stored_row(row).get(block.columns.start..).unwrap_or_default();
+                out.iter_mut().zip(stored).for_each(|(score, &value)| *score = value.into());
+                for (score, column) in out.iter_mut().zip(block.columns.clone()).skip(stored.len())
+                {
+                    *score = self.score(row, column);
+                }
+            }
+        })
+    }
+}
+
+impl<T: Element> PartialEq for Matrix<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.shape, self.sense, self.as_slice()) == (other.shape, other.sense, other.as_slice())
+    }
+}
+
+impl<T> fmt::Debug for Matrix<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { shape, sense, .. } = self;
+        f.debug_struct("Matrix").field("shape", shape).field("sense", sense).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,78 @@
+use std::ops::Range;
+
+use sprs::CsMat;
+
+use super::{
+    Run,
+    sweep::{Extent, Sweep},
+};
+use crate::{Cutoff, Error, Hit, Scorer, hits::Sieve};
+
+impl Run<'_> {
+    /// The `count` most alike columns of each row, best first, without the item itself.
+    ///
+    /// # Errors
+    ///
+    /// If a score is NaN, or the run is cancelled.
+    pub fn nearest(self, scorer: &dyn Scorer, count: usize) -> Result<Vec<Vec<Hit>>, Error> {
+        let mut nearest = Vec::with_capacity(scorer.shape().rows());
+        self.stream_hits(scorer, 0..scorer.shape().rows(), Cutoff::Nearest(count), |_, hits| {
+            nearest.push(hits);
+            Ok::<_, Error>(())
+        })?;
+        Ok(nearest)
+    }
+
+    /// The pairs at least as alike as `threshold`, as a CSR matrix in which scores of 0 are stored
+    /// too. The diagonal is left out, and a symmetric scorer fills only the upper triangle.
+    ///
+    /// # Errors
+    ///
+    /// If the threshold or a score is NaN, or the run is cancelled.
+    pub fn within(self, scorer: &dyn Scorer, threshold: f64) -> Result<CsMat<f64>, Error> {
+        let shape = scorer.shape();
+        let (mut starts, mut columns, mut scores) = (vec![0], Vec::new(), Vec::new());
+        self.stream_hits(scorer, 0..shape.rows(), Cutoff::Within(threshold), |_, hits| {
+            columns.extend(hits.iter().map(|hit| hit.column));
+            scores.extend(hits.iter().map(|hit| hit.score));
+            starts.push(columns.len());
+            Ok::<_, Error>(())
+        })?;
+        Ok(CsMat::new((shape.rows(), shape.columns()), starts, columns, scores))
+    }
+
+    /// Gives `sink` the hits of each of `rows`, in order, on the calling thread.
+    ///
+    /// # Errors
+    ///
+    /// If `sink` fails, a row does not exist, the threshold or a score is NaN, or the run is
+    /// cancelled.
+    pub fn stream_hits<E: From<Error>>(
+        self,
+        scorer: &dyn Scorer,
+        rows: Range<usize>,
+        cutoff: Cutoff,
+        sink: impl FnMut(usize, Vec<Hit>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if cutoff.threshold().is_some_and(f64::is_nan) {
+            return Err(Error::Threshold.into());
+        }
+        let shape = scorer.shape();
+        let once = shape.is_symmetric() && cutoff.count().is_none();
+        let admit = |row, column| match once {
+            true => column > row,
+            false => column != row || !shape.is_one_collection(),
+        };
+        let extent = if once { Extent::UpperTriangle } else { Extent::All };
+        let sweep = Sweep::new(self, scorer, rows, extent, usize::MAX)?;
+        let sift = |strip: &Range<usize>| {
+            let mut sieves: Vec<_> =
+                strip.clone().map(|_| Sieve::new(scorer.sense(), cutoff)).collect();
+            sweep.visit(strip, |row, first, scores| {
+                sieves[row - strip.start].offer(first, scores, |column| admit(row, column));
+            })?;
+            Ok(sieves.into_iter().map(Sieve::finish).collect())
+        };
+        sweep.in_order(sift, sink)
+    }
+}

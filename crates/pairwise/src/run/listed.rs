@@ -1,0 +1,62 @@
+use rayon::prelude::*;
+
+use super::Run;
+use crate::{Error, Hit, Scorer, hits::sort_best_first};
+
+/// The most pairs that a thread takes at a time.
+const BATCH: usize = 256;
+
+impl Run<'_> {
+    /// The score of each listed `(row, column)`. Pairs of one row are faster side by side.
+    ///
+    /// # Errors
+    ///
+    /// If a pair lies outside the scorer, a score is NaN, or the run is cancelled.
+    pub fn pairs(self, scorer: &dyn Scorer, pairs: &[(usize, usize)]) -> Result<Vec<f64>, Error> {
+        let shape = scorer.shape();
+        let outside = |pair: &&(usize, usize)| pair.0 >= shape.rows() || pair.1 >= shape.columns();
+        if let Some(&(row, column)) = pairs.iter().find(outside) {
+            return Err(Error::OutOfRange { row, column, shape });
+        }
+        let meter = self.meter(pairs.len() as u64);
+        let mut scores = vec![0.0; pairs.len()];
+        let size = pairs.len().div_ceil(rayon::current_num_threads()).clamp(1, BATCH);
+        pairs.par_chunks(size).zip(scores.par_chunks_mut(size)).try_for_each(
+            |(pairs, scores)| {
+                let columns: Vec<_> = pairs.iter().map(|pair| pair.1).collect();
+                let mut start = 0;
+                for row in pairs.chunk_by(|a, b| a.0 == b.0) {
+                    let listed = start..start + row.len();
+                    start = listed.end;
+                    scorer.score_listed(row[0].0, &columns[listed.clone()], &mut scores[listed]);
+                }
+                meter.accept(scores, |i| pairs[i])
+            },
+        )?;
+        Ok(scores)
+    }
+
+    /// Scores hits again with another scorer, and sorts each row's by it, best first.
+    ///
+    /// `hits[i]` belongs to row `first_row + i`. This lets a quick measure choose what a slow one
+    /// looks at.
+    ///
+    /// # Errors
+    ///
+    /// As for [`pairs`](Self::pairs).
+    pub fn rescore(
+        self,
+        scorer: &dyn Scorer,
+        first_row: usize,
+        hits: &mut [Vec<Hit>],
+    ) -> Result<(), Error> {
+        let rows = (first_row..).zip(&*hits);
+        let pairs: Vec<_> =
+            rows.flat_map(|(row, hits)| hits.iter().map(move |hit| (row, hit.column))).collect();
+        for (hit, score) in hits.iter_mut().flatten().zip(self.pairs(scorer, &pairs)?) {
+            hit.score = score;
+        }
+        hits.iter_mut().for_each(|hits| sort_best_first(hits, scorer.sense()));
+        Ok(())
+    }
+}

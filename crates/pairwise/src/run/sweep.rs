@@ -1,0 +1,140 @@
+//! Cuts a scorer's pairs into strips of rows, and strips into blocks.
+
+use std::{
+    ops::Range,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use rayon::prelude::*;
+
+use super::{Meter, Run};
+use crate::{Block, Error, Filler, Scorer};
+
+/// The columns that a collector needs of each row.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    All,
+    LowerTriangle,
+    UpperTriangle,
+}
+
+impl Extent {
+    fn columns(self, strip: &Range<usize>, columns: usize) -> Range<usize> {
+        match self {
+            Self::All => 0..columns,
+            Self::LowerTriangle => 0..strip.end,
+            Self::UpperTriangle => strip.start..columns,
+        }
+    }
+}
+
+/// One pass over some rows of a scorer.
+pub(super) struct Sweep<'a> {
+    scorer: &'a dyn Scorer,
+    extent: Extent,
+    pub(super) strips: Vec<Range<usize>>,
+    meter: Meter<'a>,
+    /// Rayon would make new scratch space for every job that it splits off; this lends it out.
+    idle: Mutex<Vec<Worker<'a>>>,
+}
+
+struct Worker<'a> {
+    filler: Box<dyn Filler + 'a>,
+    scores: Vec<f64>,
+}
+
+impl<'a> Sweep<'a> {
+    pub(super) fn new(
+        run: Run<'a>,
+        scorer: &'a dyn Scorer,
+        rows: Range<usize>,
+        extent: Extent,
+        most_rows: usize,
+    ) -> Result<Self, Error> {
+        let shape = scorer.shape();
+        if rows.end > shape.rows() {
+            return Err(Error::OutOfRange { row: rows.end - 1, column: 0, shape });
+        }
+        // Several strips a thread even the load out, and waste little beyond a triangle's edge.
+        let strips = rayon::current_num_threads() * if extent == Extent::All { 2 } else { 8 };
+        let height = scorer.tile().rows.min(most_rows).min(rows.len().div_ceil(strips)).max(1);
+        let strips: Vec<_> =
+            rows.clone().step_by(height).map(|first| first..rows.end.min(first + height)).collect();
+        let area = |strip| extent.columns(strip, shape.columns()).len() as u64 * strip.len() as u64;
+        let meter = run.meter(strips.iter().map(area).sum());
+        Ok(Self { scorer, extent, strips, meter, idle: Mutex::default() })
+    }
+
+    /// Shows `visit` each row of each block of a strip: the row, its first column, and the scores.
+    /// A row's pieces come from left to right.
+    pub(super) fn visit(
+        &self,
+        strip: &Range<usize>,
+        mut visit: impl FnMut(usize, usize, &[f64]),
+    ) -> Result<(), Error> {
+        let mut show = |block: &Block, scores: &[f64]| {
+            for (row, scores) in block.rows.clone().zip(scores.chunks_exact(block.columns.len())) {
+                visit(row, block.columns.start, scores);
+            }
+        };
+        if self.strips.len() >= rayon::current_num_threads() {
+            return self.blocks(strip).try_for_each(|block| self.fill(&block, &mut show));
+        }
+        // Too few rows to occupy the threads, as with one query: they share the columns instead.
+        let blocks: Vec<_> = self.blocks(strip).collect();
+        let filled = blocks.par_iter().map(|block| self.fill(block, |_, scores| scores.to_vec()));
+        for (block, scores) in blocks.iter().zip(filled.collect::<Result<Vec<_>, _>>()?) {
+            show(block, &scores);
+        }
+        Ok(())
+    }
+
+    fn blocks(&self, strip: &Range<usize>) -> impl Iterator<Item = Block> {
+        let Range { mut start, end } = self.extent.columns(strip, self.scorer.shape().columns());
+        let width = self.scorer.tile().columns.clamp(1, end.max(1));
+        std::iter::from_fn(move || {
+            let columns = start..end.min((start / width + 1) * width);
+            start = columns.end;
+            (!columns.is_empty()).then(|| Block { rows: strip.clone(), columns })
+        })
+    }
+
+    fn fill<T>(&self, block: &Block, take: impl FnOnce(&Block, &[f64]) -> T) -> Result<T, Error> {
+        let idle = self.idle().pop();
+        let mut worker =
+            idle.unwrap_or_else(|| Worker { filler: self.scorer.filler(), scores: Vec::new() });
+        worker.scores.resize(block.area().max(worker.scores.len()), 0.0);
+        let scores = &mut worker.scores[..block.area()];
+        worker.filler.fill(block, scores);
+
+        let width = block.columns.len();
+        self.meter
+            .accept(scores, |i| (block.rows.start + i / width, block.columns.start + i % width))?;
+        let taken = take(block, scores);
+        self.idle().push(worker);
+        Ok(taken)
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Worker<'a>>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Maps the strips in parallel and gives the results to `sink` in order, on the calling
+    /// thread. Only one wave of strips is held at a time.
+    pub(super) fn in_order<T: Send, E: From<Error>>(
+        &self,
+        map: impl Fn(&Range<usize>) -> Result<Vec<T>, Error> + Sync,
+        mut sink: impl FnMut(usize, T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        const ROWS_PER_THREAD: usize = 64;
+        let height = self.strips.first().map_or(1, Range::len);
+        let strips_per_thread = (ROWS_PER_THREAD / height).max(2);
+        for wave in self.strips.chunks(strips_per_thread * rayon::current_num_threads()) {
+            let mapped: Vec<_> = wave.par_iter().with_max_len(1).map(&map).collect();
+            for (strip, results) in wave.iter().zip(mapped) {
+                strip.clone().zip(results?).try_for_each(|(row, result)| sink(row, result))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+/// Which items of an input were kept, and where each stood.
+///
+/// Scorers number the kept items from 0; this maps those numbers back to the input.
+///
+/// ```
+/// use protmetric_pairwise::Selection;
+///
+/// let names = ["actin", "", "myosin"];
+/// let selection: Selection = names.iter().map(|name| !name.is_empty()).collect();
+/// assert_eq!(selection.kept(), [0, 2]);
+/// assert_eq!(selection.left_out(), [1]);
+/// assert_eq!(selection.pick(names), ["actin", "myosin"]);
+/// assert_eq!(selection.position_of(2), Some(1));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Selection {
+    kept: Vec<usize>,
+    left_out: Vec<usize>,
+}
+
+impl Selection {
+    /// The input position of each kept item, in order.
+    pub fn kept(&self) -> &[usize] {
+        &self.kept
+    }
+
+    /// The input positions of the other items, in order.
+    pub fn left_out(&self) -> &[usize] {
+        &self.left_out
+    }
+
+    /// Where the item at an input position stands among the kept ones.
+    pub fn position_of(&self, input: usize) -> Option<usize> {
+        self.kept.binary_search(&input).ok()
+    }
+
+    /// The kept ones among anything that is in input order, such as records, ids or labels.
+    pub fn pick<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut kept = self.kept.iter().peekable();
+        let items = items.into_iter().enumerate();
+        items.filter_map(|(position, item)| kept.next_if_eq(&&position).map(|_| item)).collect()
+    }
+}
+
+/// From whether each item is kept.
+impl FromIterator<bool> for Selection {
+    fn from_iter<I: IntoIterator<Item = bool>>(keep: I) -> Self {
+        let mut selection = Self::default();
+        for (position, keep) in keep.into_iter().enumerate() {
+            if keep { &mut selection.kept } else { &mut selection.left_out }.push(position);
+        }
+        selection
+    }
+}
