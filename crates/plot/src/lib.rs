@@ -1,0 +1,49 @@
+//! SVG figures from plain data, returned as strings.
+//!
+//! | Figure | Type |
+//! |---|---|
+//! | ROC curves | [`Chart::roc`] |
+//! | Families above each score | [`Chart::families_above`] |
+//! | A score along a sequence, with regions | [`Chart::profile`] |
+//! | Learning curves; binned means with fitted curves | [`Chart::new`] and [`Series`] |
+//! | Grouped bars, such as DAUC and MAUC | [`Chart::bars`] |
+//! | Several charts under one legend | [`Panels`] |
+//! | A matrix | [`HeatMap`] |
+//! | A phylogram or cladogram, straight or round | [`Tree`] |
+//! | A graph coloured by label | [`Network`] |
+//!
+//! ```
+//! use protmetric_plot::{Chart, Series};
+//!
+//! let curve = [(0.0, 0.0), (0.1, 0.7), (1.0, 1.0)];
+//! let svg = Chart::roc().series(Series::line("gsm.2 (AUC 0.80)", curve)).to_svg()?;
+//! assert!(svg.contains("gsm.2 (AUC 0.80)"));
+//! # Ok::<(), protmetric_plot::Error>(())
+//! ```
+//!
+//! A figure grows to hold its contents, so names are never cut. They stay text that can be searched
+//! and edited; only control characters, which XML cannot hold, are replaced. The same data give the
+//! same figure. Time is linear in the data, except for the layout of a [`Network`].
+
+mod axis;
+mod canvas;
+mod chart;
+mod error;
+mod heat_map;
+mod legend;
+mod network;
+mod panels;
+mod presets;
+mod series;
+mod springs;
+mod text;
+mod tree;
+
+pub use axis::Axis;
+pub use chart::Chart;
+pub use error::Error;
+pub use heat_map::HeatMap;
+pub use network::Network;
+pub use panels::Panels;
+pub use series::Series;
+pub use tree::{Tree, TreeNode};
