@@ -1,0 +1,83 @@
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Cursor, Read},
+    path::{Path, PathBuf},
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
+
+/// A file's text, as UTF-8 with no byte-order mark.
+pub type Text = Box<dyn BufRead + Send>;
+
+/// An error, and the file that it is about.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError<E> {
+    /// The file.
+    pub path: PathBuf,
+    /// What went wrong.
+    pub cause: E,
+}
+
+impl<E> FileError<E> {
+    /// Ties an error to a file.
+    pub fn new(path: impl AsRef<Path>, cause: E) -> Self {
+        Self { path: path.as_ref().into(), cause }
+    }
+}
+
+/// Opens a file and parses it.
+///
+/// # Errors
+///
+/// Whatever opening or `parse` gives, with the file's name.
+pub fn read_file<T, E: From<io::Error>>(
+    path: impl AsRef<Path>,
+    parse: impl FnOnce(Text) -> Result<T, E>,
+) -> Result<T, FileError<E>> {
+    open(&path).map_err(E::from).and_then(parse).map_err(|cause| FileError::new(path, cause))
+}
+
+/// Opens a file, or standard input for `-`, through [`decode`].
+///
+/// # Errors
+///
+/// If it cannot be opened or read.
+pub fn open(path: impl AsRef<Path>) -> io::Result<Text> {
+    match path.as_ref() {
+        path if path == Path::new("-") => decode(io::stdin()),
+        path => decode(File::open(path)?),
+    }
+}
+
+/// Unpacks gzip, known by its signature, and turns UTF-16, known by its mark, into UTF-8.
+///
+/// Other bytes pass unchanged, so that a parser can tell where invalid UTF-8 matters.
+///
+/// # Errors
+///
+/// If the first bytes cannot be read.
+pub fn decode(mut bytes: impl Read + Send + 'static) -> io::Result<Text> {
+    let mut start = Vec::new();
+    bytes.by_ref().take(2).read_to_end(&mut start)?;
+    let packed = start == GZIP_SIGNATURE;
+    let bytes = Cursor::new(start).chain(bytes);
+    let bytes: Box<dyn Read + Send> =
+        if packed { Box::new(Gzip(MultiGzDecoder::new(bytes))) } else { Box::new(bytes) };
+    let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    Ok(Box::new(BufReader::with_capacity(1 << 16, text)))
+}
+
+/// Says that gzip is the cause, where the decoder would say only "unexpected end of file".
+struct Gzip<R>(MultiGzDecoder<R>);
+
+impl<R: Read> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| {
+            io::Error::new(error.kind(), format!("the gzip data is cut off or damaged ({error})"))
+        })
+    }
+}

@@ -1,0 +1,29 @@
+//! Files, read as people save them and written so that a failure spoils nothing.
+//!
+//! Parsers take any `BufRead` of UTF-8. [`open`] makes one from a file that may be gzipped or in
+//! UTF-16, and [`read_file`] also puts the file's name into errors.
+//!
+//! | For | See | Feature |
+//! |---|---|---|
+//! | Numbered lines | [`Lines`] | |
+//! | Labels, pairs and scores | [`table`] | |
+//! | Ids as keys, and joins between files | [`Ids`] | |
+//! | Atomic writes | [`Output`] | |
+//! | Sequences | `fasta` | `fasta` |
+//! | Pair matrices as TSV or PHYLIP | `matrix` | `matrix` |
+//! | Pair matrices for NumPy | `matrix` | `npy` |
+
+#[cfg(feature = "fasta")]
+pub mod fasta;
+mod ids;
+mod input;
+mod lines;
+#[cfg(feature = "matrix")]
+pub mod matrix;
+mod output;
+pub mod table;
+
+pub use ids::{DuplicateId, Ids, Sample, accession};
+pub use input::{FileError, Text, decode, open, read_file};
+pub use lines::Lines;
+pub use output::Output;

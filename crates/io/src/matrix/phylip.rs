@@ -1,0 +1,177 @@
+use std::{collections::HashSet, io::Write};
+
+use protmetric_pairwise::{Scorer, Sense};
+
+use super::{
+    Error, Writer,
+    read::{Cells, Layout},
+    write::line,
+};
+use crate::{Lines, table};
+
+/// The columns that PHYLIP's own programs take for a name.
+const NAME_WIDTH: usize = 10;
+
+/// Distinct names that PHYLIP's own programs read: ids that suit them stay as they are, and the
+/// others are cut and numbered. Keep them beside the ids, to translate results back.
+///
+/// ```
+/// let names = protmetric_io::matrix::strict_names(&["HBA", "RPOC_ECOLI_1", "RPOC_ECOLI_2", "a(b)"]);
+/// assert_eq!(names, ["HBA", "RPOC_ECO~1", "RPOC_ECO~2", "ab~3"]);
+/// ```
+pub fn strict_names<S: AsRef<str>>(ids: &[S]) -> Vec<String> {
+    let allowed = |c: char| c.is_ascii_graphic() && !"():;,[]'~".contains(c);
+    let (mut kept, mut renamed) = (HashSet::new(), 0);
+    let name = |id: &'_ S| {
+        let id = id.as_ref();
+        if (1..=NAME_WIDTH).contains(&id.len())
+            && id.chars().all(allowed)
+            && kept.insert(id.to_owned())
+        {
+            return id.to_owned();
+        }
+        renamed += 1;
+        let number = format!("~{renamed}");
+        let room = NAME_WIDTH.saturating_sub(number.len());
+        id.chars().filter(|&c| allowed(c)).take(room).chain(number.chars()).collect()
+    };
+    ids.iter().map(name).collect()
+}
+
+pub(super) fn write(
+    writer: &Writer<'_>,
+    scorer: &dyn Scorer,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let ids = &writer.row_ids;
+    if !scorer.shape().is_symmetric() || scorer.sense() != Sense::Distance {
+        return Err(Error::NotSymmetricDistance);
+    }
+    // A space can be read back only if every name can be told by its columns.
+    let strict = ids.iter().all(|id| id.chars().count() <= NAME_WIDTH);
+    let breaks = |c: char| c.is_whitespace() && !(strict && c == ' ');
+    if let Some(id) = ids.iter().find(|id| id.trim().is_empty() || id.contains(breaks)) {
+        return Err(Error::Name(id.to_string()));
+    }
+    writer.stream(scorer, out, format!("{:5}\n", ids.len()).as_bytes(), |row, scores| {
+        if let Some(column) = scores.iter().position(|score| score.is_infinite()) {
+            return Err(Error::Infinite { row: ids[row].into(), column: ids[column].into() });
+        }
+        let scores =
+            scores.iter().enumerate().map(|(i, &score)| if i == row { 0.0 } else { score });
+        Ok(line(&format!("{:NAME_WIDTH$}", ids[row]), b' ', scores))
+    })
+}
+
+/// The number of taxa, if the text starts as PHYLIP does.
+pub(super) fn size(text: &[u8]) -> Result<Option<usize>, Error> {
+    Ok(next_line(&mut Lines::new(text))?.and_then(|(_, line)| line.trim().parse().ok()))
+}
+
+/// Nothing in the file says how its names and rows are laid out, so each way is tried. A wrong
+/// one fails within a row or two; if all fail, the one that got furthest explains why.
+pub(super) fn read(text: &[u8]) -> Result<Cells, Error> {
+    let mut furthest = (0, Error::NotAMatrix);
+    for layout in [Layout::Whole, Layout::BelowDiagonal, Layout::ToDiagonal] {
+        for strict in [false, true] {
+            let mut attempt = Attempt { lines: Lines::new(text), layout, strict, progress: 0 };
+            match attempt.read(size(text)?.unwrap_or(0)) {
+                Ok(cells) => return Ok(cells),
+                Err(error) if attempt.progress > furthest.0 => furthest = (attempt.progress, error),
+                Err(_) => {}
+            }
+        }
+    }
+    Err(furthest.1)
+}
+
+fn next_line(lines: &mut Lines<&[u8]>) -> Result<Option<(usize, String)>, Error> {
+    while let Some((number, line)) = lines.next_line()? {
+        if !line.trim_ascii().is_empty() {
+            return Ok(Some((number, String::from_utf8_lossy(line).into_owned())));
+        }
+    }
+    Ok(None)
+}
+
+struct Attempt<'a> {
+    lines: Lines<&'a [u8]>,
+    layout: Layout,
+    strict: bool,
+    /// The names and values that fitted.
+    progress: usize,
+}
+
+impl Attempt<'_> {
+    fn read(&mut self, size: usize) -> Result<Cells, Error> {
+        next_line(&mut self.lines)?;
+        self.progress += 1;
+        let (mut ids, mut rows) = (Vec::new(), Vec::new());
+        while let Some((line, text)) = next_line(&mut self.lines)? {
+            if rows.len() == size {
+                return Err(Error::Rows { expected: size, found: size + 1 });
+            }
+            let (id, rest) = self.split_name(&text);
+            if id.contains(char::REPLACEMENT_CHARACTER) {
+                return Err(table::Error::IdEncoding { line, id: id.into() }.into());
+            }
+            let row = self.read_row(line, id, rest, self.layout.row_length(rows.len(), size))?;
+            // Only this tells a diagonal from the last word of a strict name such as "Strain 12".
+            if let (Layout::ToDiagonal, Some(&found)) = (self.layout, row.last())
+                && found != 0.0
+            {
+                return Err(Error::Diagonal { line, row: id.into(), found });
+            }
+            self.progress += 1;
+            ids.push(id.to_owned());
+            rows.push(row);
+        }
+        if rows.len() < size {
+            return Err(Error::Rows { expected: size, found: rows.len() });
+        }
+        Ok(Cells { column_ids: ids.clone(), row_ids: ids, rows })
+    }
+
+    fn split_name<'t>(&self, text: &'t str) -> (&'t str, &'t str) {
+        if self.strict {
+            let end = text.char_indices().nth(NAME_WIDTH).map_or(text.len(), |(end, _)| end);
+            (text[..end].trim(), &text[end..])
+        } else {
+            text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""))
+        }
+    }
+
+    fn read_row(
+        &mut self,
+        line: usize,
+        id: &str,
+        rest: &str,
+        expected: usize,
+    ) -> Result<Vec<f64>, Error> {
+        let ragged = |found| Error::Ragged { line, row: id.into(), expected, found };
+        let (mut row, mut piece) = (Vec::new(), (line, rest.to_owned()));
+        loop {
+            for (i, text) in piece.1.split_whitespace().enumerate() {
+                match text.parse::<f64>() {
+                    Ok(value) if value.is_finite() => row.push(value),
+                    // The next row's name, which has come too soon.
+                    Err(_) if i == 0 && piece.0 > line => return Err(ragged(row.len())),
+                    _ => {
+                        let (line, column) = (piece.0, (row.len() + 1).to_string());
+                        return Err(Error::Number {
+                            line,
+                            row: id.into(),
+                            column,
+                            text: text.into(),
+                        });
+                    }
+                }
+                self.progress += usize::from(row.len() <= expected);
+            }
+            if row.len() >= expected {
+                return if row.len() == expected { Ok(row) } else { Err(ragged(row.len())) };
+            }
+            piece = next_line(&mut self.lines)?.ok_or_else(|| ragged(row.len()))?;
+        }
+    }
+}

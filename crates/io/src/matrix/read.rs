@@ -1,0 +1,99 @@
+use std::io::BufRead;
+
+use protmetric_pairwise::{Matrix, Run, Sense, Shape, from_fn};
+
+use super::{Error, phylip, tsv};
+use crate::Ids;
+
+/// Two directions that differ by less than this share were rounded apart, as in single precision.
+const ROUNDING: f64 = 1e-6;
+
+/// A matrix and the ids of its rows and columns.
+#[derive(Debug, PartialEq)]
+pub struct Labelled {
+    /// The scores.
+    pub matrix: Matrix,
+    /// An id for each row.
+    pub row_ids: Vec<String>,
+    /// An id for each column. For one collection they are the rows' ids.
+    pub column_ids: Vec<String>,
+}
+
+/// Reads a table with ids above and beside it, or PHYLIP, which starts with a number alone.
+///
+/// Either may be a lower triangle. PHYLIP rows may wrap, and its names may be whole or strict.
+/// A matrix whose directions differ only by rounding comes back symmetric, as their mean. The
+/// file cannot say what its scores mean, so `sense` does.
+///
+/// # Errors
+///
+/// If an id repeats, or a cell is missing or not a number. The error names the cell.
+pub fn read(mut text: impl BufRead, sense: Sense) -> Result<Labelled, Error> {
+    let mut bytes = Vec::new();
+    text.read_to_end(&mut bytes)?;
+    let cells = match phylip::size(&bytes)? {
+        Some(_) => phylip::read(&bytes)?,
+        None => tsv::read(&bytes)?,
+    };
+    drop(bytes);
+    cells.into_matrix(sense)
+}
+
+/// Rows that are all whole, or that all stop at or just before the diagonal.
+pub(super) struct Cells {
+    pub(super) row_ids: Vec<String>,
+    pub(super) column_ids: Vec<String>,
+    pub(super) rows: Vec<Vec<f64>>,
+}
+
+/// How much of each row a file holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    Whole,
+    BelowDiagonal,
+    ToDiagonal,
+}
+
+impl Layout {
+    pub(super) fn row_length(self, row: usize, columns: usize) -> usize {
+        match self {
+            Self::Whole => columns,
+            Self::BelowDiagonal => row,
+            Self::ToDiagonal => row + 1,
+        }
+    }
+}
+
+impl Cells {
+    fn into_matrix(self, sense: Sense) -> Result<Labelled, Error> {
+        let Self { row_ids, mut column_ids, mut rows } = self;
+        Ids::new(row_ids.iter().map(String::as_str))?;
+        let columns = Ids::new(column_ids.iter().map(String::as_str))?;
+
+        // Sorting the rows of a spreadsheet leaves its columns in the old order.
+        let order: Option<Vec<_>> = row_ids.iter().map(|id| columns.find(id)).collect();
+        let order = order.filter(|order| order.len() == column_ids.len());
+        let one_collection = order.as_ref().is_some_and(|order| {
+            order.iter().zip(&row_ids).all(|(&column, id)| column_ids[column] == *id)
+        });
+        if let Some(order) = order.filter(|order| one_collection && !order.is_sorted()) {
+            rows.iter_mut().for_each(|row| *row = order.iter().map(|&i| row[i]).collect());
+            column_ids.clone_from(&row_ids);
+        }
+
+        let at = |i: usize, j: usize| rows[i].get(j).or_else(|| rows[j].get(i)).map_or(0.0, |&v| v);
+        let agree = |a: f64, b: f64| a == b || (a - b).abs() <= ROUNDING * a.abs().min(b.abs());
+        let size = rows.len();
+        let shape = match one_collection {
+            false => Shape::Cross { rows: size, columns: column_ids.len() },
+            true if (0..size).all(|i| (0..i).all(|j| agree(at(i, j), at(j, i)))) => {
+                Shape::Symmetric(size)
+            }
+            true => Shape::Directed(size),
+        };
+        let score =
+            |i, j| if shape.is_symmetric() { at(i, j).midpoint(at(j, i)) } else { at(i, j) };
+        let matrix = Run::new().matrix(&from_fn(shape, sense, score))?;
+        Ok(Labelled { matrix, row_ids, column_ids })
+    }
+}

@@ -1,0 +1,83 @@
+use std::io::Write;
+
+use protmetric_pairwise::Scorer;
+
+use super::{
+    Error, Writer,
+    read::{Cells, Layout},
+    write::line,
+};
+use crate::table::{self, Row, escape};
+
+pub(super) fn write(
+    writer: &Writer<'_>,
+    scorer: &dyn Scorer,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let ids = ["id"].iter().chain(&writer.column_ids).map(|id| escape(id));
+    let header = ids.collect::<Vec<_>>().join("\t") + "\n";
+    writer.stream(scorer, out, header.as_bytes(), |row, scores| {
+        Ok(line(&escape(writer.row_ids[row]), b'\t', scores.iter().copied()))
+    })
+}
+
+pub(super) fn read(text: &[u8]) -> Result<Cells, Error> {
+    let mut table = table::Reader::new(text)?.peekable();
+    let mut header = table.next().ok_or(Error::NotAMatrix)??;
+    // A title has one cell, and is followed by more ids than that.
+    while let Some(next) = table.next_if(|next| {
+        header.cells().len() == 1 && next.as_ref().is_ok_and(|next| next.cells().len() != 2)
+    }) {
+        header = next?;
+    }
+    let Some(first) = table.next().transpose()? else { return Err(Error::NotAMatrix) };
+
+    // R leaves the corner cell out.
+    let corner = header.cells().len() == first.cells().len()
+        || header.cells().len() > first.cells().len() && header.cell(0).ok() != first.cell(0).ok();
+    let column_ids =
+        (usize::from(corner)..header.cells().len()).map(|i| header.id(i).map(String::from));
+    let column_ids = column_ids.collect::<Result<Vec<_>, _>>()?;
+    let layout = match first.cells().len() - 1 {
+        0 => Layout::BelowDiagonal,
+        1 if column_ids.len() > 1 => Layout::ToDiagonal,
+        _ => Layout::Whole,
+    };
+
+    let mut cells = Cells { row_ids: Vec::new(), column_ids, rows: Vec::new() };
+    for row in [Ok(first)].into_iter().chain(table) {
+        cells.push(&row?, layout)?;
+    }
+    if layout != Layout::Whole && cells.rows.len() != cells.column_ids.len() {
+        return Err(Error::Rows { expected: cells.column_ids.len(), found: cells.rows.len() });
+    }
+    Ok(cells)
+}
+
+impl Cells {
+    fn push(&mut self, row: &Row, layout: Layout) -> Result<(), Error> {
+        let (line, id, found) = (row.line(), row.id(0)?, row.cells().len() - 1);
+        // Only rows in the order of the columns can be a triangle.
+        let in_order = self.column_ids.get(self.rows.len()).is_some_and(|column| column == id);
+        if layout != Layout::Whole && !in_order {
+            return Err(Error::NotAMatrix);
+        }
+        let expected = layout.row_length(self.rows.len(), self.column_ids.len());
+        if found != expected {
+            return Err(Error::Ragged { line, row: id.into(), expected, found });
+        }
+        let numbers = (1..).zip(row.cells().skip(1)).map(|(i, text)| {
+            let column = &self.column_ids[i - 1];
+            let fault = |_| Error::Number {
+                line,
+                row: id.into(),
+                column: column.into(),
+                text: text.into(),
+            };
+            row.number(i).map_err(fault)
+        });
+        self.rows.push(numbers.collect::<Result<_, _>>()?);
+        self.row_ids.push(id.into());
+        Ok(())
+    }
+}

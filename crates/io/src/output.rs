@@ -1,0 +1,105 @@
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::TempPath;
+
+/// Buffered writing to a file that takes its name only once it is [finished](Self::finish).
+///
+/// Until then an old file stays whole, whatever happens. Pipes and devices, which cannot be
+/// replaced, are written directly.
+///
+/// ```
+/// use std::io::Write;
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("hits.tsv");
+///
+/// let mut output = protmetric_io::Output::create(&path)?;
+/// writeln!(output, "x\ty\tvalue")?;
+/// assert!(!path.exists());
+/// output.finish()?;
+/// assert!(path.exists());
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct Output {
+    writer: BufWriter<Box<dyn Write + Send>>,
+    /// The draft, which is deleted when dropped, and the name that it will take.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+impl Output {
+    /// Starts a file, or standard output for `-`.
+    ///
+    /// # Errors
+    ///
+    /// If the path is a folder, or its folder cannot be written.
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        let path = path.as_ref();
+        if path == Path::new("-") {
+            return Ok(Self::new(io::stdout(), None));
+        }
+        let old = fs::metadata(path).ok();
+        // These lead to a file that the shell has opened, perhaps to append to.
+        let is_handle =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|h| path.starts_with(h));
+        if is_handle || old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Ok(Self::new(File::options().append(true).open(path)?, None));
+        }
+
+        // A symbolic link stays one: its target is replaced.
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        let draft = tempfile::Builder::new()
+            .suffix(".part")
+            .make_in(folder, |path| File::create_new(path))?;
+        let (file, draft) = draft.into_parts();
+        if let Some(old) = old {
+            file.set_permissions(old.permissions())?;
+        }
+        Ok(Self::new(file, Some((draft, target))))
+    }
+
+    fn new(sink: impl Write + Send + 'static, rename: Option<(TempPath, PathBuf)>) -> Self {
+        Self { writer: BufWriter::with_capacity(1 << 16, Box::new(sink)), rename }
+    }
+
+    /// Whether this will be a regular file, beside which others can be put.
+    pub fn is_file(&self) -> bool {
+        self.rename.is_some()
+    }
+
+    /// Flushes, and gives the file its name. Dropping an output instead discards it.
+    ///
+    /// # Errors
+    ///
+    /// If the last write or the renaming fails.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        drop(self.writer);
+        self.rename.map_or(Ok(()), |(draft, target)| Ok(draft.persist(target)?))
+    }
+}
+
+impl Write for Output {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.writer.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+impl std::fmt::Debug for Output {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Output").field("rename", &self.rename).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,39 @@
+//! Tables of labels, pairs or scores.
+//!
+//! Cells may be split by tabs, commas, semicolons or spaces, and may be quoted or padded. Blank
+//! rows and `#` comments are skipped. A header comes as a row like any other, because only the
+//! caller can tell it from data: by an id that does not join, or a score that is no number.
+//!
+//! ```
+//! let text = "# made by hand\nid;label\nP69905; \"globin; alpha\"\n";
+//! let rows = protmetric_io::table::read(text.as_bytes())?;
+//! assert_eq!((rows[1].line(), rows[1].id(0)?, rows[1].cell(1)?), (3, "P69905", "globin; alpha"));
+//! # Ok::<(), protmetric_io::table::Error>(())
+//! ```
+
+mod read;
+mod row;
+mod write;
+
+pub use read::{Reader, read};
+pub use row::Row;
+pub use write::{escape, push_number};
+
+/// Why a table, or a cell of it, could not be read. Columns in messages count from 1.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("the file is empty: it has no row")]
+    Empty,
+    #[error("line {line}: a quote is not closed on its line")]
+    Quote { line: usize },
+    #[error("line {line}: column {} is missing or empty", column + 1)]
+    Missing { line: usize, column: usize },
+    #[error("line {line}: the id {id:?} is not valid UTF-8")]
+    IdEncoding { line: usize, id: String },
+    #[error("line {line}, column {}: {text:?} is not a number", column + 1)]
+    Number { line: usize, column: usize, text: String },
+}

@@ -1,0 +1,100 @@
+use std::{collections::VecDeque, io::BufRead};
+
+use csv_core::ReadFieldResult;
+
+use super::{Error, Row};
+use crate::Lines;
+
+/// The lines that vote on the delimiter, so that a title cannot decide it.
+const VOTERS: usize = 16;
+
+/// Every row of a table.
+///
+/// # Errors
+///
+/// If reading fails, there is no row, or a quote is left open.
+pub fn read(text: impl BufRead) -> Result<Vec<Row>, Error> {
+    Reader::new(text)?.collect()
+}
+
+/// Rows one at a time, for tables of any size.
+#[derive(Debug)]
+pub struct Reader<R> {
+    lines: Lines<R>,
+    ahead: VecDeque<(usize, String)>,
+    delimiter: char,
+    unquoter: Box<csv_core::Reader>,
+}
+
+impl<R: BufRead> Reader<R> {
+    /// Reads the first lines, to learn the delimiter.
+    ///
+    /// # Errors
+    ///
+    /// If reading fails, or there is no row.
+    pub fn new(text: R) -> Result<Self, Error> {
+        let mut lines = Lines::new(text);
+        let first = std::iter::from_fn(|| next_data_line(&mut lines).transpose()).take(VOTERS);
+        let ahead = first.collect::<Result<VecDeque<_>, _>>()?;
+        let votes = |delimiter| ahead.iter().filter(|l| first_delimiter(&l.1) == delimiter).count();
+        // Of equals the last wins. Lines with one cell abstain.
+        let delimiter = [' ', ',', ';', '\t'].into_iter().max_by_key(|&mark| votes(Some(mark)));
+        let delimiter = delimiter.filter(|_| !ahead.is_empty()).ok_or(Error::Empty)?;
+        let unquoter = Box::new(csv_core::ReaderBuilder::new().delimiter(delimiter as u8).build());
+        Ok(Self { lines, ahead, delimiter, unquoter })
+    }
+
+    fn split(&mut self, line: usize, text: &str) -> Result<Row, Error> {
+        let delimiter = self.delimiter;
+        let is_cell = |cell: &&str| delimiter != ' ' || !cell.is_empty();
+        if text.contains('"') {
+            let cells = self.unquote(text).ok_or(Error::Quote { line })?;
+            Ok(Row::new(line, cells.iter().map(String::as_str).filter(is_cell)))
+        } else {
+            Ok(Row::new(line, text.split(delimiter).filter(is_cell)))
+        }
+    }
+
+    /// The cells of a line, or `None` if it ends inside quotes.
+    fn unquote(&mut self, text: &str) -> Option<Vec<String>> {
+        self.unquoter.reset();
+        let text = format!("{text}{}", self.delimiter);
+        let (mut rest, mut cell, mut cells) = (&*text, vec![0; text.len()], Vec::new());
+        while !rest.is_empty() {
+            rest = rest.trim_start_matches(|c| c == ' ' && c != self.delimiter);
+            let (result, read, written) = self.unquoter.read_field(rest.as_bytes(), &mut cell);
+            let ReadFieldResult::Field { .. } = result else { return None };
+            cells.push(String::from_utf8_lossy(&cell[..written]).into_owned());
+            rest = &rest[read..];
+        }
+        Some(cells)
+    }
+}
+
+impl<R: BufRead> Iterator for Reader<R> {
+    type Item = Result<Row, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let ahead = self.ahead.pop_front().map(Ok);
+        let line = ahead.or_else(|| next_data_line(&mut self.lines).transpose())?;
+        Some(line.and_then(|(line, text)| self.split(line, &text)))
+    }
+}
+
+fn next_data_line(lines: &mut Lines<impl BufRead>) -> Result<Option<(usize, String)>, Error> {
+    while let Some((number, line)) = lines.next_line()? {
+        let text = String::from_utf8_lossy(line);
+        let is_blank = text.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
+        if !is_blank && !text.trim_start().starts_with('#') {
+            return Ok(Some((number, text.into_owned())));
+        }
+    }
+    Ok(None)
+}
+
+/// Outside quotes: a tab if there is one, else the first comma or semicolon, else an inner space.
+fn first_delimiter(line: &str) -> Option<char> {
+    let unquoted = line.trim_matches(' ').split('"').step_by(2).collect::<String>();
+    let find = |marks: &[char]| unquoted.chars().find(|c| marks.contains(c));
+    find(&['\t']).or_else(|| find(&[',', ';'])).or_else(|| find(&[' ']))
+}

@@ -1,0 +1,35 @@
+use std::borrow::Cow;
+
+/// Makes users' text safe as a cell of a tab-separated table. [`read`](super::read()) undoes it.
+///
+/// Text that a spreadsheet would run as a formula gets a `'` in front. Text that would break the
+/// row, or be taken for a comment, is quoted, with any line break turned into a space.
+///
+/// ```
+/// use protmetric_io::table::escape;
+///
+/// assert_eq!(escape("sp|P69905|HBA_HUMAN"), "sp|P69905|HBA_HUMAN");
+/// assert_eq!(escape("=1+1"), "'=1+1");
+/// assert_eq!(escape("#5\"end"), "\"#5\"\"end\"");
+/// ```
+pub fn escape(text: &str) -> Cow<'_, str> {
+    let text = if looks_like_formula(text) { format!("'{text}").into() } else { Cow::from(text) };
+    if text.starts_with('#') || text.contains(['\t', '\n', '\r', '"']) {
+        format!("\"{}\"", text.replace('"', "\"\"").replace(['\n', '\r'], " ")).into()
+    } else {
+        text
+    }
+}
+
+/// Also behind apostrophes, so that adding one can always be undone.
+pub(super) fn looks_like_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@'])
+}
+
+/// Appends the shortest text that reads back as the same number.
+#[inline]
+pub fn push_number(line: &mut Vec<u8>, number: f64) {
+    let mut buffer = zmij::Buffer::new();
+    let text = buffer.format(number);
+    line.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());
+}
