@@ -4,7 +4,7 @@ use protmetric_pairwise::{Matrix, Run, Scorer, Shape, adapt};
 use rayon::prelude::*;
 
 use crate::error::{self, Error};
-use crate::tally::{SLOTS, Thresholds, append_wanted, key, tally};
+use crate::tally::{Thresholds, append_wanted, key, tally};
 use crate::{Bootstrap, Labels, Replicates, Roc};
 
 /// A scorer's pairs, scored once and then judged against any labels.
@@ -94,7 +94,7 @@ impl PairScores {
     pub fn roc(&self, labels: &Labels) -> Result<Roc, Error> {
         self.check(labels)?;
         let part = |row, positive, keys: &mut _| self.keys(labels, row, positive, keys);
-        Roc::from_slots(tally(self.matrix.as_slice().len(), self.rows(), part))
+        Roc::from_slots(tally(self.rows(), part))
     }
 
     /// A summary of the [`roc`](Self::roc), such as [`Roc::auc`], on samples of the items.
@@ -117,16 +117,11 @@ impl PairScores {
         let (thresholds, counts) = Thresholds::new(positives);
         let slots_of = |row| {
             let (others, scores) = self.row(row);
-            let keys: Vec<_> =
-                scores.iter().map(|&score| key(self.matrix.sense(), score)).collect();
-            let mut slots = Vec::with_capacity(keys.len());
-            thresholds.locate(&keys, |slot| slots.push(slot));
-            for (slot, other) in slots.iter_mut().zip(&labels.of[others]) {
-                if other.is_some() && *other == labels.of[row] {
-                    *slot += SLOTS - 2;
-                }
-            }
-            slots
+            let slot = |(other, &score): (&Option<_>, _)| {
+                let positive = other.is_some() && *other == labels.of[row];
+                thresholds.slot(key(self.matrix.sense(), score), positive)
+            };
+            labels.of[others].iter().zip(scores).map(slot).collect::<Vec<_>>()
         };
         let slots: Vec<_> = (0..self.rows()).into_par_iter().map(slots_of).collect();
 

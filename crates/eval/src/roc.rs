@@ -38,7 +38,7 @@ pub fn threshold(negatives: &[f64], rate: f64) -> Result<f64, Error> {
 
 /// How positives rank among negatives: the ROC curve, and its summaries.
 ///
-/// With P positives among n scores it takes O(n log P) time and O(P) memory.
+/// With P positives among n scores it takes O(n log n) time at worst, and O(P) memory.
 ///
 /// ```
 /// use protmetric_eval::Roc;
@@ -77,9 +77,13 @@ impl Roc {
         const PART: usize = 4096;
         error::length("labels, one for each score", scores.len(), labels.len())?;
         error::no_nan(scores)?;
-        Self::from_slots(tally(scores.len(), scores.len().div_ceil(PART), |part, class, keys| {
-            let items = labels[part * PART..].iter().zip(&scores[part * PART..]).take(PART);
-            append_wanted(keys, items.map(|(&label, &score)| (label == class, key(sense, score))));
+        Self::from_slots(tally(scores.len().div_ceil(PART), |part, class, keys| {
+            let part = part * PART..scores.len().min((part + 1) * PART);
+            let items = labels[part.clone()].iter().zip(&scores[part]);
+            append_wanted(
+                keys,
+                items.map(move |(&label, &score)| (label == class, key(sense, score))),
+            );
         }))
     }
 

@@ -1,18 +1,13 @@
 //! Counts scores by where they fall among the positives' scores.
 //!
-//! A ROC curve bends only at a positive, so the negatives, which are most of the data, are never
-//! sorted or copied. Each distinct positive score has three slots, best score first: the negatives
+//! A ROC curve bends only at a positive, so the negatives, which are most of the data, only pass
+//! through in batches. Each distinct positive score has three slots, best score first: the negatives
 //! just ahead of it, the negatives tied with it, and its positives. A last slot holds the negatives
 //! behind all positives.
 
-use std::hint::select_unpredictable;
-
 use protmetric_pairwise::Sense;
-use rayon::prelude::*;
 
 pub(crate) const SLOTS: usize = 3;
-/// So many searches advance in step, so that they wait for memory together.
-const BATCH: usize = 64;
 
 /// An integer that is smaller for a better score, and equal for an equal one.
 #[inline]
@@ -27,7 +22,7 @@ pub(crate) struct Thresholds(Vec<u64>);
 impl Thresholds {
     /// Also gives the slots, with the positives counted.
     pub fn new(mut positives: Vec<u64>) -> (Self, Vec<u64>) {
-        positives.par_sort_unstable();
+        sort(&mut positives, rayon::current_num_threads());
         let mut counts = Vec::with_capacity(SLOTS * positives.len() + 1);
         counts.extend(positives.chunk_by(u64::eq).flat_map(|tied| [0, 0, tied.len() as u64]));
         counts.push(0);
@@ -36,53 +31,51 @@ impl Thresholds {
         (Self(positives), counts)
     }
 
-    /// Shows `visit` the slot of each key, taken as a negative's, in order.
-    pub fn locate(&self, keys: &[u64], mut visit: impl FnMut(usize)) {
-        let thresholds = &self.0[..];
-        for keys in keys.chunks(BATCH) {
-            let (mut found, mut span) = ([0; BATCH], thresholds.len());
-            while span > 1 {
-                let half = span / 2;
-                for (at, &key) in found.iter_mut().zip(keys) {
-                    *at = select_unpredictable(thresholds[*at + half - 1] < key, *at + half, *at);
-                }
-                span -= half;
-            }
-            for (&at, &key) in found.iter().zip(keys) {
-                visit(SLOTS * at + usize::from(thresholds[at] == key));
-            }
+    /// The slot of one score.
+    pub fn slot(&self, key: u64, positive: bool) -> usize {
+        let at = self.0.partition_point(|&threshold| threshold < key);
+        SLOTS * at + usize::from(self.0[at] == key) + usize::from(positive)
+    }
+
+    /// Counts negatives by sorting and merging, which is kinder to the cache than searching.
+    fn count(&self, negatives: &mut [u64], counts: &mut [u64]) {
+        sort(negatives, rayon::current_num_threads());
+        let mut rest = &*negatives;
+        for (&threshold, slots) in self.0.iter().zip(counts.chunks_mut(SLOTS)) {
+            let ahead = rest.iter().take_while(|&&key| key < threshold).count();
+            let tied = rest[ahead..].iter().take_while(|&&key| key == threshold).count();
+            slots.iter_mut().zip([ahead, tied]).for_each(|(slot, n)| *slot += n as u64);
+            rest = &rest[ahead + tied..];
         }
     }
 }
 
-/// The slots of `size` scores in `parts` lists. `part(i, class, keys)` appends the keys of one class.
-pub(crate) fn tally(
-    size: usize,
-    parts: usize,
-    part: impl Fn(usize, bool, &mut Vec<u64>) + Sync,
-) -> Vec<u64> {
-    let mut positives = Vec::new();
-    (0..parts).for_each(|index| part(index, true, &mut positives));
-    let (thresholds, first) = Thresholds::new(positives);
+/// Rayon's own sort is the slower on each thread, so this only splits the work.
+fn sort(keys: &mut [u64], threads: usize) {
+    if threads < 2 || keys.len() < 1 << 15 {
+        return keys.sort_unstable();
+    }
+    let (low, _, high) = keys.select_nth_unstable(keys.len() / threads * (threads / 2));
+    rayon::join(|| sort(low, threads / 2), || sort(high, threads.div_ceil(2)));
+}
 
-    // Each worker has slots of its own, which together must not outgrow the data.
-    let workers = (size / first.len().max(1 << 14)).clamp(1, rayon::current_num_threads());
-    let mut slots: Vec<_> = (1..workers).map(|_| vec![0; first.len()]).collect();
-    slots.push(first);
-    let count = |(worker, mut counts): (usize, Vec<u64>)| {
-        let mut keys = Vec::new();
-        for index in (worker..parts).step_by(workers) {
+/// The slots of scores that come in parts. `part(i, class, keys)` appends the keys of one class.
+pub(crate) fn tally(parts: usize, part: impl Fn(usize, bool, &mut Vec<u64>)) -> Vec<u64> {
+    let mut keys = Vec::new();
+    (0..parts).for_each(|index| part(index, true, &mut keys));
+    let (thresholds, mut counts) = Thresholds::new(keys);
+
+    // A batch must be large enough to be worth a pass over the slots.
+    let batch = (counts.len() / 2).max(rayon::current_num_threads() << 17);
+    let mut keys = Vec::new();
+    for index in 0..parts {
+        part(index, false, &mut keys);
+        if keys.len() >= batch || index + 1 == parts {
+            thresholds.count(&mut keys, &mut counts);
             keys.clear();
-            part(index, false, &mut keys);
-            thresholds.locate(&keys, |slot| counts[slot] += 1);
         }
-        counts
-    };
-    let add = |mut sum: Vec<u64>, counts: Vec<u64>| {
-        sum.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
-        sum
-    };
-    slots.into_par_iter().enumerate().map(count).reduce_with(add).unwrap_or_default()
+    }
+    counts
 }
 
 /// Appends the keys that are wanted, without a branch that could not be predicted.
@@ -90,8 +83,9 @@ pub(crate) fn tally(
 pub(crate) fn append_wanted(keys: &mut Vec<u64>, all: impl ExactSizeIterator<Item = (bool, u64)>) {
     let mut end = keys.len();
     keys.resize(end + all.len(), 0);
+    let room = &mut keys[..];
     for (wanted, key) in all {
-        keys[end] = key;
+        room[end] = key;
         end += usize::from(wanted);
     }
     keys.truncate(end);

@@ -86,7 +86,8 @@ impl Logistic {
     /// # Errors
     ///
     /// If there are fewer than five points, a value is not finite, x or y is constant, or the
-    /// points do not fix the parameters.
+    /// points do not fix the parameters, as when they lie in a line or show only one of the two
+    /// levels: the best curve then lies at infinity.
     pub fn fit(points: &[(f64, f64)]) -> Result<Self, Error> {
         let centres = (-5..=25).map(|step| f64::from(step) / 20.0);
         let starts = centres.flat_map(|centre| (0..7).map(move |power| [centre, 2f64.powi(power)]));
