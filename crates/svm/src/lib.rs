@@ -1,0 +1,55 @@
+//! Support vector machines on any kernel.
+//!
+//! A kernel is a symmetric [`Scorer`](protmetric_pairwise::Scorer) of similarities, and an example
+//! is a position in it with a label. Many fits can so share one kernel, each on its own subset.
+//!
+//! | Kernel | When |
+//! |---|---|
+//! | A [`Matrix`](protmetric_pairwise::Matrix) | It fits in memory, and serves several fits |
+//! | A [`Gram`] | You hold a square array already. Its rows are the quickest to read |
+//! | The scorer itself | One fit, or no room for a matrix: only the rows needed are computed, and cached |
+//!
+//! | You want | Use |
+//! |---|---|
+//! | Two classes | [`Svm::fit`], then [`Model::decision_values`] |
+//! | An honest score for each example | [`Svm::cross_validate`] with [`Folds`] |
+//! | The best C and kernel | [`Svm::search`] |
+//! | Probabilities | [`Sigmoid::fit`] on held-out values |
+//! | Several classes | [`OneAgainstRest`] |
+//!
+//! ```
+//! use protmetric_pairwise::{Sense, Shape, from_fn};
+//! use protmetric_svm::Svm;
+//!
+//! let x = [-2.0, -1.0, 1.0, 2.0, 0.5, -3.0];
+//! let kernel = from_fn(Shape::Symmetric(6), Sense::Similarity, |i, j| x[i] * x[j]);
+//!
+//! let model = Svm::default().fit(&kernel, &[(0, false), (1, false), (2, true), (3, true)])?;
+//! assert_eq!(model.support(), [1, 2]);
+//! assert_eq!(model.decision_values(&kernel, &[4, 5])?, [0.5, -3.0]);
+//! # Ok::<(), protmetric_svm::Error>(())
+//! ```
+//!
+//! The solver is sequential minimal optimisation with second-order choice of each pair (Fan, Chen
+//! and Lin 2005) and shrinking. A step takes time linear in the examples, and a fit usually needs a
+//! few steps for each support vector. Folds, classes and trials run in parallel. A model's bits do
+//! not depend on threads, processor, cache size or the order of the examples.
+
+mod error;
+mod folds;
+mod gram;
+mod model;
+mod one_against_rest;
+mod sigmoid;
+mod solver;
+mod svm;
+mod validation;
+
+pub use error::Error;
+pub use folds::Folds;
+pub use gram::Gram;
+pub use model::Model;
+pub use one_against_rest::{OneAgainstRest, Prediction};
+pub use sigmoid::Sigmoid;
+pub use svm::{ClassWeights, Svm};
+pub use validation::Trial;

@@ -1,0 +1,92 @@
+use fearless_simd::Level;
+use protmetric_pairwise::Scorer;
+
+use crate::error::{self, Error};
+use crate::{Model, solver};
+
+/// What a margin error costs in each class, as a multiple of C.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ClassWeights {
+    /// 1 for both.
+    #[default]
+    Equal,
+    /// n / (2 × the class's size), so that both classes weigh the same in all.
+    Balanced,
+    /// Chosen by the caller.
+    Given {
+        /// For the positives.
+        positive: f64,
+        /// For the negatives.
+        negative: f64,
+    },
+}
+
+/// The settings of a C-support vector machine (Cortes and Vapnik 1995).
+///
+/// ```
+/// use protmetric_svm::{ClassWeights, Svm};
+///
+/// let svm = Svm { c: 10.0, weights: ClassWeights::Balanced, ..Svm::default() };
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Svm {
+    /// The cost of a margin error; 1 by default, which suits a normalised kernel.
+    pub c: f64,
+    /// Multiples of C for each class.
+    pub weights: ClassWeights,
+    /// The largest violation of optimality that may remain; 0.001 by default, as in libsvm.
+    /// Decision values are about this exact.
+    pub tolerance: f64,
+    /// After so many steps the fit fails; ten million by default.
+    pub max_steps: u64,
+    /// Whether to set aside, for a while, the examples that seem settled; on by default.
+    pub shrinking: bool,
+    /// The most memory for kernel rows, for each fit under way; 512 MiB by default.
+    pub cache_bytes: usize,
+}
+
+impl Default for Svm {
+    fn default() -> Self {
+        Self {
+            c: 1.0,
+            weights: ClassWeights::Equal,
+            tolerance: 1e-3,
+            max_steps: 10_000_000,
+            shrinking: true,
+            cache_bytes: 512 << 20,
+        }
+    }
+}
+
+impl Svm {
+    /// Trains on examples, each a position in the kernel and whether it is positive.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is not positive, a class is missing, an item is given twice or does not exist,
+    /// the scorer is not a symmetric similarity, a kernel value that is needed is not finite, or the
+    /// solver does not converge.
+    pub fn fit(&self, kernel: &dyn Scorer, examples: &[(usize, bool)]) -> Result<Model, Error> {
+        let sizes = error::class_sizes(examples.iter().map(|example| example.1))?;
+        error::distinct(examples)?;
+        let weights = match self.weights {
+            ClassWeights::Equal => [1.0; 2],
+            ClassWeights::Balanced => sizes.map(|size| examples.len() as f64 / (2.0 * size)),
+            ClassWeights::Given { positive, negative } => [negative, positive],
+        };
+        let costs = weights.map(|weight| weight * self.c);
+        for (what, value) in [
+            ("C", self.c),
+            ("the negatives' weight times C", costs[0]),
+            ("the positives' weight times C", costs[1]),
+            ("the tolerance", self.tolerance),
+        ] {
+            if !(value.is_finite() && value > 0.0) {
+                return Err(Error::Setting { what, value });
+            }
+        }
+        let mut examples = examples.to_vec();
+        examples.sort_unstable();
+        solver::solve(self, Level::new(), kernel, &examples, costs)
+    }
+}
