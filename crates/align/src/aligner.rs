@@ -1,0 +1,134 @@
+use std::{str::FromStr, sync::Arc};
+
+use protmetric_alphabet::{Sequence, SubstitutionMatrix};
+use protmetric_pairwise::Sense;
+
+use crate::{Alignments, Error, Gaps, Item, Method, References, scheme::Scheme, solver::Solver};
+
+/// What an [`Aligner`] computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Mode {
+    /// The Smith-Waterman score: that of the best alignment of any two regions, and at least 0.
+    Local,
+    /// The Needleman-Wunsch score: that of the best alignment from end to end. End gaps count.
+    Global,
+    /// 1 − identical / aligned pairs, in the best global alignment that has the most identities
+    /// and then the fewest pairs. Equal sequences give 0, and no pairs gives 1.
+    Identity,
+}
+
+impl Mode {
+    /// Whether a small or a large value means alike.
+    pub fn sense(self) -> Sense {
+        if self == Self::Identity { Sense::Distance } else { Sense::Similarity }
+    }
+}
+
+/// A mode, a substitution matrix and gap costs. It parses from a [`Method`]'s name.
+///
+/// Each letter scores by the matrix's own row. B, Z, J, U, O and `*` score as X where the matrix
+/// has none for them. Two residues are identical when they are the same letter, whatever they score.
+///
+/// ```
+/// use protmetric_align::{Aligner, Gaps, Mode};
+/// use protmetric_alphabet::SubstitutionMatrix;
+///
+/// let matrix = SubstitutionMatrix::read(&b"  A C\nA 1.5 -1\nC -1 2"[..])?;
+/// let aligner = Aligner::new(Mode::Global, &matrix, Gaps::affine(0.7, 0.1)?)?;
+/// assert_eq!(aligner.score(&"ACCAC".parse()?, &"AAC".parse()?)?, 4.2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Aligner {
+    pub(crate) scheme: Arc<Scheme>,
+}
+
+impl Aligner {
+    /// An aligner with any matrix. Decimals are scaled to integers, so their sums are exact.
+    ///
+    /// # Errors
+    ///
+    /// If a score or gap cost has more than nine decimals, or a size of a million or more.
+    pub fn new(mode: Mode, matrix: &SubstitutionMatrix, gaps: Gaps) -> Result<Self, Error> {
+        Ok(Self { scheme: Arc::new(Scheme::new(mode, matrix, gaps)?) })
+    }
+
+    /// What it computes.
+    pub fn mode(&self) -> Mode {
+        self.scheme.mode
+    }
+
+    /// The score of one pair.
+    ///
+    /// # Errors
+    ///
+    /// If the matrix cannot score a letter, or a sequence is too long for 64-bit scores. Under
+    /// `identity.b62` that is over 300,000 residues.
+    pub fn score(&self, a: &Sequence, b: &Sequence) -> Result<f64, Error> {
+        let a = self.scheme.encode(a, Item::Sequence(0))?;
+        let b = self.scheme.encode(b, Item::Sequence(1))?;
+        Ok(Solver::new(&self.scheme).pair(&a, &b))
+    }
+
+    /// The scorer of these sequences against each other.
+    ///
+    /// # Errors
+    ///
+    /// As for [`score`](Self::score).
+    pub fn all_pairs(
+        &self,
+        sequences: impl IntoIterator<Item: AsRef<Sequence>>,
+    ) -> Result<Alignments, Error> {
+        Ok(Alignments::among(self, self.encode(sequences, Item::Sequence)?))
+    }
+
+    /// References for any number of batches of queries.
+    ///
+    /// # Errors
+    ///
+    /// As for [`score`](Self::score).
+    pub fn prepare(
+        &self,
+        references: impl IntoIterator<Item: AsRef<Sequence>>,
+    ) -> Result<References, Error> {
+        Ok(References::new(self, self.encode(references, Item::Reference)?))
+    }
+
+    /// Whether [`Alignments::into_distances`] takes this sequence. It refuses an empty one and,
+    /// except for identity, one such as `XXX` that does not score above 0 against itself.
+    ///
+    /// # Errors
+    ///
+    /// As for [`score`](Self::score).
+    pub fn has_distances(&self, sequence: &Sequence) -> Result<bool, Error> {
+        let codes = self.scheme.encode(sequence, Item::Sequence(0))?;
+        Ok(match self.mode() {
+            Mode::Identity => !codes.is_empty(),
+            _ if self.scheme.diagonal(&codes) > 0 => true,
+            _ => Solver::new(&self.scheme).pair(&codes, &codes) > 0.0,
+        })
+    }
+
+    pub(crate) fn encode(
+        &self,
+        sequences: impl IntoIterator<Item: AsRef<Sequence>>,
+        item: fn(usize) -> Item,
+    ) -> Result<Vec<Arc<[u8]>>, Error> {
+        let sequences = sequences.into_iter().enumerate();
+        sequences.map(|(i, sequence)| self.scheme.encode(sequence.as_ref(), item(i))).collect()
+    }
+}
+
+impl From<Method> for Aligner {
+    fn from(method: Method) -> Self {
+        method.aligner()
+    }
+}
+
+impl FromStr for Aligner {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        name.parse().map(Method::aligner)
+    }
+}

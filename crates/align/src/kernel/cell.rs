@@ -1,0 +1,113 @@
+//! Gotoh's recurrence, on a vector of cells that do not depend on each other.
+
+use fearless_simd::prelude::*;
+
+use super::Recurrence;
+
+/// An integer type that cells are kept in. Its arithmetic wraps.
+pub(super) trait Cell: SimdIntElement + Into<i64> {
+    const MIN: i64;
+    const MAX: i64;
+
+    fn wrap(value: i64) -> Self;
+}
+
+macro_rules! cells {
+    ($($cell:ty),*) => {$(
+        impl Cell for $cell {
+            const MIN: i64 = <$cell>::MIN as i64;
+            const MAX: i64 = <$cell>::MAX as i64;
+
+            #[inline(always)]
+            fn wrap(value: i64) -> Self {
+                value as Self
+            }
+        }
+    )*};
+}
+
+cells!(i8, i16, i32, i64);
+
+pub(super) type Vector<S, T> = <T as SimdIntElement>::Native<S>;
+
+#[inline(always)]
+pub(super) fn splat<S: Simd, T: Cell>(simd: S, value: i64) -> Vector<S, T> {
+    Vector::<S, T>::splat(simd, T::wrap(value))
+}
+
+/// A recurrence's constants in every lane. Values are stored from the bottom of their type up.
+pub(super) struct Rules<S: Simd, T: Cell, const LOCAL: bool> {
+    /// How 0 is stored.
+    origin: i64,
+    pub zero: Vector<S, T>,
+    /// The row above the table and the column before it, apart from their corner, which is 0.
+    pub border: Vector<S, T>,
+    /// A gap that opens from the border.
+    pub border_gap: Vector<S, T>,
+    open: Vector<S, T>,
+    extend: Vector<S, T>,
+}
+
+impl<S: Simd, T: Cell, const LOCAL: bool> Rules<S, T, LOCAL> {
+    #[inline(always)]
+    pub fn new(simd: S, recurrence: &Recurrence) -> Self {
+        let origin = T::MIN + recurrence.depth();
+        let border = origin + recurrence.border();
+        Self {
+            origin,
+            zero: splat::<S, T>(simd, origin),
+            border: splat::<S, T>(simd, border),
+            border_gap: splat::<S, T>(simd, border - recurrence.open()),
+            open: splat::<S, T>(simd, recurrence.open()),
+            extend: splat::<S, T>(simd, recurrence.extend()),
+        }
+    }
+
+    /// The value of a cell, from the cell diagonally before it, its pair's score, and the best
+    /// gaps that reach it from the left and from above. The gaps move on to the next cells.
+    #[inline(always)]
+    pub fn step(
+        &self,
+        diagonal: Vector<S, T>,
+        score: Vector<S, T>,
+        across: &mut Vector<S, T>,
+        down: &mut Vector<S, T>,
+    ) -> Vector<S, T> {
+        let paired = if LOCAL { (diagonal + score).max(self.zero) } else { diagonal + score };
+        let cell = paired.max(*across).max(*down);
+        let opened = cell - self.open;
+        *across = opened.max(if LOCAL { *across - self.extend } else { *across });
+        *down = opened.max(if LOCAL { *down - self.extend } else { *down });
+        cell
+    }
+
+    /// What it takes to lengthen gaps at this cost.
+    #[inline(always)]
+    pub fn extension(&self, simd: S, cost: i64) -> Extension<S, T, LOCAL> {
+        let cost = cost.min(T::MAX.saturating_sub(self.origin));
+        Extension {
+            floor: splat::<S, T>(simd, self.origin + cost),
+            cost: splat::<S, T>(simd, cost),
+        }
+    }
+
+    /// The value that a stored cell stands for.
+    #[inline(always)]
+    pub fn value(&self, cell: T) -> i64 {
+        cell.into() - self.origin
+    }
+}
+
+/// Lengthens gaps by many positions at once, stopping at 0 so that they cannot wrap.
+#[derive(Clone, Copy)]
+pub(super) struct Extension<S: Simd, T: Cell, const LOCAL: bool> {
+    floor: Vector<S, T>,
+    cost: Vector<S, T>,
+}
+
+impl<S: Simd, T: Cell, const LOCAL: bool> Extension<S, T, LOCAL> {
+    #[inline(always)]
+    pub fn apply(self, gaps: Vector<S, T>) -> Vector<S, T> {
+        if LOCAL { gaps.max(self.floor) - self.cost } else { gaps }
+    }
+}

@@ -1,0 +1,48 @@
+//! Exact alignment scores of protein sequences, as pair scorers.
+//!
+//! ```
+//! use protmetric_align::Aligner;
+//! use protmetric_alphabet::Sequence;
+//! use protmetric_pairwise::Run;
+//!
+//! let proteins: [Sequence; 3] = ["HEAGAWGHEE".parse()?, "PAWHEAE".parse()?, "GAWGHE".parse()?];
+//! let aligner: Aligner = "sw.b62".parse()?;
+//! assert_eq!(aligner.score(&proteins[0], &proteins[1])?, 17.0);
+//!
+//! let nearest = Run::new().nearest(&aligner.all_pairs(&proteins)?, 1)?;
+//! assert_eq!((nearest[0][0].column, nearest[0][0].score), (2, 40.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | You want | Take | It gives |
+//! |---|---|---|
+//! | To find relatives, also by one shared domain | `sw.b62` | The best local score (Smith and Waterman 1981) |
+//! | To compare from end to end | `nw.b62` | The best global score (Needleman and Wunsch 1970) |
+//! | A tree | `sw.b62` and [`Alignments::into_distances`] | −ln of the normalised score |
+//! | Sequence identity | `identity.b62` | 1 − identical / aligned pairs |
+//! | A set without near copies | [`Aligner::reduce_redundancy`] | A representative for each sequence |
+//!
+//! [`Method`] describes the names, and [`Aligner::new`] takes any other matrix. Only scores are
+//! computed: there is no traceback.
+//!
+//! Sequences of m and n residues take time m·n and memory m + n, with affine gaps as in Gotoh
+//! (1982). Many pairs run with a different target in each vector lane, after Rognes (2011), and a
+//! lone pair is striped across the lanes, after Farrar (2007). The arithmetic is in integers of 8
+//! to 64 bits, as wide as each score needs, so every route gives the same exact value.
+
+mod aligner;
+mod error;
+mod gaps;
+mod kernel;
+mod method;
+mod redundancy;
+mod scheme;
+mod scorer;
+mod solver;
+
+pub use aligner::{Aligner, Mode};
+pub use error::{Error, Item};
+pub use gaps::Gaps;
+pub use method::Method;
+pub use redundancy::Representatives;
+pub use scorer::{Alignments, DISTANCE_CAP, References};

@@ -1,0 +1,133 @@
+//! Turns letters, decimals and modes into the integer problem that the kernels solve, and back.
+
+use std::{borrow::Cow, fmt, sync::Arc};
+
+use protmetric_alphabet::{Sequence, SubstitutionMatrix};
+
+use crate::{
+    Error, Gaps, Item, Mode,
+    kernel::{LETTERS, Recurrence, Table},
+};
+
+pub(crate) const MOST_DECIMALS: u32 = 9;
+
+/// The letter of each code.
+const ALPHABET: &[u8; LETTERS] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ*";
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Scheme {
+    pub mode: Mode,
+    /// Bit c is set if the matrix can score code c.
+    scored: u32,
+    /// The power of ten by which scores and costs are multiplied.
+    scale: i64,
+    /// What each residue adds to a global score: see [`Recurrence::global`].
+    extend: i64,
+    recurrence: Recurrence,
+}
+
+impl Scheme {
+    pub fn new(mode: Mode, matrix: &SubstitutionMatrix, gaps: Gaps) -> Result<Self, Error> {
+        let rows = ALPHABET.map(|letter| {
+            let stand_in = if b"BZJUO*".contains(&letter) { b'X' } else { letter };
+            [letter, stand_in].into_iter().find(|&row| matrix.score(row, row).is_some())
+        });
+        let score = |a: usize, b: usize| matrix.score(rows[a]?, rows[b]?);
+
+        let mut scale = scale_of(gaps.open(), || "the cost of opening a gap".into())?;
+        scale = scale.max(scale_of(gaps.extend(), || "the cost of extending a gap".into())?);
+        for (a, b) in (0..LETTERS).flat_map(|a| (0..=a).map(move |b| (a, b))) {
+            let [x, y] = [a, b].map(|code| char::from(rows[code].unwrap_or_default()));
+            let what = || format!("the score of {x} and {y}");
+            scale = scale.max(scale_of(score(a, b).unwrap_or(0.0), what)?);
+        }
+
+        let whole = |value: f64| (value * scale as f64).round() as i64;
+        let table = tabulate(|a, b| whole(score(a, b).unwrap_or(0.0)));
+        let (open, extend) = (whole(gaps.open()), whole(gaps.extend()));
+        let recurrence = match mode {
+            Mode::Local => Recurrence::local(table, open, extend),
+            Mode::Global | Mode::Identity => Recurrence::global(table, open, extend),
+        };
+        let scored = (0..LETTERS).map(|code| u32::from(rows[code].is_some()) << code).sum();
+        Ok(Self {
+            mode,
+            scored,
+            scale,
+            extend: if mode == Mode::Local { 0 } else { extend },
+            recurrence,
+        })
+    }
+
+    /// The identity distance under the same scores and costs.
+    pub fn for_identity(&self) -> Self {
+        let own = &self.recurrence;
+        let recurrence = Recurrence::global(*own.table(), own.open(), own.extend());
+        Self { mode: Mode::Identity, extend: self.extend + own.extend(), recurrence, ..*self }
+    }
+
+    /// The sequence as codes. Any two that pass can be aligned.
+    pub fn encode(&self, sequence: &Sequence, item: Item) -> Result<Arc<[u8]>, Error> {
+        let code = |&letter: &u8| letter.wrapping_sub(b'A').min(LETTERS as u8 - 1);
+        let codes: Arc<[u8]> = sequence.as_bytes().iter().map(code).collect();
+        if let Some(at) = codes.iter().position(|&code| self.scored & (1 << code) == 0) {
+            let letter = sequence.as_bytes()[at].into();
+            return Err(Error::UnknownLetter { item, letter, residue: at + 1 });
+        }
+        let steps = codes.len() as f64 + 1.0;
+        let weight = if self.mode == Mode::Identity { steps * steps } else { 1.0 };
+        let step = (self.recurrence.largest_step() + self.extend + 1) as f64;
+        if step * steps * weight > 2_f64.powi(62) {
+            return Err(Error::TooLong { item, length: codes.len() });
+        }
+        Ok(codes)
+    }
+
+    /// The scaled score of a sequence against itself without gaps.
+    pub fn diagonal(&self, codes: &[u8]) -> i64 {
+        let table = self.recurrence.table();
+        codes.iter().map(|&code| table[code as usize][code as usize] - 2 * self.extend).sum()
+    }
+
+    /// The problem for alignments of at most `most_pairs` pairs.
+    ///
+    /// Identity is a global alignment whose value has three digits in base `most_pairs + 1`: the
+    /// score, the identities, and minus the pairs. One maximum then breaks ties as it must.
+    pub fn recurrence(&self, most_pairs: usize) -> Cow<'_, Recurrence> {
+        if self.mode != Mode::Identity {
+            return Cow::Borrowed(&self.recurrence);
+        }
+        let (base, plain) = (most_pairs as i64 + 1, &self.recurrence);
+        let digits =
+            |a: usize, b: usize| (plain.table()[a][b] * base + i64::from(a == b)) * base - 1;
+        Cow::Owned(Recurrence::global(tabulate(digits), plain.open() * base * base, 0))
+    }
+
+    /// What a user gets for the kernels' value of a pair.
+    pub fn finish(&self, value: i64, most_pairs: usize, a: &[u8], b: &[u8]) -> f64 {
+        if self.mode != Mode::Identity {
+            return (value - self.extend * (a.len() + b.len()) as i64) as f64 / self.scale as f64;
+        }
+        let base = most_pairs as i64 + 1;
+        let digits = (value + base - 1).rem_euclid(base * base);
+        let (identical, pairs) = (digits / base, base - 1 - digits % base);
+        if a == b { 0.0 } else { 1.0 - identical as f64 / pairs.max(1) as f64 }
+    }
+}
+
+impl fmt::Debug for Scheme {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scheme").field("mode", &self.mode).finish_non_exhaustive()
+    }
+}
+
+fn tabulate(cell: impl Fn(usize, usize) -> i64) -> Table {
+    std::array::from_fn(|a| std::array::from_fn(|b| cell(a, b)))
+}
+
+/// The least power of ten that makes a value whole.
+fn scale_of(value: f64, what: impl Fn() -> String) -> Result<i64, Error> {
+    let mut scales = (0..=MOST_DECIMALS).map(|decimals| 10_i64.pow(decimals));
+    let exact = scales.find(|&scale| (value * scale as f64).round() / scale as f64 == value);
+    exact.filter(|_| value.abs() < 1e6).ok_or_else(|| Error::Inexact { what: what(), value })
+}

@@ -1,0 +1,121 @@
+//! Chooses a driver and an integer width for each pair. The choice never changes a score.
+
+use fearless_simd::Level;
+
+use crate::{
+    kernel::{self, Packing, Recurrence, Width},
+    scheme::Scheme,
+};
+
+/// Queries share a pass up to so many residues, whose cells then stay in the second-level cache.
+const GROUP_RESIDUES: usize = 2048;
+
+pub(crate) struct Solver<'a> {
+    scheme: &'a Scheme,
+    level: Level,
+    /// The width to try first. Among close relatives most scores overflow a byte.
+    first_width: Width,
+}
+
+/// Targets, with their packing for each width that has been tried.
+struct Targets<'a> {
+    codes: &'a [&'a [u8]],
+    packings: [Option<Packing>; 4],
+}
+
+impl<'a> Targets<'a> {
+    fn new(codes: &'a [&'a [u8]]) -> Self {
+        Self { codes, packings: Default::default() }
+    }
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(scheme: &'a Scheme) -> Self {
+        Self { scheme, level: Level::new(), first_width: Width::I8 }
+    }
+
+    pub fn pair(&self, a: &[u8], b: &[u8]) -> f64 {
+        let most_pairs = a.len().min(b.len());
+        let value = kernel::pair(self.level, &self.scheme.recurrence(most_pairs), a, b);
+        self.scheme.finish(value, most_pairs, a, b)
+    }
+
+    /// Writes the score of each row against each column, row after row.
+    pub fn block(&mut self, rows: &[&[u8]], columns: &[&[u8]], out: &mut [f64]) {
+        // Scores are symmetric, and the side with more sequences packs better.
+        let (queries, targets, query_stride, target_stride) = if rows.len() <= columns.len() {
+            (rows, columns, columns.len(), 1)
+        } else {
+            (columns, rows, 1, columns.len())
+        };
+        let longest_target = longest(targets);
+        let mut targets = Targets::new(targets);
+
+        // Grouping by length keeps a long query from widening the cells of short ones.
+        let mut order: Vec<_> = (0..queries.len()).collect();
+        order.sort_unstable_by_key(|&query| queries[query].len());
+        let mut residues = 0;
+        let groups = order.split_inclusive(|&query| {
+            residues += queries[query].len();
+            residues >= GROUP_RESIDUES && std::mem::take(&mut residues) > 0
+        });
+
+        for group in groups {
+            let codes: Vec<_> = group.iter().map(|&query| queries[query]).collect();
+            let most_pairs = longest(&codes).min(longest_target);
+            let recurrence = self.scheme.recurrence(most_pairs);
+            let values = self.values(&recurrence, self.first_width, &codes, &mut targets);
+
+            let large = values.iter().filter(|&&value| !recurrence.is_exact(value, Width::I8));
+            self.first_width =
+                if 3 * large.count() > values.len() { Width::I16 } else { Width::I8 };
+            for (&query, values) in group.iter().zip(values.chunks_exact(targets.codes.len())) {
+                for (target, (&value, codes)) in values.iter().zip(targets.codes).enumerate() {
+                    out[query * query_stride + target * target_stride] =
+                        self.scheme.finish(value, most_pairs, queries[query], codes);
+                }
+            }
+        }
+    }
+
+    /// The exact value of each query against each target, in `width` or wider.
+    fn values(
+        &self,
+        recurrence: &Recurrence,
+        width: Width,
+        queries: &[&[u8]],
+        targets: &mut Targets<'_>,
+    ) -> Vec<i64> {
+        let (level, codes) = (self.level, targets.codes);
+        let width = recurrence.narrowest(width, longest(queries).min(longest(codes)));
+        let packing = targets.packings[width as usize]
+            .get_or_insert_with(|| Packing::new(codes, kernel::lane_count(level, width)));
+
+        let mut values = vec![0; queries.len() * codes.len()];
+        if packing.loners.len() < codes.len() {
+            kernel::packed(level, recurrence, width, queries, packing, &mut values);
+        }
+        for (&query, values) in queries.iter().zip(values.chunks_exact_mut(codes.len())) {
+            let overflowed: Vec<_> = (0..codes.len())
+                .filter(|&target| !recurrence.is_exact(values[target], width))
+                .collect();
+            if !overflowed.is_empty() {
+                let again: Vec<_> = overflowed.iter().map(|&target| codes[target]).collect();
+                let wide =
+                    self.values(recurrence, width.wider(), &[query], &mut Targets::new(&again));
+                overflowed.into_iter().zip(wide).for_each(|(target, value)| values[target] = value);
+            }
+            for &target in &packing.loners {
+                values[target] = kernel::pair(level, recurrence, query, codes[target]);
+            }
+        }
+        values
+    }
+}
+
+fn longest(sequences: &[&[u8]]) -> usize {
+    sequences.iter().map(|codes| codes.len()).max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,173 @@
+//! The aligners through the public interface.
+
+use proptest::{
+    collection::vec,
+    prelude::*,
+    test_runner::{Config, RngSeed},
+};
+use protmetric_align::{Aligner, DISTANCE_CAP, Error, Gaps, Item, Method, Mode};
+use protmetric_alphabet::{Sequence, SubstitutionMatrix};
+use protmetric_pairwise::{Matrix, Run, Scorer, Shape};
+
+fn aligner(name: &str) -> Aligner {
+    name.parse().unwrap()
+}
+
+fn sequences(texts: &[impl AsRef<str>]) -> Vec<Sequence> {
+    texts.iter().map(|text| text.as_ref().parse().unwrap()).collect()
+}
+
+fn score(name: &str, a: &str, b: &str) -> f64 {
+    aligner(name).score(&a.parse().unwrap(), &b.parse().unwrap()).unwrap()
+}
+
+fn custom(mode: Mode, text: &str) -> Result<Aligner, Error> {
+    Aligner::new(mode, &SubstitutionMatrix::read(text.as_bytes())?, Gaps::linear(1.0)?)
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn collectors_and_threads_agree_with_single_pairs(
+        name in "(sw|nw|identity)\\.b62",
+        texts in vec("[ACDW]{0,300}", 1..70),
+        threads in 1..4_usize,
+    ) {
+        let (aligner, items) = (aligner(&name), sequences(&texts));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let few = &items[..items.len().min(3)];
+        for (rows, columns, scorer) in [
+            (&items[..], &items[..], aligner.all_pairs(&items)?),
+            (few, &items[..], aligner.prepare(&items)?.query(few)?),
+            (&items[..], few, aligner.prepare(few)?.query(&items)?),
+        ] {
+            let pairs: Vec<_> = (0..rows.len()).flat_map(|i| (0..columns.len()).map(move |j| (i, j))).collect();
+            let matrix: Matrix = pool.install(|| Run::new().matrix(&scorer))?;
+            for (&(i, j), listed) in pairs.iter().zip(Run::new().pairs(&scorer, &pairs)?) {
+                let alone = aligner.score(&rows[i], &columns[j])?.to_bits();
+                prop_assert_eq!([matrix.score(i, j).to_bits(), listed.to_bits()], [alone; 2]);
+            }
+        }
+    }
+
+    #[test]
+    fn reduction_in_batches_is_the_greedy_rule(
+        texts in vec("[AGW]{0,12}", 0..400),
+        identity in prop::sample::select(&[0.0, 0.6, 0.8, 0.9, 1.0][..]),
+        name in "(sw|nw|identity)\\.b45\\.8\\.2",
+    ) {
+        let items = sequences(&texts);
+        let distances = aligner("identity.b45.8.2").all_pairs(&items)?;
+        let mut order: Vec<_> = (0..items.len()).collect();
+        order.sort_by_key(|&item| std::cmp::Reverse(items[item].len()));
+        let (mut kept, mut expected) = (Vec::new(), vec![0; items.len()]);
+        for item in order {
+            let reached = kept.iter().copied().find(|&other| distances.score(item, other) <= 1.0 - identity);
+            expected[item] = reached.unwrap_or(item);
+            kept.extend(reached.is_none().then_some(item));
+        }
+        let found = aligner(&name).reduce_redundancy(&items, identity, Run::new())?;
+        prop_assert_eq!(found.as_slice(), expected);
+    }
+}
+
+#[test]
+fn a_gap_costs_open_then_extend_and_end_gaps_count() {
+    assert_eq!(score("nw.b62", "WWWAAAWWW", "WWWWWW"), 66.0 - 14.0);
+    assert_eq!(score("nw.b62.8.8", "WWWAAAWWW", "WWWWWW"), 66.0 - 24.0);
+    assert_eq!(score("nw.b62", "AAAWWW", "WWW"), 33.0 - 14.0);
+    assert_eq!(score("sw.b62", "AAAWWW", "WWW"), 33.0);
+}
+
+#[test]
+fn empty_sequences_have_scores() {
+    let scores = |a| ["sw.b62", "nw.b62", "identity.b62"].map(|name| score(name, a, ""));
+    assert_eq!([scores(""), scores("MKV")], [[0.0; 3], [0.0, -14.0, 1.0]]);
+}
+
+#[test]
+fn rare_letters_score_as_x_but_stay_themselves() {
+    assert_eq!(score("nw.b62", "WUOJW", "WCKLW"), score("nw.b62", "WXXXW", "WCKLW"));
+    assert_eq!(score("nw.b62", "BZ*W", "DE*W"), 4.0 + 4.0 + 1.0 + 11.0);
+    assert_eq!(score("identity.b62", "WWUW", "WWXW"), 0.25);
+    assert_eq!(score("identity.b62.0.0", "XX", "XX"), 0.0);
+}
+
+#[test]
+fn long_sequences_overflow_nothing() {
+    let (long, longer) = ("W".repeat(6_500), "W".repeat(100_000));
+    assert_eq!(score("sw.b62", &long, &long), 71_500.0);
+    assert_eq!(score("nw.b62", &long, &long), 71_500.0);
+    assert_eq!(score("nw.b62", &longer, "WW"), 22.0 - 12.0 - 99_997.0);
+    assert_eq!(score("identity.b62", &format!("Y{}", &long[..1999]), &long), 1.0 - 1999.0 / 2000.0);
+
+    let error = aligner("identity.b62").prepare(sequences(&["W".into(), longer.repeat(5)]));
+    assert!(matches!(error, Err(Error::TooLong { item: Item::Reference(1), length: 500_000 })));
+}
+
+#[test]
+fn distances_run_from_zero_to_the_cap() {
+    let items = sequences(&["MKVWAAGH", "MKVWAAGH", "PPPP", "MKVW"]);
+    for name in ["sw.b62", "nw.b62"] {
+        let distances = aligner(name).all_pairs(&items).unwrap().into_distances().unwrap();
+        assert_eq!(distances.shape(), Shape::Symmetric(4));
+        assert_eq!(distances.score(0, 1).to_bits(), 0);
+        assert_eq!(distances.score(0, 2), DISTANCE_CAP);
+        let expected = -(score(name, "MKVWAAGH", "MKVW") / (47.0_f64 * 25.0).sqrt()).ln();
+        assert_eq!(distances.score(0, 3), expected);
+
+        let cross = aligner(name).prepare(&items).unwrap().query(&items[3..]).unwrap();
+        assert_eq!(cross.self_scores().rows, [25.0]);
+        assert_eq!(cross.into_distances().unwrap().score(0, 0), expected);
+    }
+}
+
+#[test]
+fn a_sequence_without_distances_is_named() {
+    let items = sequences(&["MKV", "XXXXXXXXXXXXA", "XXX", ""]);
+    for (name, first) in [("nw.b62", 1), ("sw.b62", 2), ("identity.b62", 3)] {
+        let aligner = aligner(name);
+        assert_eq!(
+            items.iter().position(|item| !aligner.has_distances(item).unwrap()),
+            Some(first)
+        );
+        let error = aligner.all_pairs(&items).unwrap().into_distances().err();
+        assert!(matches!(error, Some(Error::NoDistance { item }) if item == Item::Sequence(first)));
+    }
+}
+
+#[test]
+fn a_users_matrix_keeps_its_decimals_and_its_own_letters() {
+    let rna = custom(Mode::Global, "  A U\nA 0.1 -0.25\nU -0.25 0.2").unwrap();
+    let [a, b, dna] = &sequences(&["AUAU", "AUU", "AUT"])[..] else { unreachable!() };
+    assert_eq!(rna.score(a, b).unwrap(), -0.5);
+    let error = rna.score(a, dna).unwrap_err().to_string();
+    assert!(error.starts_with("sequence 2 has T at residue 3"), "{error}");
+
+    let error = custom(Mode::Local, "  A C\nA 1 0.12345678912\nC 0.12345678912 1").unwrap_err();
+    assert!(error.to_string().starts_with("the score of C and A is 0.12345678912"), "{error}");
+}
+
+#[test]
+fn names_print_as_they_parse() {
+    for name in ["sw.b62", "nw.b45.8.1", "nw.p250.8.8", "identity.b100", "identity.b62.0.0"] {
+        assert_eq!(name.to_uppercase().parse::<Method>().unwrap().to_string(), name);
+    }
+    assert_eq!(aligner("sw.b62.12.1"), aligner("sw.b62"));
+    for name in ["", "sw", "cos.3", "sw.b62.8", "sw.b62.10.0.5", "sw.b62.-1.0", "sw.b62.99999.1"] {
+        assert!(matches!(name.parse::<Method>(), Err(Error::UnknownName(_))), "{name}");
+    }
+    assert!(matches!("sw.b63".parse::<Method>(), Err(Error::Matrix(_))));
+    assert!(matches!("sw.b62.1.8".parse::<Method>(), Err(Error::Gaps { .. })));
+}
+
+#[test]
+fn bad_costs_and_thresholds_are_refused() {
+    for bad in [-1.0, f64::NAN, f64::INFINITY] {
+        assert!(matches!(Gaps::linear(bad), Err(Error::Gaps { .. })));
+        let reduced =
+            aligner("identity.b62").reduce_redundancy(sequences(&["MKV"]), bad, Run::new());
+        assert!(matches!(reduced, Err(Error::Threshold(_))));
+    }
+}
