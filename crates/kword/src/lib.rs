@@ -1,0 +1,40 @@
+//! Sequences to sparse vectors of word counts.
+//!
+//! | [`Vectoriser`] | Counts | Time and memory |
+//! |---|---|---|
+//! | [`Words::new`] | Each window of k letters | The windows |
+//! | [`Words::spaced`] | The letters at chosen places of each window | The windows |
+//! | [`SequenceSpace`] | Every word that resembles a window (Dai and Wang 2008) | About 3ᵏ times that |
+//!
+//! A window that holds an unknown letter is skipped. Nothing is ever sized by the 20ᵏ possible
+//! words, so k may go up to 14 for proteins and 31 for DNA.
+//!
+//! ```
+//! use protmetric_alphabet::Alphabet;
+//! use protmetric_kword::{Vectoriser, Words};
+//!
+//! let words = Words::new(Alphabet::protein(), 3)?;
+//! let x = words.vectorise(&"MKVLAAGMKV".parse()?)?;
+//! let y = words.vectorise(&"GMKVXLAA".parse()?)?;
+//! let shared: Vec<_> = x.shared(&y)?.map(|(code, x, y)| (words.decode(code), x, y)).collect();
+//! assert_eq!(shared, [("GMK".into(), 1, 1), ("LAA".into(), 1, 1), ("MKV".into(), 2, 1)]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod counts;
+mod error;
+mod pattern;
+mod sequence_space;
+mod space;
+mod tally;
+mod vectoriser;
+mod words;
+
+pub use counts::Counts;
+pub use error::Error;
+pub use pattern::Pattern;
+pub use sequence_space::SequenceSpace;
+pub use space::Space;
+pub use tally::tally;
+pub use vectoriser::Vectoriser;
+pub use words::Words;
