@@ -1,0 +1,62 @@
+//! Sums over the columns that two sparse rows share, for many pairs at once.
+//!
+//! Nearly every word measure and string kernel is a few per-sequence terms plus such a [`Sum`].
+//! An [`Index`] of reference rows computes it by one of two [`Route`]s, chosen by estimated cost:
+//!
+//! - **Postings** list the references that have each column. A pair costs the columns it shares.
+//! - **Lanes** put 64 references side by side in vector registers. A pair costs the columns of
+//!   one row, at a small fraction of a cycle each.
+//!
+//! [`SpreadIndex`] gives dot products of rows that a per-letter map would expand, without
+//! expanding them, and [`Pair`] gives any sum for one pair, with nothing prepared.
+//!
+//! Sums of whole numbers are exact. Under one index a sum has the same bits in every block and at
+//! every SIMD level: the order of additions is fixed, and multiply-adds are never fused.
+//!
+//! ```
+//! use protmetric_overlap::{Index, Scratch, Sum};
+//! use sprs::CsVec;
+//!
+//! let rows = vec![CsVec::new(9, vec![0, 4], vec![2, 3]), CsVec::new(9, vec![4, 8], vec![5, 1])];
+//! let dot = Sum::product();
+//! let index = Index::new(rows, &[dot.clone()])?;
+//! let mut out = [0.0; 4];
+//! index.fill(&dot, index.rows(), 0..2, &mut Scratch::default(), &mut out);
+//! assert_eq!(out, [13.0, 15.0, 15.0, 26.0]);
+//! # Ok::<(), protmetric_overlap::Error>(())
+//! ```
+
+#![allow(clippy::needless_range_loop, reason = "a lane number ties several arrays together")]
+
+mod columns;
+mod index;
+mod lanes;
+pub mod math;
+mod number;
+mod pair;
+mod postings;
+mod row;
+mod spread;
+mod sum;
+
+pub use index::{Index, Route, Scratch};
+pub use number::Value;
+pub use pair::Pair;
+pub use row::{Moments, Row};
+pub use spread::SpreadIndex;
+pub use sum::{Entry, Sum};
+
+/// Why vectors could not be indexed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum Error {
+    #[error("cannot compare vectors of {0} and of {1} dimensions")]
+    Dimensions(usize, usize),
+    #[error("a vector that sums to {total} and reaches {largest} is too large to compare exactly")]
+    TooLarge { total: f64, largest: f64 },
+    #[error("an index holds at most 4,294,967,295 rows, and as many distinct columns")]
+    TooMany,
+    #[error("a spread needs words of at least two of its letters, and at most 4,194,304 of them")]
+    Spread,
+}

@@ -1,0 +1,106 @@
+//! The sums, each written for one pair, for postings and for lanes.
+
+mod excess;
+mod log_product;
+mod terms;
+mod whole;
+
+use std::{fmt, sync::Arc};
+
+use crate::{Pair, index::Job, postings::Postings};
+
+/// A sum over the columns in which two rows, x and y, both have a value.
+///
+/// Closures given to it run in the innermost loops: mark them `#[inline(always)]`, and keep to
+/// arithmetic, comparisons and [`math`](crate::math), so that they become vector code.
+#[derive(Clone)]
+pub struct Sum<V = u32> {
+    pub(crate) kernel: Arc<dyn Kernel<V>>,
+    pub(crate) reversed: bool,
+}
+
+/// A row's count in one column, and the row's total.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Entry {
+    /// The count.
+    pub count: f64,
+    /// The sum of all the row's counts.
+    pub total: f64,
+}
+
+impl<V> Sum<V> {
+    fn new(kernel: impl Kernel<V> + 'static) -> Self {
+        Self { kernel: Arc::new(kernel), reversed: false }
+    }
+
+    /// The same sum, with x and y exchanged.
+    #[must_use]
+    pub fn reversed(self) -> Self {
+        Self { reversed: !self.reversed, ..self }
+    }
+}
+
+impl Sum {
+    /// Σ x·y.
+    pub fn product() -> Self {
+        Self::new(whole::Exact(whole::Product))
+    }
+
+    /// Σ min(x, y).
+    pub fn minimum() -> Self {
+        Self::new(whole::Exact(whole::Minimum))
+    }
+
+    /// The number of shared columns.
+    pub fn presence() -> Self {
+        Self::new(whole::Exact(whole::Presence))
+    }
+
+    /// Σ term(x, y).
+    pub fn of_terms(term: impl Fn(Entry, Entry) -> f64 + Send + Sync + 'static) -> Self {
+        Self::new(terms::Terms(term))
+    }
+
+    /// Σ x·log₂ factor(y, rate(x, total of y)), with one logarithm for all columns of equal x.
+    ///
+    /// `factor` must lie between 2⁻⁶⁰ and 2⁶⁰, and be 1 where y is 0.
+    pub fn log_product(
+        rate: impl Fn(Entry, f64) -> f64 + Send + Sync + 'static,
+        factor: impl Fn(f64, f64) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(log_product::LogProduct { rate, factor })
+    }
+
+    /// The largest x·Ty − y·Tx, where T is a total, or 0. It alone looks at all of x's columns.
+    pub fn largest_excess() -> Self {
+        Self::new(excess::Excess)
+    }
+}
+
+impl Sum<f64> {
+    /// Σ x·y.
+    pub fn real_product() -> Self {
+        Self::new(terms::RealProduct)
+    }
+}
+
+impl<V> fmt::Debug for Sum<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sum").field("reversed", &self.reversed).finish_non_exhaustive()
+    }
+}
+
+pub(crate) trait Kernel<V>: Send + Sync {
+    fn cost(&self) -> Cost;
+    fn pair(&self, pair: &Pair<V>) -> f64;
+    fn by_postings(&self, postings: &Postings<V>, job: &mut Job<'_, V>);
+    fn by_lanes(&self, job: &mut Job<'_, V>);
+}
+
+/// Rough cycles for one column of one pair. They are constants, not the machine's own, so that
+/// every machine chooses the same route and so gets the same bits.
+#[derive(Clone, Copy)]
+pub(crate) struct Cost {
+    pub(crate) posting: f64,
+    pub(crate) lane: f64,
+}
