@@ -1,0 +1,94 @@
+use std::ops::Range;
+
+use protmetric_overlap::Moments;
+
+/// What a [`Formula`](super::Formula) knows of one sequence alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// T = Σ x.
+    pub total: f64,
+    /// Σ x².
+    pub squares: f64,
+    /// 1 / T.
+    pub per_total: f64,
+    /// 1 / √(Σ x²).
+    pub per_norm: f64,
+    /// What [`Formula::with_own`](super::Formula::with_own) gave, or zeros.
+    pub own: [f64; 2],
+    /// The number of possible words.
+    pub dimension: f64,
+}
+
+impl Summary {
+    pub(crate) fn new(
+        Moments { total, squares }: Moments,
+        own: [f64; 2],
+        dimension: usize,
+    ) -> Self {
+        let (per_total, per_norm) = (1.0 / total, 1.0 / squares.sqrt());
+        Self { total, squares, per_total, per_norm, own, dimension: dimension as f64 }
+    }
+
+    /// Whether the frequencies of two sequences with this dot product are equal, or too near to
+    /// tell. Only then does the product reach its bound, and equal numbers round alike.
+    #[inline(always)]
+    pub fn is_parallel(self, other: Self, dot: f64) -> bool {
+        dot * dot >= self.squares * other.squares
+    }
+
+    /// Whether the frequencies of two sequences with this dot product are exactly equal.
+    #[inline(always)]
+    pub fn has_same_frequencies(self, other: Self, dot: f64) -> bool {
+        self.is_parallel(other, dot)
+            && (dot as u128).pow(2) == self.squares as u128 * other.squares as u128
+    }
+}
+
+/// Summaries stored field by field, so that a loop over them is vector code which loads only the
+/// fields that its formula reads.
+#[derive(Default)]
+pub(crate) struct Summaries {
+    fields: [Vec<f64>; 6],
+    dimension: f64,
+}
+
+impl Summaries {
+    pub(super) fn len(&self) -> usize {
+        self.fields[0].len()
+    }
+
+    pub(super) fn get(&self, position: usize) -> Summary {
+        self.slice(position..position + 1)(0)
+    }
+
+    /// Reads the summaries of a range by their place in it.
+    #[inline(always)]
+    pub(super) fn slice(&self, range: Range<usize>) -> impl Fn(usize) -> Summary {
+        let [a, b, c, d, e, f] = &self.fields;
+        let (start, len, dimension) = (range.start, range.len(), self.dimension);
+        let (a, b, c) = (&a[start..][..len], &b[start..][..len], &c[start..][..len]);
+        let (d, e, f) = (&d[start..][..len], &e[start..][..len], &f[start..][..len]);
+        #[inline(always)]
+        move |i| Summary {
+            total: a[i],
+            squares: b[i],
+            per_total: c[i],
+            per_norm: d[i],
+            own: [e[i], f[i]],
+            dimension,
+        }
+    }
+}
+
+impl FromIterator<Summary> for Summaries {
+    fn from_iter<I: IntoIterator<Item = Summary>>(summaries: I) -> Self {
+        let mut all = Self::default();
+        for Summary { total, squares, per_total, per_norm, own, dimension } in summaries {
+            let values = [total, squares, per_total, per_norm, own[0], own[1]];
+            all.fields.iter_mut().zip(values).for_each(|(field, value)| field.push(value));
+            all.dimension = dimension;
+        }
+        all
+    }
+}

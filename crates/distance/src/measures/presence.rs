@@ -1,0 +1,31 @@
+use crate::{Formula, Measure, Sum, Summary};
+
+/// `hamming`: h, the number of words in only one sequence.
+pub fn hamming() -> impl Measure {
+    of_presence(|h, _| h)
+}
+
+/// `jaccard`: h / (h + b), where h words are in only one sequence and b in both.
+pub fn jaccard() -> impl Measure {
+    of_presence(|h, b| h / (h + b))
+}
+
+/// `dice`: h / (h + 2b), where h words are in only one sequence and b in both.
+pub fn dice() -> impl Measure {
+    of_presence(|h, b| h / (h + 2.0 * b))
+}
+
+fn of_presence(value: impl Fn(f64, f64) -> f64 + Clone + Send + Sync + 'static) -> impl Measure {
+    Formula::new([Sum::presence()], move |x, y, [both]| value(in_only_one(x, y, both), both))
+        .with_own(distinct)
+}
+
+/// The own terms that [`in_only_one`] reads.
+pub(super) fn distinct(counts: &[u32]) -> [f64; 2] {
+    [counts.len() as f64, 0.0]
+}
+
+#[inline(always)]
+pub(super) fn in_only_one(x: Summary, y: Summary, both: f64) -> f64 {
+    x.own[0] + y.own[0] - 2.0 * both
+}

@@ -1,0 +1,112 @@
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use protmetric_kword::Counts;
+use protmetric_overlap::Index;
+use protmetric_pairwise::Sense;
+use rayon::prelude::*;
+use sprs::CsVec;
+
+use super::at_least_zero;
+use crate::{
+    Batch, Error, Measure, Prepared, Sum, Summary,
+    formula::{Rule, Vectors},
+};
+
+/// `se`: Σ (f − g)² / s, where s is the sample variance of a word's frequency over the references.
+///
+/// Words whose frequencies are all equal are skipped. It needs three references or more, and so
+/// has no value for a lone pair.
+pub fn standardised_euclidean() -> impl Measure {
+    Standardised
+}
+
+#[derive(Debug)]
+struct Standardised;
+
+impl Measure for Standardised {
+    fn between(&self, _: &Counts, _: &Counts) -> Result<f64, Error> {
+        Err(Error::TooFewForVariance(2))
+    }
+
+    fn prepare(self: Arc<Self>, references: Batch<'_>) -> Result<Box<dyn Prepared>, Error> {
+        let references = references.counts()?;
+        let scales = Scales::fit(&references)?;
+        let value = |x: Summary, y: Summary, [dot]: [f64; 1]| {
+            at_least_zero(x.squares + y.squares - 2.0 * dot)
+        };
+        let rule =
+            Rule { sums: [Sum::real_product()], value, sense: Sense::Distance, symmetric: true };
+        let references = scales.apply(references);
+        rule.prepare(
+            references,
+            Box::new(move |batch| Ok(scales.apply(batch.counts()?))),
+            Index::new,
+        )
+    }
+}
+
+/// Welford's running moments of the frequencies of a word, in the sequences that have it.
+#[derive(Default)]
+struct Spread {
+    present: f64,
+    mean: f64,
+    squared_deviations: f64,
+}
+
+struct Scales {
+    /// For each word that varies, its centre and 1/√s.
+    words: HashMap<usize, (f64, f64)>,
+    /// The words that every reference has, in order. Only they can vary so little that squares of
+    /// f/√s would cancel badly, and only they can be centred without filling sparse vectors.
+    centred: Vec<usize>,
+}
+
+fn frequencies(counts: &Counts) -> impl Iterator<Item = (usize, f64)> {
+    let total = counts.total() as f64;
+    counts.vector().iter().map(move |(word, &count)| (word, f64::from(count) / total))
+}
+
+impl Scales {
+    fn fit(references: &[Counts]) -> Result<Self, Error> {
+        if references.len() < 3 {
+            return Err(Error::TooFewForVariance(references.len()));
+        }
+        let mut spreads = HashMap::<usize, Spread>::default();
+        for (word, f) in references.iter().flat_map(frequencies) {
+            let spread = spreads.entry(word).or_default();
+            let deviation = f - spread.mean;
+            spread.present += 1.0;
+            spread.mean += deviation / spread.present;
+            spread.squared_deviations += deviation * (f - spread.mean);
+        }
+
+        let (all, mut centred) = (references.len() as f64, Vec::new());
+        let scale = |(word, Spread { present, mean, squared_deviations })| {
+            let from_absences = mean * mean * present * (all - present) / all;
+            let variance: f64 = (squared_deviations + from_absences) / (all - 1.0);
+            (variance > 0.0).then(|| {
+                centred.extend((present == all).then_some(word));
+                (word, (if present == all { mean } else { 0.0 }, 1.0 / variance.sqrt()))
+            })
+        };
+        let words: HashMap<_, _> = spreads.into_iter().filter_map(scale).collect();
+        centred.sort_unstable();
+        if words.is_empty() { Err(Error::NoVariance) } else { Ok(Self { words, centred }) }
+    }
+
+    fn apply(&self, batch: Vec<Counts>) -> Vectors<f64> {
+        let standardise = |counts: Counts| {
+            let lacking = self.centred.iter().filter(|&&word| counts.vector().get(word).is_none());
+            let mut entries: Vec<_> =
+                frequencies(&counts).chain(lacking.map(|&word| (word, 0.0))).collect();
+            entries.sort_by_key(|entry| entry.0);
+            let scaled = |(word, f)| {
+                self.words.get(&word).map(|(centre, scale)| (word, (f - centre) * scale))
+            };
+            let (words, values) = entries.into_iter().filter_map(scaled).unzip();
+            CsVec::new(counts.vector().dim(), words, values)
+        };
+        Vectors { vectors: batch.into_par_iter().map(standardise).collect(), own: Vec::new() }
+    }
+}

@@ -1,0 +1,171 @@
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+use protmetric_alphabet::{StarSets, SubstitutionMatrix};
+use protmetric_kword::{Counts, Words};
+use protmetric_pairwise::{Block, Filler, Scorer, Sense, Shape, Tile};
+use rayon::prelude::*;
+
+use crate::{Batch, Error, Measure, Prepared, batch::check_comparable, measure::shape};
+
+/// The references that are scored side by side in vector registers.
+const LANES: usize = 32;
+
+/// `w`: (f − g)ᵀ W (f − g), where two words score the sum of their letters' scores.
+///
+/// That sum ignores how letters combine, so only the letter frequencies at each of the k places
+/// matter. PAM matrices are indefinite, and can make it negative.
+pub fn w_metric(matrix: SubstitutionMatrix) -> impl Measure {
+    Weighted(matrix)
+}
+
+#[derive(Debug)]
+struct Weighted(SubstitutionMatrix);
+
+/// For each place and letter: its frequency, and its mean score against the letters there.
+type Profile = Vec<[f64; 2]>;
+
+#[inline(always)]
+fn term(x: [f64; 2], y: [f64; 2]) -> f64 {
+    (x[0] - y[0]) * (x[1] - y[1])
+}
+
+fn distance(x: &Profile, y: &Profile) -> f64 {
+    x.iter().zip(y).fold(0.0, |sum, (&x, &y)| sum + term(x, y))
+}
+
+impl Weighted {
+    /// With `stars`, the profiles are those of the sequence space of `batch`.
+    fn profiles(&self, batch: &[&Counts], stars: Option<&StarSets>) -> Result<Vec<Profile>, Error> {
+        let Some(space) = batch.first().map(|counts| counts.space()) else { return Ok(Vec::new()) };
+        let (&alphabet, pattern) =
+            space.words().ok_or_else(|| Error::NotWords(space.to_string()))?;
+        let (words, table, size) =
+            (Words::spaced(alphabet, pattern)?, self.0.table(&alphabet)?, alphabet.size());
+        let star = |letter| stars.map_or_else(|| vec![letter], |stars| stars.of(letter).to_vec());
+        let stars: Vec<_> = (0..size as u8).map(star).collect();
+
+        let profile = |counts: &&Counts| {
+            let (mut letters, mut total, mut word) =
+                (vec![0.0; pattern.k() * size], 0.0, Vec::new());
+            for (code, &count) in counts.vector().iter() {
+                word.clear();
+                word.extend(
+                    words.letters_from_last(code).map(|letter| &stars[usize::from(letter)]),
+                );
+                let weight =
+                    f64::from(count) * word.iter().map(|star| star.len() as f64).product::<f64>();
+                total += weight;
+                for (place, star) in letters.chunks_exact_mut(size).zip(&word) {
+                    star.iter().for_each(|&letter| {
+                        place[usize::from(letter)] += weight / star.len() as f64
+                    });
+                }
+            }
+            letters.iter_mut().for_each(|count| *count /= total);
+            let mean_score =
+                |place: &[f64], row: &[f64]| place.iter().zip(row).map(|(f, s)| f * s).sum();
+            let places = letters.chunks_exact(size);
+            places
+                .flat_map(|place| {
+                    place
+                        .iter()
+                        .zip(table.chunks_exact(size))
+                        .map(|(&f, row)| [f, mean_score(place, row)])
+                })
+                .collect()
+        };
+        Ok(if batch.len() > 2 {
+            batch.par_iter().map(profile).collect()
+        } else {
+            batch.iter().map(profile).collect()
+        })
+    }
+
+    fn profiles_of(&self, batch: Batch<'_>) -> Result<Arc<[Profile]>, Error> {
+        let (stars, batch) =
+            batch.unexpanded().map_or((None, batch), |(space, batch)| (Some(space.stars()), batch));
+        Ok(self.profiles(&batch.counts()?.iter().collect::<Vec<_>>(), stars)?.into())
+    }
+}
+
+impl Measure for Weighted {
+    fn between(&self, x: &Counts, y: &Counts) -> Result<f64, Error> {
+        check_comparable([x, y])?;
+        let profiles = self.profiles(&[x, y], None)?;
+        Ok(distance(&profiles[0], &profiles[1]))
+    }
+
+    fn prepare(self: Arc<Self>, references: Batch<'_>) -> Result<Box<dyn Prepared>, Error> {
+        let columns = self.profiles_of(references)?;
+        let panels = columns.chunks(LANES).map(|profiles| {
+            let lanes = |i: usize, part: usize| {
+                std::array::from_fn(|lane| profiles.get(lane).map_or(0.0, |p| p[i][part]))
+            };
+            (0..profiles[0].len()).map(|i| [lanes(i, 0), lanes(i, 1)]).collect()
+        });
+        Ok(Box::new(Profiles { measure: self, queries: None, panels: panels.collect(), columns }))
+    }
+}
+
+#[derive(Clone)]
+struct Profiles {
+    measure: Arc<Weighted>,
+    queries: Option<Arc<[Profile]>>,
+    columns: Arc<[Profile]>,
+    /// The columns again, side by side.
+    panels: Arc<[Vec<[[f64; LANES]; 2]>]>,
+}
+
+impl Profiles {
+    fn rows(&self) -> &[Profile] {
+        self.queries.as_ref().unwrap_or(&self.columns)
+    }
+}
+
+impl Prepared for Profiles {
+    fn scorer(&self, queries: Option<Batch<'_>>) -> Result<Box<dyn Scorer>, Error> {
+        let queries = queries.map(|batch| self.measure.profiles_of(batch)).transpose()?;
+        Ok(Box::new(Self { queries, ..self.clone() }))
+    }
+}
+
+impl Scorer for Profiles {
+    fn shape(&self) -> Shape {
+        shape(true, self.queries.as_ref().map(|queries| queries.len()), self.columns.len())
+    }
+
+    fn sense(&self) -> Sense {
+        Sense::Distance
+    }
+
+    fn score(&self, row: usize, column: usize) -> f64 {
+        distance(&self.rows()[row], &self.columns[column])
+    }
+
+    fn tile(&self) -> Tile {
+        Tile { rows: 64, columns: 16 * LANES }
+    }
+
+    fn filler(&self) -> Box<dyn Filler + '_> {
+        Box::new(|Block { rows, columns }: &Block, out: &mut [f64]| {
+            for first in (columns.start / LANES * LANES..columns.end).step_by(LANES) {
+                let (panel, wanted) = (
+                    &self.panels[first / LANES],
+                    first.max(columns.start)..columns.end.min(first + LANES),
+                );
+                let rows =
+                    self.rows()[rows.clone()].iter().zip(out.chunks_exact_mut(columns.len()));
+                dispatch!(Level::new(), _ => for (profile, out) in rows {
+                    let mut sums = [0.0; LANES];
+                    for (&x, y) in profile.iter().zip(panel) {
+                        for (lane, sum) in sums.iter_mut().enumerate() {
+                            *sum += term(x, [y[0][lane], y[1][lane]]);
+                        }
+                    }
+                    out[wanted.start - columns.start..][..wanted.len()].copy_from_slice(&sums[wanted.start - first..][..wanted.len()]);
+                });
+            }
+        })
+    }
+}
