@@ -70,7 +70,9 @@ impl Scheme {
     pub fn encode(&self, sequence: &Sequence, item: Item) -> Result<Arc<[u8]>, Error> {
         let code = |&letter: &u8| letter.wrapping_sub(b'A').min(LETTERS as u8 - 1);
         let codes: Arc<[u8]> = sequence.as_bytes().iter().map(code).collect();
-        if let Some(at) = codes.iter().position(|&code| self.scored & (1 << code) == 0) {
+        if self.scored != (1 << LETTERS) - 1
+            && let Some(at) = codes.iter().position(|&code| self.scored & (1 << code) == 0)
+        {
             let letter = sequence.as_bytes()[at].into();
             return Err(Error::UnknownLetter { item, letter, residue: at + 1 });
         }

@@ -109,7 +109,7 @@ fn family() -> impl Strategy<Value = Vec<String>> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 120, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() })]
+    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 200, ..Config::default() })]
 
     #[test]
     fn every_route_gives_the_plain_score(

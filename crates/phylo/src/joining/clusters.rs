@@ -131,5 +131,11 @@ pub(super) fn pick<T: Copy>(values: &[T], slots: &[usize]) -> Vec<T> {
 }
 
 fn largest_size(distances: &[f64]) -> f64 {
-    distances.iter().fold(0.0, |largest, distance| distance.abs().max(largest))
+    distances.iter().map(|distance| distance.abs()).fold(0.0, larger)
+}
+
+/// One instruction, where `f64::max` takes several to allow for NaN.
+#[inline]
+pub(super) fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }

@@ -7,7 +7,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
-use super::clusters::{Clusters, pick};
+use super::clusters::{Clusters, larger, pick};
 
 /// A scan of more distances than this is worth sharing among threads.
 const PARALLEL_DISTANCES: usize = 1 << 18;
@@ -70,7 +70,7 @@ impl Search {
         let mut rise = f64::NEG_INFINITY;
         for &slot in clusters.live() {
             let mean = sums[slot] * scale;
-            rise = rise.max(mean - self.means[slot]);
+            rise = larger(rise, mean - self.means[slot]);
             self.means[slot] = mean;
         }
         let (slack, joined_mean) = (slack(clusters), self.means[joined]);
