@@ -51,7 +51,8 @@ impl<'a> Ids<'a> {
 
     /// The position of an id: as it is spelt, or else of the only one with its accession or name.
     pub fn find(&self, id: &str) -> Option<usize> {
-        self.exact.get(id).copied().or_else(|| *self.aliases.get(accession(id))?)
+        let spelt = [id].into_iter().chain(aliases(id)).find_map(|id| self.exact.get(id));
+        spelt.copied().or_else(|| *self.aliases.get(accession(id))?)
     }
 }
 

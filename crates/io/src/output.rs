@@ -27,6 +27,7 @@ pub struct Output {
     writer: BufWriter<Box<dyn Write + Send>>,
     /// The draft, which is deleted when dropped, and the name that it will take.
     rename: Option<(TempPath, PathBuf)>,
+    closed: bool,
 }
 
 impl Output {
@@ -62,12 +63,22 @@ impl Output {
     }
 
     fn new(sink: impl Write + Send + 'static, rename: Option<(TempPath, PathBuf)>) -> Self {
-        Self { writer: BufWriter::with_capacity(1 << 16, Box::new(sink)), rename }
+        Self { writer: BufWriter::with_capacity(1 << 16, Box::new(sink)), rename, closed: false }
     }
 
     /// Whether this will be a regular file, beside which others can be put.
     pub fn is_file(&self) -> bool {
         self.rename.is_some()
+    }
+
+    /// Whether a write has failed because its reader has gone, as `head` does. That is no fault.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    #[inline]
+    fn watch<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
+        result.inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
     }
 
     /// Flushes, and gives the file its name. Dropping an output instead discards it.
@@ -85,16 +96,19 @@ impl Output {
 impl Write for Output {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
+        let written = self.writer.write(bytes);
+        self.watch(written)
     }
 
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.writer.write_all(bytes)
+        let written = self.writer.write_all(bytes);
+        self.watch(written)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
+        let flushed = self.writer.flush();
+        self.watch(flushed)
     }
 }
 

@@ -27,6 +27,8 @@ pub enum Error {
     SelfScore { item: usize, score: f64 },
     #[error("this needs a similarity, and the scorer gives distances")]
     NotSimilarity,
+    #[error("{0:?} is not a shard: give I/N, with I from 1 to N")]
+    Shard(String),
     #[error(
         "a weighted sum needs at least one scorer and finite weights, \
          of opposite signs on distances and similarities"

@@ -36,6 +36,7 @@ mod run;
 mod scorer;
 mod selection;
 mod shape;
+mod shard;
 
 pub use error::Error;
 pub use hits::{Cutoff, Hit};
@@ -45,3 +46,4 @@ pub use run::{Progress, Run};
 pub use scorer::{Filler, Scorer, Sense, from_fn};
 pub use selection::Selection;
 pub use shape::{Block, Shape, Tile};
+pub use shard::Shard;
