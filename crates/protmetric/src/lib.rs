@@ -1,0 +1,35 @@
+//! Compare proteins by sequence and by function.
+//!
+//! Each way of comparing is prepared once and becomes a [`Scorer`]; a [`Run`] collects its scores
+//! as a matrix, a stream or nearest neighbours. `Method` has every sequence measure by name.
+//!
+//! Each module is a crate that can also be used alone, behind a feature of its name. The default
+//! features are `io` and `methods`; `full` turns everything on.
+
+#[cfg(feature = "methods")]
+mod method;
+
+#[cfg(feature = "methods")]
+pub use method::{Kind, Method, MethodError, References};
+#[cfg(feature = "align")]
+pub use protmetric_align as align;
+pub use protmetric_alphabet::{self as alphabet, Sequence};
+#[cfg(feature = "distance")]
+pub use protmetric_distance as distance;
+#[cfg(feature = "eval")]
+pub use protmetric_eval as eval;
+#[cfg(feature = "io")]
+pub use protmetric_io::{self as io, fasta};
+#[cfg(feature = "distance")]
+pub use protmetric_kword as kword;
+pub use protmetric_pairwise::{self as pairwise, Run, Scorer};
+#[cfg(feature = "phylo")]
+pub use protmetric_phylo as phylo;
+#[cfg(feature = "plot")]
+pub use protmetric_plot as plot;
+#[cfg(feature = "svm")]
+pub use protmetric_svm as svm;
+
+#[cfg(all(doctest, feature = "io", feature = "methods"))]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;

@@ -1,0 +1,12 @@
+//! What the examples share: their common flags, their input files and their kinds of output.
+#![allow(clippy::missing_errors_doc, reason = "every error here goes to the user as it is")]
+
+mod matrices;
+mod pairs;
+mod program;
+mod sequences;
+
+pub use matrices::MatrixFormat;
+pub use pairs::{Limits, PairTable, read_pairs};
+pub use program::{Program, note, save};
+pub use sequences::{Fasta, ids, keep_usable};

@@ -1,0 +1,71 @@
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::LazyLock,
+};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+use protmetric::{Run, io::Output, pairwise::Progress};
+
+/// It draws on standard error, and only if that is a terminal.
+static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%, {eta} left");
+    ProgressBar::no_length().with_style(style.expect("the template is valid"))
+});
+
+/// The flags of every example.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Program {
+    /// Threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(..=4096))]
+    threads: Option<u16>,
+    /// Where results go; a file appears only once it is whole
+    #[arg(long, short, global = true, value_name = "PATH", default_value = "-")]
+    pub output: PathBuf,
+}
+
+impl Program {
+    /// Sets up threads, output and progress for `main`, and reports its error.
+    pub fn run(&self, main: impl FnOnce(Run<'_>, &mut Output) -> Result<()> + Send) -> ExitCode {
+        let show = |now: Progress| {
+            BAR.set_length(now.total);
+            BAR.set_position(now.done);
+        };
+        let run = if BAR.is_hidden() { Run::new() } else { Run::new().on_progress(&show) };
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .build();
+        let mut closed = false;
+        let result = pool.map_err(Into::into).and_then(|pool| {
+            save(&self.output, |out| {
+                let result = pool.install(|| main(run, out)).and_then(|()| Ok(out.flush()?));
+                closed = out.is_closed();
+                result
+            })
+        });
+        BAR.finish_and_clear();
+        match result {
+            Err(error) if !closed => {
+                let _ = writeln!(io::stderr(), "error: {error:#}");
+                ExitCode::FAILURE
+            }
+            _ => ExitCode::SUCCESS,
+        }
+    }
+}
+
+/// Writes a file whole, or not at all.
+pub fn save(path: &Path, write: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
+    let failed = || format!("cannot write {}", path.display());
+    let mut output = Output::create(path).with_context(failed)?;
+    write(&mut output)?;
+    output.finish().with_context(failed)
+}
+
+/// Tells the user something, on standard error.
+pub fn note(message: impl Display) {
+    let _ = BAR.suspend(|| writeln!(io::stderr(), "note: {message}"));
+}

@@ -1,0 +1,109 @@
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use protmetric::{
+    Method,
+    fasta::{self, Record},
+    io::{self, FileError, Ids, Sample, table},
+};
+
+use crate::note;
+
+/// A batch ends once it has this many residues, or this many records.
+const BATCH: (usize, usize) = (1 << 21, 1 << 13);
+
+/// A FASTA file, and which of its records to take.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Fasta {
+    /// Sequences, plain or gzipped; - is standard input
+    #[arg(value_name = "FASTA")]
+    pub path: PathBuf,
+    /// Take only the records whose ids start the lines of this file
+    #[arg(long, value_name = "FILE")]
+    pub ids: Option<PathBuf>,
+}
+
+impl Fasta {
+    /// Every record of a file.
+    pub fn whole(path: &Path) -> Self {
+        Self { path: path.into(), ids: None }
+    }
+
+    /// The chosen records, in the file's order.
+    pub fn read(&self) -> Result<Vec<Record>> {
+        let mut records = Vec::new();
+        self.for_each_batch(|batch| {
+            records.extend(batch);
+            Ok(())
+        })?;
+        Ok(records)
+    }
+
+    /// Passes the chosen records through in batches, so that the file may be of any size.
+    pub fn for_each_batch(&self, mut take: impl FnMut(Vec<Record>) -> Result<()>) -> Result<()> {
+        let wanted = self.ids.as_ref().map(|path| io::read_file(path, read_ids)).transpose()?;
+        let index =
+            wanted.as_ref().map(|ids| Ids::new(ids.iter().map(String::as_str))).transpose()?;
+        let mut unmatched: Vec<_> = wanted.iter().flatten().map(Some).collect();
+
+        let text = io::read_file(&self.path, Ok::<_, std::io::Error>)?;
+        let (mut batch, mut residues) = (Vec::new(), 0);
+        for record in fasta::Reader::new(text) {
+            let record = record.map_err(|cause| FileError::new(&self.path, cause))?;
+            if let Some(index) = &index {
+                let Some(position) = index.find(&record.id) else { continue };
+                unmatched[position] = None;
+            }
+            if residues >= BATCH.0 || batch.len() >= BATCH.1 {
+                take(std::mem::take(&mut batch))?;
+                residues = 0;
+            }
+            residues += record.sequence.len();
+            batch.push(record);
+        }
+
+        let (unmatched, file) =
+            (unmatched.into_iter().flatten().collect::<Vec<_>>(), self.path.display());
+        ensure!(!batch.is_empty(), "none of the listed ids is in {file}: {}", Sample(&unmatched));
+        if !unmatched.is_empty() {
+            note(format!(
+                "{} listed ids are not in {file}: {}",
+                unmatched.len(),
+                Sample(&unmatched)
+            ));
+        }
+        take(batch)
+    }
+}
+
+fn read_ids(text: io::Text) -> Result<BTreeSet<String>, table::Error> {
+    table::Reader::new(text)?.map(|row| Ok(row?.id(0)?.trim_start_matches('>').into())).collect()
+}
+
+/// The id of each record.
+pub fn ids(records: &[Record]) -> Vec<&str> {
+    records.iter().map(|record| &*record.id).collect()
+}
+
+/// Leaves out, and names, the records that a method cannot compare. It also notes any DNA.
+pub fn keep_usable(method: &Method, records: Vec<Record>) -> Vec<Record> {
+    let dna: Vec<_> =
+        records.iter().filter(|r| r.sequence.looks_like_dna()).map(|r| &r.id).collect();
+    if !dna.is_empty() && !method.to_string().ends_with(".dna") {
+        note(format!("{method} is for proteins, but these look like DNA or RNA: {}", Sample(&dna)));
+    }
+    let usable = method.usable(&records);
+    if !usable.left_out().is_empty() {
+        let ids: Vec<_> =
+            usable.left_out().iter().map(|&position| &*records[position].id).collect();
+        note(format!(
+            "left out {} with too few known letters for {method}: {}",
+            ids.len(),
+            ids.join(", ")
+        ));
+    }
+    usable.pick(records)
+}
