@@ -1,0 +1,142 @@
+//! Several vectors side by side, which is how kernels are multiplied.
+//!
+//! A sparse product is bound by following indices, so each index is followed once for [`LANES`]
+//! vectors. Lanes never mix and nothing is fused or reordered: a vector gives the same bits in any
+//! lane and under any instruction set.
+
+use std::{
+    fmt,
+    ops::{Deref, DerefMut},
+    sync::Mutex,
+};
+
+use memmap2::MmapMut;
+use rayon::prelude::*;
+
+use crate::Error;
+
+/// How many vectors go side by side.
+pub const LANES: usize = 16;
+
+/// One entry of each of [`LANES`] vectors.
+pub type Lanes = [f64; LANES];
+
+/// Combines two rows lane by lane. Inlined into a function compiled for SIMD, it becomes SIMD.
+#[inline(always)]
+pub fn zip(mut a: Lanes, b: &Lanes, combine: impl Fn(f64, f64) -> f64) -> Lanes {
+    for lane in 0..LANES {
+        a[lane] = combine(a[lane], b[lane]);
+    }
+    a
+}
+
+/// The smaller of two numbers that are not NaN, in one instruction.
+#[inline(always)]
+pub fn min(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+/// The larger of two numbers that are not NaN, in one instruction.
+#[inline(always)]
+pub fn max(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// `sum + factor × row`.
+#[inline(always)]
+pub(crate) fn add_scaled(sum: Lanes, factor: f64, row: &Lanes) -> Lanes {
+    zip(sum, row, |sum, x| sum + factor * x)
+}
+
+/// Whether every lane holds `value`.
+#[inline(always)]
+pub(crate) fn all_are(row: &Lanes, value: f64) -> bool {
+    row.iter().fold(true, |all, &x| all & (x == value))
+}
+
+/// Takes from each vector its mean under the rows' weights.
+pub(crate) fn centre(vectors: &mut [Lanes], weight: impl Fn(usize) -> f64) {
+    let (mut sum, mut total) = ([0.0; LANES], 0.0);
+    for (node, row) in vectors.iter().enumerate() {
+        sum = add_scaled(sum, weight(node), row);
+        total += weight(node);
+    }
+    let mean = sum.map(|sum| sum / total);
+    for row in vectors {
+        *row = zip(*row, &mean, |x, mean| x - mean);
+    }
+}
+
+/// Rows of zeros, aligned for SIMD, whose pages are first touched by the thread that fills them.
+pub struct Panel {
+    memory: MmapMut,
+    rows: usize,
+}
+
+impl Panel {
+    /// So many rows of zeros.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses the memory.
+    pub fn zeros(rows: usize) -> Result<Self, Error> {
+        const HUGE_PAGE: usize = 2 << 20;
+        let bytes = rows as u128 * size_of::<Lanes>() as u128;
+        // Only whole huge pages are given as such.
+        let padded = match usize::try_from(bytes) {
+            Ok(small) if small < HUGE_PAGE / 4 => Some(small),
+            large => large.ok().and_then(|large| large.checked_next_multiple_of(HUGE_PAGE)),
+        };
+        let memory = padded.and_then(|padded| MmapMut::map_anon(padded).ok());
+        let memory = memory.ok_or(Error::Memory { bytes })?;
+        // Faults on small pages cost more than filling them. A refusal only costs that time.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory, rows })
+    }
+}
+
+impl Deref for Panel {
+    type Target = [Lanes];
+
+    #[inline]
+    fn deref(&self) -> &[Lanes] {
+        bytemuck::cast_slice(&self.memory[..self.rows * size_of::<Lanes>()])
+    }
+}
+
+impl DerefMut for Panel {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Lanes] {
+        bytemuck::cast_slice_mut(&mut self.memory[..self.rows * size_of::<Lanes>()])
+    }
+}
+
+impl fmt::Debug for Panel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Panel").field("rows", &self.rows).finish()
+    }
+}
+
+/// Runs every job in the current rayon pool, lending each a scratch panel of `rows` rows that holds
+/// whatever an earlier job left there.
+///
+/// # Errors
+///
+/// If the system refuses the memory.
+pub fn for_each_with_scratch<J: Send>(
+    jobs: impl ExactSizeIterator<Item = J> + Send,
+    rows: usize,
+    run: impl Fn(J, &mut [Lanes]) + Sync,
+) -> Result<(), Error> {
+    let workers = rayon::current_num_threads().min(jobs.len());
+    let jobs = Mutex::new(jobs);
+    let next = || jobs.lock().ok()?.next();
+    (0..workers).into_par_iter().try_for_each(|_| {
+        let mut scratch = Panel::zeros(rows)?;
+        while let Some(job) = next() {
+            run(job, &mut scratch);
+        }
+        Ok(())
+    })
+}

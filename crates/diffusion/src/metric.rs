@@ -1,0 +1,214 @@
+use std::{fmt, sync::Arc};
+
+use crate::{
+    Error, Graph, Kernel, Method, Table,
+    geodesic::Geodesics,
+    kernel::{Heat, Laplacian, Lle, Walk},
+    lanes::{LANES, Lanes, max},
+};
+
+/// A way of measuring, prepared on a graph. Clones share the preparation.
+///
+/// ```
+/// use protmetric_diffusion::{Graph, Method, Metric};
+///
+/// let star = Graph::new(4, [(0, 1, 1.0), (0, 2, 1.0), (0, 3, 0.1)])?;
+/// let metric = Metric::new(&star, Method::Diffusion(7))?;
+/// let leaves = metric.distances([1, 2, 3])?;
+/// assert_eq!(leaves.between(1, 2), Some(0.0));
+/// assert!(leaves.between(1, 3) > Some(0.1));
+/// # Ok::<(), protmetric_diffusion::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Metric {
+    pub(crate) source: Source,
+    pub(crate) normalised: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Source {
+    BuiltIn(Arc<dyn Kernel>, Method, Arc<Graph>),
+    Own(Arc<dyn Kernel>),
+    Geodesics(Arc<Geodesics>),
+}
+
+impl Metric {
+    /// Prepares a built-in method.
+    ///
+    /// # Errors
+    ///
+    /// If the method's parameter is out of range, or too costly on this graph.
+    pub fn new(graph: &Graph, method: Method) -> Result<Self, Error> {
+        let built_in = |kernel| Source::BuiltIn(kernel, method, Arc::new(graph.clone()));
+        let source = match method.checked()? {
+            Method::Diffusion(power) => built_in(Arc::new(Walk::new(graph, 0.0, power))),
+            Method::Lazy(power) => built_in(Arc::new(Walk::new(graph, 0.5, power))),
+            Method::Heat(time) => built_in(Arc::new(Heat::new(graph, time)?)),
+            Method::Laplacian => built_in(Arc::new(Laplacian::new(graph)?)),
+            Method::Lle => built_in(Arc::new(Lle::new(graph)?)),
+            Method::Geodesic => Source::Geodesics(Arc::new(Geodesics::new(graph)?)),
+        };
+        Ok(Self { source, normalised: false })
+    }
+
+    /// Measures with a kernel of your own. Its values are checked as they are used.
+    pub fn of_kernel(kernel: impl Kernel + 'static) -> Self {
+        Self { source: Source::Own(Arc::new(kernel)), normalised: false }
+    }
+
+    /// The same with the kernel Kst / √(Kss·Ktt), so that only directions count. A node with
+    /// Kss = 0 has cosine 1 with itself and 0 with every other.
+    ///
+    /// # Errors
+    ///
+    /// For geodesics.
+    pub fn normalised(self) -> Result<Self, Error> {
+        self.kernel("cosines")?;
+        Ok(Self { normalised: true, ..self })
+    }
+
+    /// The number of nodes in the graph.
+    pub fn nodes(&self) -> usize {
+        match &self.source {
+            Source::BuiltIn(kernel, ..) | Source::Own(kernel) => kernel.nodes(),
+            Source::Geodesics(geodesics) => geodesics.nodes(),
+        }
+    }
+
+    /// The distance between two nodes. For many pairs, [`distances`](Self::distances) is far faster.
+    ///
+    /// # Errors
+    ///
+    /// As for [`distances`](Self::distances).
+    pub fn distance(&self, from: usize, to: usize) -> Result<f64, Error> {
+        Ok(self.distances([from, to])?.at(0, usize::from(from != to)))
+    }
+
+    /// The distances between some nodes, given in any order.
+    ///
+    /// # Errors
+    ///
+    /// If a node is outside the graph, memory is short, or your own kernel proves not to be one.
+    pub fn distances(&self, nodes: impl IntoIterator<Item = usize>) -> Result<Table, Error> {
+        if let Source::Geodesics(paths) = &self.source {
+            return Table::new(self.sorted(nodes)?, self.nodes(), |sources, panel, scratch| {
+                paths.columns(sources, panel, scratch);
+            });
+        }
+        Ok(self.gram(nodes)?.map(0.0, |st, ss, tt| max(ss + tt - 2.0 * st, 0.0).sqrt()))
+    }
+
+    /// The kernel's values between some nodes, given in any order.
+    ///
+    /// # Errors
+    ///
+    /// For geodesics, and as for [`distances`](Self::distances).
+    pub fn gram(&self, nodes: impl IntoIterator<Item = usize>) -> Result<Table, Error> {
+        let kernel = self.kernel("kernel values")?;
+        let table = Table::new(self.sorted(nodes)?, self.nodes(), |sources, panel, scratch| {
+            columns(kernel, sources, panel, scratch);
+        })?;
+        if let Source::Own(_) = self.source {
+            check(&table)?;
+        }
+        Ok(if self.normalised { table.map(1.0, cosine) } else { table })
+    }
+
+    pub(crate) fn kernel(&self, wanted: &'static str) -> Result<&dyn Kernel, Error> {
+        match &self.source {
+            Source::BuiltIn(kernel, ..) | Source::Own(kernel) => Ok(kernel.as_ref()),
+            Source::Geodesics(_) => Err(Error::NoKernel(wanted)),
+        }
+    }
+
+    fn sorted(&self, nodes: impl IntoIterator<Item = usize>) -> Result<Vec<usize>, Error> {
+        let size = self.nodes();
+        let inside =
+            |node| (node < size).then_some(node).ok_or(Error::NoSuchNode { node, nodes: size });
+        let mut nodes = nodes.into_iter().map(inside).collect::<Result<Vec<_>, _>>()?;
+        nodes.sort_unstable();
+        nodes.dedup();
+        Ok(nodes)
+    }
+}
+
+/// Fills a lane of `panel` with the kernel's column for each source.
+pub(crate) fn columns(
+    kernel: &dyn Kernel,
+    sources: &[usize],
+    panel: &mut [Lanes],
+    scratch: &mut [Lanes],
+) {
+    panel.fill([0.0; LANES]);
+    for (lane, &source) in sources.iter().enumerate() {
+        panel[source][lane] = 1.0;
+    }
+    kernel.multiply(panel, scratch);
+}
+
+#[inline(always)]
+fn cosine(st: f64, ss: f64, tt: f64) -> f64 {
+    let norms = (ss * tt).sqrt();
+    if norms > 0.0 { (st / norms).clamp(-1.0, 1.0) } else { 0.0 }
+}
+
+/// Finds what would make a distance meaningless: no number, or a square below 0 by more than rounding.
+fn check(table: &Table) -> Result<(), Error> {
+    let own: Vec<f64> = (0..table.nodes().len()).map(|at| table.at(at, at)).collect();
+    for (column, &to) in table.nodes().iter().enumerate() {
+        for (row, &from) in table.nodes()[..=column].iter().enumerate() {
+            let value = table.at(row, column);
+            let square = own[row] + own[column] - 2.0 * value;
+            if !value.is_finite() {
+                return Err(Error::NotFinite { from, to, value });
+            } else if square < -1e-6 * (own[row].abs() + own[column].abs()) {
+                return Err(Error::Indefinite { from, to, square });
+            }
+        }
+    }
+    Ok(())
+}
+
+impl fmt::Debug for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let method = match self.source {
+            Source::BuiltIn(_, method, _) => Some(method),
+            Source::Geodesics(_) => Some(Method::Geodesic),
+            Source::Own(_) => None,
+        };
+        (f.debug_struct("Metric").field("method", &method))
+            .field("nodes", &self.nodes())
+            .field("normalised", &self.normalised)
+            .finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+
+    #[test]
+    fn every_instruction_set_gives_the_same_bits() {
+        let edges = (1..70).flat_map(|n| [(n, n / 2, 1.0 / n as f64), (n, n * n % 67, 0.3)]);
+        let mut graph = Graph::new(70, edges).unwrap();
+        let best = Level::new();
+        let mut levels = vec![Level::baseline(), best];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(
+            best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)),
+        );
+        for name in ["diffusion.3", "lazy.2", "heat.1.5", "laplacian", "lle", "geodesic"] {
+            let mut under = |level| {
+                graph.level = level;
+                let metric = Metric::new(&graph, name.parse().unwrap()).unwrap();
+                metric.distances(0..70).unwrap().to_array().unwrap()
+            };
+            let portable = under(Level::fallback());
+            for &level in &levels {
+                assert_eq!(under(level), portable, "{name} under {level:?}");
+            }
+        }
+    }
+}
