@@ -1,0 +1,171 @@
+//! Entities and their terms.
+
+mod builder;
+mod domain;
+mod evidence;
+mod formats;
+mod report;
+
+use std::io::BufRead;
+
+pub use builder::{Annotation, Builder, Key};
+pub use domain::Domain;
+pub use evidence::{Evidence, EvidenceFilter};
+use foldhash::HashMap;
+pub use formats::Format;
+use protmetric_io::accession;
+pub use report::{Report, Tally};
+
+use crate::{Error, Ontology, Term};
+
+/// Whatever is annotated: a protein, a gene, or a domain that pools its sequences' terms.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entity {
+    id: String,
+    symbol: Option<String>,
+    terms: Vec<Term>,
+    ontology: Ontology,
+}
+
+impl Entity {
+    /// An entity with the given terms, or their replacements. Roots are left out.
+    ///
+    /// # Errors
+    ///
+    /// If a term is unknown, or obsolete with no replacement. A [`Builder`] counts those instead.
+    pub fn new(
+        ontology: &Ontology,
+        id: impl Into<String>,
+        terms: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, Error> {
+        let mut entity = Self::bare(ontology, id.into());
+        for term in terms {
+            ontology.term(term.as_ref())?;
+            entity.terms.extend(ontology.resolve(term.as_ref()).terms());
+        }
+        entity.terms.retain(|&term| ontology.parents(term).len() > 0);
+        entity.tidy();
+        Ok(entity)
+    }
+
+    fn bare(ontology: &Ontology, id: String) -> Self {
+        Self { id, symbol: None, terms: Vec::new(), ontology: ontology.clone() }
+    }
+
+    fn tidy(&mut self) {
+        self.terms.sort_unstable();
+        self.terms.dedup();
+    }
+
+    /// Its accession, or whatever else it is keyed by.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Its symbol, if the file gave one.
+    pub fn symbol(&self) -> Option<&str> {
+        self.symbol.as_deref()
+    }
+
+    /// The terms that it is directly annotated to, ascending. There may be none.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// The ontology of its terms.
+    pub fn ontology(&self) -> &Ontology {
+        &self.ontology
+    }
+}
+
+/// Annotated entities, with a report of what was mapped or dropped on the way.
+///
+/// `NOT` annotations, `ND` evidence and annotations to a root are always dropped.
+///
+/// ```
+/// use protmetric_go::{Annotations, Ontology};
+///
+/// let ontology = Ontology::read("[Term]\nid: X:1\n[Term]\nid: X:2\nis_a: X:1\n".as_bytes())?;
+/// let table = "protein,terms\nP69905,X:2\nP68871,X:7\n";
+/// let annotations = Annotations::read(table.as_bytes(), &ontology)?;
+/// assert_eq!(annotations.get("sp|P69905|HBA_HUMAN").map(|entity| entity.terms().len()), Some(1));
+/// assert_eq!(annotations.report().unknown.total(), 1);
+/// assert_eq!(annotations.report().unannotated, ["P68871"]);
+/// # Ok::<(), protmetric_go::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotations {
+    ontology: Ontology,
+    entities: Vec<Entity>,
+    /// By accession.
+    positions: HashMap<Box<str>, usize>,
+    /// `None` for a symbol that several entities share.
+    symbols: HashMap<Box<str>, Option<usize>>,
+    report: Report,
+}
+
+impl Annotations {
+    /// Reads a file of any [`Format`], known by its content, and keeps all that is usable.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Builder::read`].
+    pub fn read(text: impl BufRead, ontology: &Ontology) -> Result<Self, Error> {
+        Ok(Self::builder(ontology).read(text)?.finish())
+    }
+
+    /// Starts annotations with filters, from several files, or from code.
+    pub fn builder(ontology: &Ontology) -> Builder {
+        Builder::new(ontology)
+    }
+
+    /// The ontology of the terms.
+    pub fn ontology(&self) -> &Ontology {
+        &self.ontology
+    }
+
+    /// Every entity in order of first mention, also those that are left with no term.
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    /// What was kept, mapped and dropped.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Where an entity stands: by its id, in any spelling of a UniProt id or with its database in
+    /// front, or else by a symbol that no other entity has.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let by_id = |id| self.positions.get(id).copied();
+        // A bare number could be any database's.
+        let local = || name.split_once(':').filter(|(_, id)| id.parse::<u64>().is_err());
+        by_id(accession(name)).or_else(|| *self.symbols.get(name)?).or_else(|| by_id(local()?.1))
+    }
+
+    /// The entity at [`position`](Self::position).
+    pub fn get(&self, name: &str) -> Option<&Entity> {
+        Some(&self.entities[self.position(name)?])
+    }
+
+    /// Pools entities into groups, such as proteins into the [`Domain`] families that they hold.
+    ///
+    /// It takes `(member, group)` pairs, and gives each group the terms of all its members. The new
+    /// report names the members that were not found.
+    pub fn pool(
+        &self,
+        memberships: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Self {
+        let mut groups = Self::builder(&self.ontology);
+        let mut missing = std::collections::BTreeSet::new();
+        for (member, group) in memberships {
+            let found = self.get(member.as_ref());
+            missing.extend(found.is_none().then(|| member.as_ref().to_owned()));
+            let terms = found.map_or(&[][..], Entity::terms);
+            groups.add(group.as_ref(), terms.iter().map(|&term| self.ontology.id(term)));
+        }
+        let mut groups = groups.finish();
+        groups.report.missing_members = missing.into_iter().collect();
+        groups
+    }
+}

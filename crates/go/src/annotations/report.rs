@@ -1,0 +1,97 @@
+use std::{collections::BTreeMap, fmt};
+
+use protmetric_io::Sample;
+
+/// How often each of some ids was met.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally(BTreeMap<String, usize>);
+
+impl Tally {
+    pub(super) fn count(&mut self, id: &str) {
+        *self.0.entry(id.into()).or_default() += 1;
+    }
+
+    /// The number of annotations.
+    pub fn total(&self) -> usize {
+        self.0.values().sum()
+    }
+
+    /// Each id with its number of annotations, in alphabetical order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, usize)> {
+        self.0.iter().map(|(id, &count)| (id.as_str(), count))
+    }
+}
+
+/// What became of every annotation, which is one mention of a term for an entity.
+///
+/// Each is either kept or dropped for one reason, the first that applies in the order of these
+/// fields. It prints as a few lines for a user.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// All annotations.
+    pub read: usize,
+    /// Those that gave a term, repeats included.
+    pub kept: usize,
+    /// Dropped for a `NOT` qualifier.
+    pub negated: usize,
+    /// Dropped for `ND` evidence.
+    pub no_data: usize,
+    /// Dropped because a filter on evidence could not tell these codes.
+    pub unknown_evidence: Tally,
+    /// Dropped by the filter on evidence.
+    pub other_evidence: usize,
+    /// Dropped because the ontology lacks these terms.
+    pub unknown: Tally,
+    /// Dropped because these terms are obsolete, with no replacement.
+    pub obsolete: Tally,
+    /// Dropped by the filter on namespaces.
+    pub other_namespace: usize,
+    /// Dropped because the term is a root.
+    pub roots: usize,
+    /// Mapped from these `alt_id`s, before the last two reasons applied.
+    pub alternative: Tally,
+    /// Mapped from these obsolete terms to their replacements, likewise.
+    pub replaced: Tally,
+    /// Lines above the data that were taken for a title or a header.
+    pub header_lines: usize,
+    /// The entities that are left with no term.
+    pub unannotated: Vec<String>,
+    /// After pooling, the members that were not among the entities.
+    pub missing_members: Vec<String>,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn tally(tally: &Tally) -> (usize, Vec<&str>) {
+            (tally.total(), tally.iter().map(|(id, _)| id).collect())
+        }
+        fn names(names: &[String]) -> (usize, Vec<&str>) {
+            (names.len(), names.iter().map(String::as_str).collect())
+        }
+        let count = |count| (count, Vec::new());
+        write!(f, "kept {} of {} annotations", self.kept, self.read)?;
+        for (what, (count, examples)) in [
+            ("mapped from an alternative id", tally(&self.alternative)),
+            ("mapped from an obsolete term", tally(&self.replaced)),
+            ("dropped as NOT", count(self.negated)),
+            ("dropped as ND", count(self.no_data)),
+            ("dropped for unknown evidence", tally(&self.unknown_evidence)),
+            ("dropped by evidence", count(self.other_evidence)),
+            ("dropped for an unknown term", tally(&self.unknown)),
+            ("dropped for an obsolete term with no replacement", tally(&self.obsolete)),
+            ("dropped by namespace", count(self.other_namespace)),
+            ("dropped for a root", count(self.roots)),
+            ("header lines", count(self.header_lines)),
+            ("entities with no usable term", names(&self.unannotated)),
+            ("members not found", names(&self.missing_members)),
+        ] {
+            match (count, examples.is_empty()) {
+                (0, _) => {}
+                (_, true) => write!(f, "\n  {what}: {count}")?,
+                (_, false) => write!(f, "\n  {what}: {count} ({})", Sample(&examples))?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,188 @@
+use std::{cmp::Reverse, collections::BTreeSet, fmt, sync::Arc};
+
+use protmetric_diffusion::Graph;
+use rayon::prelude::*;
+
+use crate::{Annotations, Aspect, Error, Ontology, Term, components::components, lists::Lists};
+
+/// The union of all entities' subgraphs, with how often each term is used. Clones share it.
+///
+/// ```
+/// use protmetric_go::{Annotations, Aspect, Ontology, UnifiedGraph};
+///
+/// let obo = "[Term]\nid: X:1\n[Term]\nid: X:2\nis_a: X:1\n[Term]\nid: X:3\nis_a: X:2\n";
+/// let ontology = Ontology::read(obo.as_bytes())?;
+/// let annotations = Annotations::read("a X:2\nb X:3\n".as_bytes(), &ontology)?;
+/// let graph = UnifiedGraph::new(&annotations, &Aspect::All)?;
+/// assert_eq!(graph.information(ontology.term("X:3")?), Some(2.0_f64.ln()));
+/// # Ok::<(), protmetric_go::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct UnifiedGraph {
+    ontology: Ontology,
+    namespaces: Arc<[Namespace]>,
+    /// For each term of the ontology, its namespace and its node there.
+    places: Arc<[Option<(u32, u32)>]>,
+}
+
+/// A connected component of a [`UnifiedGraph`]: in the Gene Ontology, one of the three aspects.
+///
+/// Its nodes are numbered from the most used term down, and so parents before children.
+#[derive(Clone)]
+pub struct Namespace {
+    name: String,
+    terms: Vec<Term>,
+    pub(crate) usage: Vec<u32>,
+    pub(crate) information: Vec<f64>,
+    pub(crate) parents: Lists<u32>,
+    pub(crate) is_a: Lists<bool>,
+    entities: usize,
+}
+
+impl UnifiedGraph {
+    /// Weighs the chosen namespaces by all the entities, whichever of them are compared later.
+    ///
+    /// # Errors
+    ///
+    /// If the ontology lacks a namespace, or nothing is annotated in those chosen.
+    pub fn new(annotations: &Annotations, aspect: &Aspect) -> Result<Self, Error> {
+        let ontology = annotations.ontology();
+        let chosen = aspect.chosen(ontology)?;
+        let is_chosen = |term: &Term| chosen[ontology.namespace_index(*term)];
+        let subgraphs = annotations.entities().par_iter();
+        let subgraphs: Vec<_> = subgraphs
+            .map(|e| ontology.subgraph(e.terms().iter().copied().filter(is_chosen)))
+            .collect();
+        let mut usage = vec![0_u32; ontology.terms().len()];
+        subgraphs.iter().flatten().for_each(|term| usage[term.index()] += 1);
+
+        let mut used: Vec<Term> = ontology.terms().filter(|term| usage[term.index()] > 0).collect();
+        let edges = |&term: &Term| ontology.parents(term).map(move |up| (term.index(), up.index()));
+        let roots = components(usage.len(), used.iter().flat_map(edges));
+        let group = |term: &Term| (ontology.namespace_index(*term), roots[term.index()]);
+        used.sort_by_key(|term| (group(term), Reverse(usage[term.index()])));
+        let groups: Vec<&[Term]> = used.chunk_by(|a, b| group(a) == group(b)).collect();
+        if groups.is_empty() {
+            let any = *aspect == Aspect::All;
+            return Err(Error::NoAnnotations(if any {
+                "any namespace".into()
+            } else {
+                aspect.to_string()
+            }));
+        }
+        let mut places = vec![None; usage.len()];
+        for (space, terms) in (0..).zip(&groups) {
+            (0..).zip(*terms).for_each(|(node, term)| places[term.index()] = Some((space, node)));
+        }
+
+        let mut entities = vec![0; groups.len()];
+        for entity in annotations.entities() {
+            let mut spaces = BTreeSet::new();
+            spaces.extend(entity.terms().iter().filter_map(|term| Some(places[term.index()]?.0)));
+            spaces.into_iter().for_each(|space| entities[space as usize] += 1);
+        }
+        let namespaces = groups.iter().zip(entities).map(|(&terms, entities)| {
+            let usage: Vec<u32> = terms.iter().map(|term| usage[term.index()]).collect();
+            let node = |parent: Term| Some(places[parent.index()]?.1);
+            Namespace {
+                name: ontology.namespace(terms[0]).into(),
+                terms: terms.into(),
+                information: usage.iter().map(|&n| (entities as f64 / f64::from(n)).ln()).collect(),
+                parents: terms
+                    .iter()
+                    .map(|&term| ontology.parents(term).filter_map(node))
+                    .collect(),
+                is_a: terms.iter().map(|&term| ontology.is_a(term).iter().copied()).collect(),
+                usage,
+                entities,
+            }
+        });
+        Ok(Self {
+            ontology: ontology.clone(),
+            namespaces: namespaces.collect(),
+            places: places.into(),
+        })
+    }
+
+    /// The ontology of the terms.
+    pub fn ontology(&self) -> &Ontology {
+        &self.ontology
+    }
+
+    /// The namespaces in which something is annotated. Several may share a name, if the ontology
+    /// gives one to parts that are not connected.
+    pub fn namespaces(&self) -> &[Namespace] {
+        &self.namespaces
+    }
+
+    /// The position of a term's namespace and its node there, if any entity's subgraph holds it.
+    pub fn locate(&self, term: Term) -> Option<(usize, usize)> {
+        let (space, node) = (*self.places.get(term.index())?)?;
+        Some((space as usize, node as usize))
+    }
+
+    /// A term's information content: −ln of the share of its namespace's entities that hold it.
+    pub fn information(&self, term: Term) -> Option<f64> {
+        self.locate(term).map(|(space, node)| self.namespaces[space].information[node])
+    }
+
+    /// Whether the graph has any term of this one's namespace.
+    pub(crate) fn covers(&self, term: Term) -> bool {
+        let index = |term| self.ontology.namespace_index(term);
+        self.namespaces.iter().any(|space| index(space.terms[0]) == index(term))
+    }
+
+    /// What a new entity's term is scored as: itself if the graph holds it, and else its most
+    /// specific ancestors that the graph does hold. Roots say nothing, so there may be none.
+    pub fn stand_ins(&self, term: Term) -> Vec<Term> {
+        if self.locate(term).is_some() {
+            return vec![term];
+        }
+        let mut held = self.ontology.subgraph([term]);
+        held.retain(|&up| self.locate(up).is_some() && self.ontology.parents(up).len() > 0);
+        let general: BTreeSet<Term> =
+            held.iter().flat_map(|&up| self.ontology.parents(up)).collect();
+        held.retain(|up| !general.contains(up));
+        held
+    }
+}
+
+impl Namespace {
+    /// Its name in the ontology.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The term of each node.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// For each node, the number of subgraphs that hold it.
+    pub fn usage(&self) -> &[u32] {
+        &self.usage
+    }
+
+    /// The number of entities that are annotated in it.
+    pub fn entities(&self) -> usize {
+        self.entities
+    }
+
+    /// The weighted graph: an edge that n subgraphs hold has weight 1/n.
+    pub fn graph(&self) -> Graph {
+        let edges =
+            self.parents.iter().zip(&self.usage).enumerate().flat_map(|(node, (parents, &n))| {
+                parents.iter().map(move |&parent| (node, parent as usize, 1.0 / f64::from(n)))
+            });
+        Graph::new(self.terms.len(), edges).expect("the edges join used terms")
+    }
+}
+
+impl fmt::Debug for Namespace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Namespace").field("name", &self.name))
+            .field("terms", &self.terms.len())
+            .field("entities", &self.entities)
+            .finish_non_exhaustive()
+    }
+}

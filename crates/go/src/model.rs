@@ -1,0 +1,216 @@
+use fearless_simd::Level;
+use protmetric_diffusion::Metric;
+use rayon::prelude::*;
+
+use crate::{
+    Annotations, Aspect, Base, Comparison, Entity, Error, Measure, Namespace, References, Term,
+    UnifiedGraph, score::Side,
+};
+
+/// A measure fitted to a unified graph. It scores terms and entities, also ones that it has not seen.
+///
+/// Over several namespaces, a score is the mean over those in which both sides are annotated. A term
+/// that the graph lacks counts as its [stand-ins](UnifiedGraph::stand_ins). A score has the same bits
+/// whichever method gives it and whatever else is compared. Clones share the model.
+///
+/// ```
+/// use protmetric_go::{Annotations, Aspect, Entity, Model, Ontology};
+///
+/// let obo = "[Term]\nid: X:1\n[Term]\nid: X:2\nis_a: X:1\n[Term]\nid: X:3\nis_a: X:2\n\
+///            [Term]\nid: X:4\nis_a: X:1\n";
+/// let ontology = Ontology::read(obo.as_bytes())?;
+/// let annotations = Annotations::read("a X:2\nb X:4\n".as_bytes(), &ontology)?;
+/// let model = Model::fit(&annotations, &Aspect::All, "geodesic".parse()?)?;
+/// assert_eq!(model.term_score(ontology.term("X:2")?, ontology.term("X:4")?)?, Some(2.0));
+///
+/// let new = Entity::new(&ontology, "new", ["X:3"])?;
+/// assert_eq!(model.score(&new, &annotations.entities()[1])?, Some(0.5));
+/// # Ok::<(), protmetric_go::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Model {
+    graph: UnifiedGraph,
+    measure: Measure,
+    /// One for each namespace, or none for a classic measure.
+    metrics: Vec<Metric>,
+    pub(crate) level: Level,
+}
+
+impl Model {
+    /// Builds the unified graph and fits a measure to it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`UnifiedGraph::new`] and [`new`](Self::new).
+    pub fn fit(
+        annotations: &Annotations,
+        aspect: &Aspect,
+        measure: Measure,
+    ) -> Result<Self, Error> {
+        Self::new(&UnifiedGraph::new(annotations, aspect)?, measure)
+    }
+
+    /// Fits a measure to a graph, which several models can share.
+    ///
+    /// # Errors
+    ///
+    /// If the measure's options do not go together, or its kernel cannot be prepared.
+    pub fn new(graph: &UnifiedGraph, measure: Measure) -> Result<Self, Error> {
+        match measure.base {
+            Base::Graph(method) => {
+                let spaces = graph.namespaces().par_iter();
+                let metrics = spaces.map(|space| Metric::new(&space.graph(), method));
+                Self::assemble(graph, measure, metrics.collect::<Result<_, _>>()?)
+            }
+            Base::Custom => Err(Error::Measure {
+                name: measure.to_string(),
+                problem: "it stands for metrics of your own, which `Model::with_metrics` takes",
+            }),
+            _ => Self::assemble(graph, measure, Vec::new()),
+        }
+    }
+
+    /// Uses a metric of your own on each namespace's nodes, under the options of `measure`.
+    ///
+    /// ```
+    /// use protmetric_diffusion::{Metric, kernel_from_fn};
+    /// use protmetric_go::{Annotations, Aspect, Base, Model, Ontology, UnifiedGraph};
+    ///
+    /// let obo = "[Term]\nid: X:1\n[Term]\nid: X:2\nis_a: X:1\n[Term]\nid: X:3\nis_a: X:1\n";
+    /// let ontology = Ontology::read(obo.as_bytes())?;
+    /// let annotations = Annotations::read("a X:2\nb X:3\n".as_bytes(), &ontology)?;
+    /// let graph = UnifiedGraph::new(&annotations, &Aspect::All)?;
+    /// let model = Model::with_metrics(&graph, Base::Custom.into(), |namespace| {
+    ///     let same = |s, t| if s == t { 0.5 } else { 0.0 };
+    ///     Ok(Metric::of_kernel(kernel_from_fn(namespace.terms().len(), same)))
+    /// })?;
+    /// assert_eq!(model.score(&annotations.entities()[0], &annotations.entities()[1])?, Some(0.5));
+    /// # Ok::<(), protmetric_go::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `metric` fails or gives another number of nodes, or the options do not go together.
+    pub fn with_metrics(
+        graph: &UnifiedGraph,
+        measure: Measure,
+        metric: impl FnMut(&Namespace) -> Result<Metric, Error>,
+    ) -> Result<Self, Error> {
+        let metrics = graph.namespaces().iter().map(metric).collect::<Result<_, _>>()?;
+        Self::assemble(graph, Measure { base: Base::Custom, ..measure }, metrics)
+    }
+
+    fn assemble(
+        graph: &UnifiedGraph,
+        measure: Measure,
+        mut metrics: Vec<Metric>,
+    ) -> Result<Self, Error> {
+        let measure = measure.checked()?;
+        for (space, metric) in graph.namespaces().iter().zip(&mut metrics) {
+            let (expected, found) = (space.terms().len(), metric.nodes());
+            if found != expected {
+                return Err(Error::MetricSize { namespace: space.name().into(), expected, found });
+            }
+            if measure.cosine {
+                *metric = metric.clone().normalised()?;
+            }
+        }
+        Ok(Self { graph: graph.clone(), measure, metrics, level: Level::new() })
+    }
+
+    /// The graph that it was fitted to.
+    pub fn graph(&self) -> &UnifiedGraph {
+        &self.graph
+    }
+
+    /// Its measure.
+    pub fn measure(&self) -> Measure {
+        self.measure
+    }
+
+    /// The metric of each namespace, as for the terms' coordinates. A classic measure has none.
+    pub fn metrics(&self) -> &[Metric] {
+        &self.metrics
+    }
+
+    /// Prepares entities against each other for a full matrix, in which every pair has a value.
+    /// It keeps those that are annotated in every namespace.
+    ///
+    /// # Errors
+    ///
+    /// If an entity is of another ontology, memory is short, or a kernel of your own is not one.
+    pub fn matrix_scorer<'a>(
+        &self,
+        entities: impl IntoIterator<Item = &'a Entity>,
+    ) -> Result<Comparison, Error> {
+        Comparison::square(self, Side::of_entities(self, entities, self.graph.namespaces().len())?)
+    }
+
+    /// Prepares entities against each other for lists of pairs. It keeps those that are annotated in
+    /// any namespace, so with several namespaces a pair may have [no value](Comparison::value).
+    ///
+    /// # Errors
+    ///
+    /// As for [`matrix_scorer`](Self::matrix_scorer).
+    pub fn scorer<'a>(
+        &self,
+        entities: impl IntoIterator<Item = &'a Entity>,
+    ) -> Result<Comparison, Error> {
+        Comparison::square(self, Side::of_entities(self, entities, 1)?)
+    }
+
+    /// Prepares entities once, to score batches of queries against them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`matrix_scorer`](Self::matrix_scorer).
+    pub fn references<'a>(
+        &self,
+        entities: impl IntoIterator<Item = &'a Entity>,
+    ) -> Result<References, Error> {
+        References::new(self, Side::of_entities(self, entities, 1)?)
+    }
+
+    /// Prepares terms against each other. It keeps those that the graph holds, and terms of different
+    /// namespaces have [no value](Comparison::value).
+    ///
+    /// # Errors
+    ///
+    /// If memory is short, or a kernel of your own is not one.
+    pub fn term_scorer(&self, terms: impl IntoIterator<Item = Term>) -> Result<Comparison, Error> {
+        Comparison::of_terms(self, Side::of_terms(self, terms), None)
+    }
+
+    /// Prepares terms, as rows, against the sets of terms that entities have: each score is that of
+    /// the best match in the set. Under `simgic` and `simui` it is that of the two subgraphs.
+    ///
+    /// # Errors
+    ///
+    /// As for [`matrix_scorer`](Self::matrix_scorer).
+    pub fn term_set_scorer<'a>(
+        &self,
+        terms: impl IntoIterator<Item = Term>,
+        sets: impl IntoIterator<Item = &'a Entity>,
+    ) -> Result<Comparison, Error> {
+        let sets = Side::of_entities(self, sets, 1)?;
+        Comparison::of_terms(self, Side::of_terms(self, terms), Some(sets))
+    }
+
+    /// The score of one pair of entities, or `None` if they share no namespace.
+    ///
+    /// # Errors
+    ///
+    /// As for [`matrix_scorer`](Self::matrix_scorer).
+    pub fn score(&self, x: &Entity, y: &Entity) -> Result<Option<f64>, Error> {
+        Ok(self.scorer([x, y])?.value(0, 1))
+    }
+
+    /// The score of one pair of terms, or `None` unless one namespace of the graph holds both.
+    ///
+    /// # Errors
+    ///
+    /// As for [`term_scorer`](Self::term_scorer).
+    pub fn term_score(&self, s: Term, t: Term) -> Result<Option<f64>, Error> {
+        Ok(self.term_scorer([s, t])?.value(0, 1))
+    }
+}

@@ -1,0 +1,160 @@
+//! The cost from one entity to another, through a table of each term's cost to each entity.
+
+use std::array::from_fn;
+
+use fearless_simd::dispatch;
+use protmetric_diffusion::lanes::{LANES, Lanes, Panel, for_each_with_scratch, max, min, zip};
+use protmetric_pairwise::check_memory;
+
+use super::{TermCosts, side::Sets};
+use crate::{Combine, Error, Measure, Model, Namespace, Terms, lists::Lists};
+
+/// The directed costs from some sources to some targets.
+pub(super) struct Directed {
+    /// For each strip of terms, for each group of [`LANES`] targets, a row for each term. A strip is
+    /// written by one thread, and a group's rows are few enough to stay in cache.
+    table: Panel,
+    /// Where each source's terms are in the table, for the first group.
+    rows: Lists<u32>,
+    /// The terms' weights, unless they are equal.
+    weights: Option<Lists<f64>>,
+    totals: Vec<f64>,
+    combine: Combine,
+}
+
+impl Directed {
+    pub fn new(
+        model: &Model,
+        measure: Measure,
+        space: &Namespace,
+        costs: &TermCosts,
+        (sources, targets): (&Sets, &Sets),
+    ) -> Result<Self, Error> {
+        let terms = sources.matched.map(|&node| costs.row(node) as usize);
+        let mut needed = vec![false; costs.nodes.len().div_ceil(LANES)];
+        terms.items().iter().for_each(|term| needed[term / LANES] = true);
+        let strips: Vec<usize> = (0..needed.len()).filter(|&strip| needed[strip]).collect();
+        // An odd number of groups keeps the strips from falling into the same sets of the cache.
+        let stride = (targets.direct.len().div_ceil(LANES) | 1) * LANES;
+        let bytes = strips.len() as u128 * stride as u128 * size_of::<Lanes>() as u128;
+        let rows = check_memory(bytes)? / size_of::<Lanes>();
+        u32::try_from(rows).map_err(|_| protmetric_pairwise::OutOfMemory { bytes })?;
+        let mut table = Panel::zeros(rows)?;
+
+        let reduction = Reduction::new(space, costs, targets, measure.combine);
+        let jobs = strips.iter().zip(table.chunks_mut(stride));
+        for_each_with_scratch(
+            jobs,
+            costs.nodes.len() + costs.scratch(),
+            |(&strip, out), scratch| {
+                let (columns, scratch) = scratch.split_at_mut(costs.nodes.len());
+                costs.strip(space, strip, columns, scratch);
+                dispatch!(model.level, _ => reduction.apply(columns, out));
+            },
+        )?;
+
+        let mut starts = vec![0; needed.len()];
+        strips.iter().enumerate().for_each(|(slot, &strip)| starts[strip] = slot * stride);
+        let weights: Option<Lists<f64>> = measure
+            .weighted
+            .then(|| sources.matched.iter().map(|nodes| term_weights(space, nodes)).collect());
+        let totals = match &weights {
+            Some(weights) => weights.iter().map(|weights| weights.iter().sum()).collect(),
+            None => terms.iter().map(|terms| terms.len() as f64).collect(),
+        };
+        let rows = terms.map(|term| (starts[term / LANES] + term % LANES) as u32);
+        Ok(Self { table, rows, weights, totals, combine: measure.combine })
+    }
+
+    /// The part of the table that [`costs`](Self::costs) needs for a group of targets.
+    #[inline(always)]
+    pub fn group(&self, group: usize) -> &[Lanes] {
+        &self.table[group * LANES..]
+    }
+
+    /// The costs from a source to each target of a group.
+    #[inline(always)]
+    pub fn costs(&self, source: usize, group: &[Lanes]) -> Lanes {
+        let rows = &self.rows[source];
+        let sum = match (self.combine, &self.weights) {
+            (Combine::Best, _) => return fold(group, rows, f64::INFINITY, min),
+            (Combine::Hausdorff, _) => return fold(group, rows, f64::NEG_INFINITY, max),
+            (_, None) => fold(group, rows, 0.0, |sum, cost| sum + cost),
+            (_, Some(weights)) => {
+                let mut sum = [0.0; LANES];
+                for (&row, &weight) in rows.iter().zip(&weights[source]) {
+                    sum = zip(sum, &group[row as usize], |sum, cost| sum + weight * cost);
+                }
+                sum
+            }
+        };
+        zip(sum, &[self.totals[source]; LANES], |sum, total| sum / total)
+    }
+}
+
+/// Each term's information content, or 1 each if none has any.
+fn term_weights(space: &Namespace, nodes: &[u32]) -> impl Iterator<Item = f64> {
+    let information = nodes.iter().map(|&node| space.information[node as usize]);
+    let none = information.clone().all(|ic| ic == 0.0);
+    information.map(move |ic| if none { 1.0 } else { ic })
+}
+
+#[inline(always)]
+pub(super) fn fold(
+    table: &[Lanes],
+    rows: &[u32],
+    start: f64,
+    step: impl Fn(f64, f64) -> f64,
+) -> Lanes {
+    let mut result = [start; LANES];
+    for &row in rows {
+        result = zip(result, &table[row as usize], &step);
+    }
+    result
+}
+
+/// Turns costs to terms into costs to targets.
+struct Reduction {
+    /// If not empty, each row first takes the best of its parents' rows. The best over a whole
+    /// subgraph is then the best over its direct terms, which are a tenth as many.
+    parents: Lists<u32>,
+    members: Lists<u32>,
+    average: bool,
+}
+
+impl Reduction {
+    fn new(space: &Namespace, costs: &TermCosts, targets: &Sets, combine: Combine) -> Self {
+        let average = combine == Combine::Average;
+        let inherit = targets.kind == Terms::Subgraph && !average;
+        // A row that lacks a parent here belongs to a source alone, and no target reads it.
+        let parents = costs.nodes.iter().filter(|_| inherit).map(|&node| {
+            let parents = space.parents[node as usize].iter();
+            parents.filter(|&&parent| costs.covers(&[parent])).map(|&parent| costs.row(parent))
+        });
+        let members = if inherit { &targets.direct } else { &targets.matched };
+        Self { parents: parents.collect(), members: members.map(|&node| costs.row(node)), average }
+    }
+
+    #[inline(always)]
+    fn apply(&self, columns: &mut [Lanes], out: &mut [Lanes]) {
+        for row in 0..self.parents.len() {
+            let inherited = fold(columns, &self.parents[row], f64::INFINITY, min);
+            columns[row] = zip(inherited, &columns[row], min);
+        }
+        let mut tile = [[0.0; LANES]; LANES];
+        for (first, out) in (0..self.members.len()).step_by(LANES).zip(out.chunks_mut(LANES)) {
+            for (target, costs) in (first..self.members.len()).zip(&mut tile) {
+                let members = &self.members[target];
+                *costs = if self.average {
+                    let sum = fold(columns, members, 0.0, |sum, cost| sum + cost);
+                    zip(sum, &[members.len() as f64; LANES], |sum, count| sum / count)
+                } else {
+                    fold(columns, members, f64::INFINITY, min)
+                };
+            }
+            for (term, out) in out.iter_mut().enumerate().take(LANES) {
+                *out = from_fn(|target| tile[target][term]);
+            }
+        }
+    }
+}

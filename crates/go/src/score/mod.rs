@@ -1,0 +1,217 @@
+//! Scorers of entities and terms.
+//!
+//! All work is on *costs*, which are distances or negated similarities, so that the best match is
+//! always the minimum. For each namespace, `terms` gives the costs between terms, `directed` turns them
+//! into each term's cost to each entity, and `part` sums those over an entity's terms.
+
+mod classic;
+mod directed;
+mod jaccard;
+mod part;
+mod references;
+mod side;
+mod terms;
+
+use std::{collections::BTreeMap, fmt};
+
+use part::Part;
+use protmetric_pairwise::{Block, Filler, Scorer, Selection, Sense, Shape, Tile};
+pub use references::References;
+pub(crate) use side::Side;
+use terms::TermCosts;
+
+use crate::{Error, Model};
+
+/// Entities or terms, prepared for the collectors of `protmetric_pairwise`.
+///
+/// Rows and columns are the inputs that were kept: see [`rows`](Self::rows). A pair that shares no
+/// namespace has no value. As a [`Scorer`] it then gives the infinity that means least alike, which
+/// sorts last and passes no threshold; leave such pairs out of lists.
+pub struct Comparison {
+    shape: Shape,
+    sense: Sense,
+    rows: Selection,
+    columns: Selection,
+    /// For each namespace: its scorer, and which rows and columns are annotated in it.
+    parts: Vec<(Part, Vec<bool>, Vec<bool>)>,
+}
+
+impl Comparison {
+    /// `columns` is `None` where the rows are compared with each other.
+    fn new(
+        model: &Model,
+        rows: &Side,
+        columns: Option<&Side>,
+        part: impl Fn(usize) -> Result<Part, Error>,
+    ) -> Result<Self, Error> {
+        let shape = match columns {
+            None => Shape::Symmetric(rows.len()),
+            Some(columns) => Shape::Cross { rows: rows.len(), columns: columns.len() },
+        };
+        let columns = columns.unwrap_or(rows);
+        let mut parts = Vec::new();
+        for (space, (x, y)) in rows.spaces.iter().zip(&columns.spaces).enumerate() {
+            if !x.direct.items().is_empty() && !y.direct.items().is_empty() {
+                parts.push((part(space)?, x.annotated(), y.annotated()));
+            }
+        }
+        let (rows, columns) = (rows.selection.clone(), columns.selection.clone());
+        Ok(Self { shape, sense: model.measure().sense(), rows, columns, parts })
+    }
+
+    pub(crate) fn square(model: &Model, side: Side) -> Result<Self, Error> {
+        Self::new(model, &side, None, |space| Part::square(model, space, &side.spaces[space]))
+    }
+
+    pub(crate) fn of_terms(model: &Model, terms: Side, sets: Option<Side>) -> Result<Self, Error> {
+        Self::new(model, &terms, sets.as_ref(), |space| {
+            let sets = sets.as_ref().map(|sets| &sets.spaces[space]);
+            Part::of_terms(model, space, &terms.spaces[space], sets)
+        })
+    }
+
+    /// Which inputs became rows, and which were left out for want of annotations.
+    pub fn rows(&self) -> &Selection {
+        &self.rows
+    }
+
+    /// Which inputs became columns.
+    pub fn columns(&self) -> &Selection {
+        &self.columns
+    }
+
+    /// The score of a pair, or `None` if it shares no namespace or lies outside.
+    pub fn value(&self, row: usize, column: usize) -> Option<f64> {
+        let inside = row < self.shape.rows() && column < self.shape.columns();
+        let shared = self.parts.iter().filter(|(_, x, y)| inside && x[row] && y[column]);
+        let (sum, count) = shared.fold((0.0, 0.0), |(sum, count), (part, ..)| {
+            (sum + part.cost(row, column), count + 1.0)
+        });
+        (count > 0.0).then(|| self.sense.rank(sum / count))
+    }
+
+    /// The number of pairs that have no value. Within one collection, each counts once.
+    pub fn pairs_without_value(&self) -> u64 {
+        let (mut rows, mut columns) =
+            (BTreeMap::<Vec<bool>, u64>::new(), BTreeMap::<Vec<bool>, u64>::new());
+        for row in 0..self.shape.rows() {
+            *rows.entry(self.parts.iter().map(|part| part.1[row]).collect()).or_default() += 1;
+        }
+        for column in 0..self.shape.columns() {
+            *columns.entry(self.parts.iter().map(|part| part.2[column]).collect()).or_default() +=
+                1;
+        }
+        let kinds = rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column)));
+        let apart = kinds.filter(|(x, y)| !x.0.iter().zip(y.0).any(|(&x, &y)| x && y));
+        apart.map(|(x, y)| x.1 * y.1).sum::<u64>() / if self.shape.is_symmetric() { 2 } else { 1 }
+    }
+
+    /// Averages the namespaces' costs over a block, as [`value`](Self::value) does for one pair.
+    fn fill_mean(&self, block: &Block, out: &mut [f64], costs: &mut Vec<f64>) {
+        let width = block.columns.len();
+        costs.resize(out.len(), 0.0);
+        out.fill(0.0);
+        for (part, rows, columns) in &self.parts {
+            part.fill(block, costs);
+            let lines =
+                out.chunks_mut(width).zip(costs.chunks(width)).zip(&rows[block.rows.clone()]);
+            for ((sums, costs), _) in lines.filter(|(_, annotated)| **annotated) {
+                for ((sum, &cost), &annotated) in
+                    sums.iter_mut().zip(costs).zip(&columns[block.columns.clone()])
+                {
+                    *sum += if annotated { cost } else { 0.0 };
+                }
+            }
+        }
+        for (row, sums) in block.rows.clone().zip(out.chunks_mut(width)) {
+            let counts = &mut costs[..width];
+            counts.fill(0.0);
+            for (.., columns) in self.parts.iter().filter(|part| part.1[row]) {
+                let columns = &columns[block.columns.clone()];
+                counts
+                    .iter_mut()
+                    .zip(columns)
+                    .for_each(|(count, &annotated)| *count += f64::from(annotated));
+            }
+            for (sum, &count) in sums.iter_mut().zip(&*counts) {
+                *sum = if count > 0.0 { *sum / count } else { f64::INFINITY };
+            }
+        }
+    }
+}
+
+impl Scorer for Comparison {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn sense(&self) -> Sense {
+        self.sense
+    }
+
+    fn score(&self, row: usize, column: usize) -> f64 {
+        self.value(row, column).unwrap_or(self.sense.rank(f64::INFINITY))
+    }
+
+    /// Large, so that what is fetched of the table of costs serves many entities.
+    fn tile(&self) -> Tile {
+        Tile { rows: 1024, columns: 2032 }
+    }
+
+    fn filler(&self) -> Box<dyn Filler + '_> {
+        let mut costs = Vec::new();
+        Box::new(move |block: &Block, out: &mut [f64]| {
+            match &self.parts[..] {
+                [(part, x, y)] if !x.contains(&false) && !y.contains(&false) => {
+                    part.fill(block, out)
+                }
+                _ => self.fill_mean(block, out, &mut costs),
+            }
+            out.iter_mut().for_each(|cost| *cost = self.sense.rank(*cost));
+        })
+    }
+}
+
+impl fmt::Debug for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Comparison").field("shape", &self.shape).field("sense", &self.sense))
+            .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+    use protmetric_pairwise::Run;
+
+    use crate::{Annotations, Aspect, Model, Ontology};
+
+    #[test]
+    fn every_instruction_set_gives_the_same_bits() {
+        let stanza =
+            |n: usize| format!("[Term]\nid: X:{n}\nis_a: X:{}\nis_a: X:{}\n", n / 2, n / 3);
+        let obo = "[Term]\nid: X:0\n".to_owned() + &(1..90).map(stanza).collect::<String>();
+        let mut builder = Annotations::builder(&Ontology::read(obo.as_bytes()).unwrap());
+        for n in 0..40 {
+            builder.add(&n.to_string(), [n + 1, n * 7 % 90, n * n % 90].map(|t| format!("X:{t}")));
+        }
+        let annotations = builder.finish();
+        let best = Level::new();
+        let mut levels = vec![Level::baseline(), best];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(
+            [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].iter().flatten(),
+        );
+        for name in ["lle", "lazy.2.hausdorff", "lin.ic", "relevance.avg", "wang.max", "simgic"] {
+            let mut model = Model::fit(&annotations, &Aspect::All, name.parse().unwrap()).unwrap();
+            let mut under = |level| {
+                model.level = level;
+                Run::new().matrix::<f64>(&model.scorer(annotations.entities()).unwrap()).unwrap()
+            };
+            let portable = under(Level::fallback());
+            levels
+                .iter()
+                .for_each(|&level| assert_eq!(under(level), portable, "{name}, {level:?}"));
+        }
+    }
+}

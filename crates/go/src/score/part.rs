@@ -1,0 +1,152 @@
+use std::{ops::Range, sync::Arc};
+
+use fearless_simd::{Level, dispatch};
+use protmetric_diffusion::lanes::{LANES, Lanes, max};
+use protmetric_pairwise::Block;
+
+use super::{TermCosts, directed::Directed, jaccard::Jaccard, side::Sets};
+use crate::{Combine, Error, Measure, Model};
+
+/// The costs within one namespace. They mean nothing for an item that is not annotated there.
+pub(super) enum Part {
+    Matches(Matches),
+    Jaccard(Jaccard),
+}
+
+pub(super) struct Matches {
+    forward: Arc<Directed>,
+    /// From the columns to the rows, unless the rows are terms.
+    backward: Option<Arc<Directed>>,
+    /// Whether the worse direction counts, and not the mean of both.
+    worse: bool,
+    level: Level,
+}
+
+impl Part {
+    /// Entities against each other.
+    pub fn square(model: &Model, space: usize, sets: &Sets) -> Result<Self, Error> {
+        if model.measure().is_jaccard() {
+            return Ok(Self::Jaccard(Jaccard::new(model, space, sets, sets)));
+        }
+        let costs = TermCosts::new(model, space, &[sets.matched.items()])?;
+        let both = directed(model, model.measure(), space, &costs, (sets, sets))?;
+        Ok(Self::matches(model, both.clone(), Some(both)))
+    }
+
+    /// Queries against references, with costs that cover the terms of both.
+    pub fn cross(
+        model: &Model,
+        space: usize,
+        costs: &TermCosts,
+        (x, y): (&Sets, &Sets),
+    ) -> Result<Self, Error> {
+        let from = |sides| directed(model, model.measure(), space, costs, sides);
+        Ok(Self::matches(model, from((x, y))?, Some(from((y, x))?)))
+    }
+
+    /// Terms against sets, or else against each other.
+    pub fn of_terms(
+        model: &Model,
+        space: usize,
+        terms: &Sets,
+        sets: Option<&Sets>,
+    ) -> Result<Self, Error> {
+        let sets = sets.unwrap_or(terms);
+        if model.measure().is_jaccard() {
+            return Ok(Self::Jaccard(Jaccard::new(model, space, terms, sets)));
+        }
+        let costs = TermCosts::new(model, space, &[terms.matched.items(), sets.matched.items()])?;
+        let best = Measure { combine: Combine::Best, weighted: false, ..model.measure() };
+        Ok(Self::matches(model, directed(model, best, space, &costs, (terms, sets))?, None))
+    }
+
+    fn matches(model: &Model, forward: Arc<Directed>, backward: Option<Arc<Directed>>) -> Self {
+        let worse =
+            matches!(model.measure().combine, Combine::ModifiedHausdorff | Combine::Hausdorff);
+        Self::Matches(Matches { forward, backward, worse, level: model.level })
+    }
+
+    pub fn cost(&self, row: usize, column: usize) -> f64 {
+        match self {
+            Self::Matches(matches) => dispatch!(matches.level, _ => matches.cost(row, column)),
+            Self::Jaccard(jaccard) => jaccard.cost(row, column),
+        }
+    }
+
+    pub fn fill(&self, block: &Block, out: &mut [f64]) {
+        match self {
+            Self::Matches(matches) => dispatch!(matches.level, _ => matches.fill(block, out)),
+            Self::Jaccard(jaccard) => dispatch!(jaccard.level, _ => jaccard.fill(block, out)),
+        }
+    }
+}
+
+fn directed(
+    model: &Model,
+    measure: Measure,
+    space: usize,
+    costs: &TermCosts,
+    sides: (&Sets, &Sets),
+) -> Result<Arc<Directed>, Error> {
+    Directed::new(model, measure, &model.graph().namespaces()[space], costs, sides).map(Arc::new)
+}
+
+impl Matches {
+    #[inline(always)]
+    fn join(&self, forward: f64, backward: f64) -> f64 {
+        if self.worse { max(forward, backward) } else { (forward + backward) / 2.0 }
+    }
+
+    #[inline(always)]
+    fn cost(&self, row: usize, column: usize) -> f64 {
+        let forward = self.forward.costs(row, self.forward.group(column / LANES))[column % LANES];
+        let Some(backward) = &self.backward else { return forward };
+        self.join(forward, backward.costs(column, backward.group(row / LANES))[row % LANES])
+    }
+
+    /// Each group of targets meets all the sources while its part of the table is in cache.
+    #[inline(always)]
+    fn fill(&self, block: &Block, out: &mut [f64]) {
+        let width = block.columns.len();
+        for (group, lanes, at) in groups(&block.columns) {
+            let group = self.forward.group(group);
+            for (row, out) in block.rows.clone().zip(out.chunks_exact_mut(width)) {
+                store(&self.forward.costs(row, group), &lanes, &mut out[at..]);
+            }
+        }
+        let Some(backward) = &self.backward else { return };
+        let mut tile = [[0.0; LANES]; LANES];
+        for (group, lanes, at) in groups(&block.rows) {
+            let group = backward.group(group);
+            for first in (0..width).step_by(LANES) {
+                for (column, costs) in block.columns.clone().skip(first).zip(&mut tile) {
+                    *costs = backward.costs(column, group);
+                }
+                for (lane, out) in lanes.clone().zip(out[at * width..].chunks_exact_mut(width)) {
+                    for (cost, back) in out[first..].iter_mut().zip(&tile) {
+                        *cost = self.join(*cost, back[lane % LANES]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The groups of [`LANES`] items that a range touches: each one's number, its lanes that lie in the
+/// range, and how far into the range they start.
+pub(super) fn groups(items: &Range<usize>) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
+    (items.start / LANES..items.end.div_ceil(LANES)).map(|group| {
+        let first = group * LANES;
+        let (start, end) = (items.start.max(first), items.end.min(first + LANES));
+        (group, start - first..end - first, start - items.start)
+    })
+}
+
+/// Copies some lanes to the start of `out`; all of them without a call to `memcpy`.
+#[inline(always)]
+pub(super) fn store(costs: &Lanes, lanes: &Range<usize>, out: &mut [f64]) {
+    match out.first_chunk_mut() {
+        Some(whole) if lanes.len() == LANES => *whole = *costs,
+        _ => out[..lanes.len()].copy_from_slice(&costs[lanes.clone()]),
+    }
+}

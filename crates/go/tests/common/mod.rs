@@ -1,0 +1,154 @@
+//! The measures as they are defined, one pair at a time.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use protmetric_diffusion::{Graph, Metric, Table};
+use protmetric_go::{Annotations, Base, Combine, Entity, Measure, Ontology, Term, Terms};
+use protmetric_pairwise::Sense;
+
+type Set = BTreeSet<Term>;
+
+/// One namespace, in which an edge to a term with an odd number is a `part_of`.
+pub struct Plain<'a> {
+    ontology: &'a Ontology,
+    namespace: &'a str,
+    measure: Measure,
+    subgraphs: Vec<Set>,
+    terms: Vec<Term>,
+    table: Option<Table>,
+}
+
+impl<'a> Plain<'a> {
+    pub fn new(annotations: &'a Annotations, namespace: &'a str, measure: Measure) -> Self {
+        let ontology = annotations.ontology();
+        let mut plain =
+            Self { ontology, namespace, measure, subgraphs: vec![], terms: vec![], table: None };
+        let subgraphs = annotations.entities().iter().map(|entity| plain.up(plain.direct(entity)));
+        plain.subgraphs = subgraphs.filter(|set| !set.is_empty()).collect();
+        plain.terms =
+            plain.subgraphs.iter().flatten().copied().collect::<Set>().into_iter().collect();
+        if let Base::Graph(method) = measure.base {
+            let edges =
+                plain.terms.iter().flat_map(|&t| ontology.parents(t).map(move |up| (t, up)));
+            let edges = edges.map(|(t, up)| (plain.node(t), plain.node(up), 1.0 / plain.usage(t)));
+            let metric =
+                Metric::new(&Graph::new(plain.terms.len(), edges).unwrap(), method).unwrap();
+            let metric = if measure.cosine { metric.normalised().unwrap() } else { metric };
+            let nodes = 0..plain.terms.len();
+            plain.table =
+                if measure.similarity { metric.gram(nodes) } else { metric.distances(nodes) }.ok();
+        }
+        plain
+    }
+
+    fn node(&self, term: Term) -> usize {
+        self.terms.binary_search(&term).unwrap()
+    }
+
+    fn direct(&self, entity: &Entity) -> Set {
+        entity
+            .terms()
+            .iter()
+            .copied()
+            .filter(|&t| self.ontology.namespace(t) == self.namespace)
+            .collect()
+    }
+
+    fn up(&self, terms: impl IntoIterator<Item = Term>) -> Set {
+        let (mut found, mut pending) = (Set::new(), Vec::from_iter(terms));
+        while let Some(term) = pending.pop() {
+            if found.insert(term) {
+                pending.extend(self.ontology.parents(term));
+            }
+        }
+        found
+    }
+
+    fn usage(&self, term: Term) -> f64 {
+        self.subgraphs.iter().filter(|set| set.contains(&term)).count() as f64
+    }
+
+    fn ic(&self, term: Term) -> f64 {
+        -(self.usage(term) / self.subgraphs.len() as f64).ln()
+    }
+
+    fn contributions(&self, term: Term) -> BTreeMap<Term, f64> {
+        let mut best = BTreeMap::from([(term, 1.0)]);
+        for parent in self.ontology.parents(term) {
+            let factor = if self.ontology.id(parent).ends_with(['1', '3', '5', '7', '9']) {
+                0.6
+            } else {
+                0.8
+            };
+            for (ancestor, value) in self.contributions(parent) {
+                let known = best.entry(ancestor).or_insert(0.0_f64);
+                *known = known.max(factor * value);
+            }
+        }
+        best
+    }
+
+    fn jaccard(&self, x: &Set, y: &Set) -> f64 {
+        let weight =
+            |&term: &Term| if self.measure.base == Base::SimGic { self.ic(term) } else { 1.0 };
+        match x.union(y).map(weight).sum::<f64>() {
+            0.0 => f64::from(x == y),
+            union => x.intersection(y).map(weight).sum::<f64>() / union,
+        }
+    }
+
+    pub fn terms(&self, s: Term, t: Term) -> f64 {
+        if let Some(table) = &self.table {
+            return table.at(self.node(s), self.node(t));
+        }
+        let common = &self.up([s]) & &self.up([t]);
+        let resnik = common.iter().map(|&term| self.ic(term)).fold(0.0, f64::max);
+        let both = self.ic(s) + self.ic(t);
+        let lin = if both == 0.0 { f64::from(s == t) } else { 2.0 * resnik / both };
+        match self.measure.base {
+            Base::Resnik => resnik,
+            Base::Lin => lin,
+            Base::Jiang => 1.0 / (1.0 + both - 2.0 * resnik),
+            Base::Relevance => lin * (1.0 - (-resnik).exp()),
+            Base::Wang => {
+                let all = || self.contributions(s).into_iter().chain(self.contributions(t));
+                all().filter(|c| common.contains(&c.0)).map(|c| c.1).sum::<f64>()
+                    / all().map(|c| c.1).sum::<f64>()
+            }
+            _ => self.jaccard(&self.up([s]), &self.up([t])),
+        }
+    }
+
+    pub fn entities(&self, x: &Entity, y: &Entity) -> Option<f64> {
+        let matched = |entity| match self.measure.terms {
+            Terms::Direct => self.direct(entity),
+            Terms::Subgraph => self.up(self.direct(entity)),
+        };
+        let (x, y) = (matched(x), matched(y));
+        if x.is_empty() || y.is_empty() {
+            return None;
+        } else if matches!(self.measure.base, Base::SimGic | Base::SimUi) {
+            return Some(self.jaccard(&x, &y));
+        }
+        let mut extremes = [f64::min, f64::max];
+        extremes.rotate_left(usize::from(self.measure.sense() == Sense::Similarity));
+        let [better, worse] = extremes;
+        let best =
+            |s: Term, set: &Set| set.iter().map(|&t| self.terms(s, t)).reduce(better).unwrap();
+        let mean = |from: &Set, to: &Set| {
+            let by_ic = self.measure.weighted && from.iter().any(|&s| self.ic(s) > 0.0);
+            let weight = |&s: &Term| if by_ic { self.ic(s) } else { 1.0 };
+            from.iter().map(|s| weight(s) * best(*s, to)).sum::<f64>()
+                / from.iter().map(weight).sum::<f64>()
+        };
+        let matches = x.iter().map(|&s| best(s, &y)).chain(y.iter().map(|&t| best(t, &x)));
+        let pairs = x.iter().flat_map(|&s| y.iter().map(move |&t| self.terms(s, t)));
+        match self.measure.combine {
+            Combine::Mean => Some((mean(&x, &y) + mean(&y, &x)) / 2.0),
+            Combine::ModifiedHausdorff => Some(worse(mean(&x, &y), mean(&y, &x))),
+            Combine::Hausdorff => matches.reduce(worse),
+            Combine::Best => pairs.reduce(better),
+            _ => Some(pairs.sum::<f64>() / (x.len() * y.len()) as f64),
+        }
+    }
+}

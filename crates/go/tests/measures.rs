@@ -1,0 +1,209 @@
+//! Every route to a score against the definitions, on random ontologies.
+
+mod common;
+
+use common::Plain;
+use proptest::{prelude::*, test_runner::RngSeed};
+use protmetric_go::{Annotations, Aspect, Entity, Error, Measure, Model, Ontology, Term};
+use protmetric_pairwise::{Block, Run, Scorer};
+
+const NAMES: [&str; 20] = [
+    "diffusion.7",
+    "lazy.2.mhd",
+    "heat.0.5.hausdorff",
+    "laplacian.cosine.similarity.direct.ic",
+    "laplacian.ic",
+    "lle.cosine",
+    "lle.direct.min",
+    "geodesic",
+    "geodesic.avg",
+    "resnik",
+    "resnik.subgraph",
+    "lin",
+    "lin.max",
+    "lin.avg",
+    "jiang",
+    "relevance.ic.mhd",
+    "wang",
+    "wang.hausdorff",
+    "simgic",
+    "simui",
+];
+
+/// Two namespaces of 30 terms, and entities that are annotated in both, one or neither.
+fn annotations() -> impl Strategy<Value = Annotations> {
+    let parents = prop::collection::vec(prop::collection::vec(0..1000_usize, 1..3), 60);
+    let entities = prop::collection::vec(prop::collection::vec(0..60_usize, 0..5), 0..36);
+    (parents, entities).prop_map(|(parents, entities)| {
+        let mut obo = String::new();
+        for (term, parents) in parents.iter().enumerate() {
+            obo += &format!("[Term]\nid: X:{term}\nnamespace: n{}\n", term / 30);
+            for up in parents
+                .iter()
+                .filter_map(|pick| Some(term / 30 * 30 + pick.checked_rem(term % 30)?))
+            {
+                obo += &format!("{} X:{up}\n", ["is_a:", "relationship: part_of"][up % 2]);
+            }
+        }
+        let mut builder = Annotations::builder(&Ontology::read(obo.as_bytes()).unwrap());
+        builder.add("both", ["X:29", "X:59"]);
+        for (id, terms) in entities.iter().enumerate() {
+            builder.add(&id.to_string(), terms.iter().map(|term| format!("X:{term}")));
+        }
+        builder.finish()
+    })
+}
+
+fn close(a: Option<f64>, b: Option<f64>) -> bool {
+    a.is_some() == b.is_some() && a.zip(b).is_none_or(|(a, b)| (a - b).abs() < 1e-7)
+}
+
+fn blocks_equal_single_scores(scorer: &dyn Scorer) -> bool {
+    let (rows, columns) = (scorer.shape().rows(), scorer.shape().columns());
+    let blocks = [(0, 0), (rows / 3, columns / 2)]
+        .map(|(row, column)| Block { rows: row..rows, columns: column..columns });
+    blocks.iter().filter(|block| block.area() > 0).all(|block| {
+        let mut out = vec![f64::NAN; block.area()];
+        scorer.filler().fill(block, &mut out);
+        block
+            .pairs()
+            .zip(out)
+            .all(|((i, j), score)| score.to_bits() == scorer.score(i, j).to_bits())
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 8,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn entities_follow_the_definitions(annotations in annotations()) {
+        for measure in NAMES.map(|name| name.parse().unwrap()) {
+            let plain = ["n0", "n1"].map(|name| Plain::new(&annotations, name, measure));
+            let scorer = Model::fit(&annotations, &Aspect::All, measure)?.scorer(annotations.entities())?;
+            let (kept, mut without) = (scorer.rows().pick(annotations.entities()), 0);
+            for (i, x) in kept.iter().enumerate() {
+                for (j, y) in kept[..=i].iter().enumerate() {
+                    let shared: Vec<f64> = plain.iter().filter_map(|plain| plain.entities(x, y)).collect();
+                    let mean = (!shared.is_empty()).then(|| shared.iter().sum::<f64>() / shared.len() as f64);
+                    prop_assert!(close(scorer.value(i, j), mean), "{measure}: {i}, {j}");
+                    prop_assert_eq!(scorer.score(i, j).to_bits(), scorer.score(j, i).to_bits());
+                    without += u64::from(mean.is_none());
+                }
+            }
+            prop_assert_eq!(scorer.pairs_without_value(), without);
+        }
+    }
+
+    #[test]
+    fn every_route_gives_the_same_bits(annotations in annotations(), all: bool) {
+        let aspect = if all { Aspect::All } else { Aspect::from("n1") };
+        for name in NAMES {
+            let model = Model::fit(&annotations, &aspect, name.parse()?)?;
+            let square = model.scorer(annotations.entities())?;
+            let kept = square.rows().pick(annotations.entities());
+            prop_assert!(blocks_equal_single_scores(&square), "{name}");
+            for columns in [kept.len(), kept.len().div_ceil(4)] {
+                let cross = model.references(kept[..columns].iter().copied())?.scorer(kept.iter().copied())?;
+                prop_assert!(blocks_equal_single_scores(&cross), "{name}");
+                let block = Block { rows: 0..kept.len(), columns: 0..columns };
+                prop_assert!(block.pairs().all(|(i, j)| cross.value(i, j) == square.value(i, j)));
+            }
+            let last = kept.len() - 1;
+            prop_assert_eq!(model.score(kept[last], kept[last / 2])?, square.value(last, last / 2));
+            let matrix = Run::new().matrix::<f64>(&model.matrix_scorer(annotations.entities())?)?;
+            prop_assert!(matrix.as_slice().iter().all(|score| score.is_finite()));
+        }
+    }
+
+    #[test]
+    fn terms_follow_the_definitions(annotations in annotations()) {
+        for measure in NAMES.map(|name| name.parse::<Measure>().unwrap()) {
+            let model = Model::fit(&annotations, &Aspect::from("n0"), measure)?;
+            let (plain, ontology) = (Plain::new(&annotations, "n0", measure), annotations.ontology());
+            let scorer = model.term_scorer(ontology.terms())?;
+            let terms = scorer.rows().pick(ontology.terms());
+            prop_assert!(blocks_equal_single_scores(&scorer));
+            for (i, j) in (Block { rows: 0..terms.len(), columns: 0..terms.len() }).pairs() {
+                prop_assert!(close(scorer.value(i, j), Some(plain.terms(terms[i], terms[j]))), "{measure}");
+                prop_assert_eq!(scorer.score(i, j).to_bits(), scorer.score(j, i).to_bits());
+            }
+        }
+    }
+
+    #[test]
+    fn an_explanation_adds_up_to_the_score(annotations in annotations()) {
+        let (x, ontology) = (&annotations.entities()[0], annotations.ontology());
+        let y = &Entity::new(ontology, "new", ["X:28", "X:29", "X:17"])?;
+        for name in ["diffusion.7", "lin"] {
+            let model = Model::fit(&annotations, &Aspect::All, name.parse()?)?;
+            let why = model.explain(x, y)?;
+            let [only] = &why.namespaces[..] else { panic!("they share one namespace") };
+            let mean = |matches: &[protmetric_go::Match]| matches.iter().map(|m| m.score).sum::<f64>() / matches.len() as f64;
+            prop_assert!(close(why.score, Some((mean(&only.forward) + mean(&only.backward)) / 2.0)));
+            let to_set = model.term_set_scorer(only.forward.iter().map(|m| m.term), [y])?;
+            for (row, found) in only.forward.iter().enumerate() {
+                prop_assert_eq!(to_set.value(row, 0), Some(found.score));
+                prop_assert_eq!(model.term_score(found.term, found.best)?, Some(found.score));
+            }
+        }
+    }
+}
+
+/// Two roots in one namespace, which only the unused X:9 joins, and a chain X:2, X:3, X:4.
+fn small() -> (Ontology, Annotations) {
+    let edges = [(2, 1), (3, 2), (4, 3), (5, 1), (7, 6), (9, 1), (9, 6)];
+    let stanzas = edges.map(|(term, up)| format!("[Term]\nid: X:{term}\nis_a: X:{up}\n")).concat();
+    let ontology =
+        Ontology::read(format!("[Term]\nid: X:1\n[Term]\nid: X:6\n{stanzas}").as_bytes()).unwrap();
+    let annotations = Annotations::read("a X:3\nb X:2 X:7\nc X:7\n".as_bytes(), &ontology).unwrap();
+    (ontology, annotations)
+}
+
+#[test]
+fn each_component_is_a_namespace() {
+    let (_, annotations) = small();
+    let model = Model::fit(&annotations, &Aspect::All, "geodesic".parse().unwrap()).unwrap();
+    assert_eq!(model.graph().namespaces().len(), 2);
+    let scorer = model.scorer(annotations.entities()).unwrap();
+    assert_eq!([scorer.value(0, 2), scorer.value(1, 2)], [None, Some(0.0)]);
+    assert_eq!((scorer.score(0, 2), scorer.pairs_without_value()), (f64::INFINITY, 1));
+    assert_eq!(model.matrix_scorer(annotations.entities()).unwrap().rows().left_out(), [0, 2]);
+    assert_eq!(model.scorer([]).unwrap().shape().rows(), 0);
+}
+
+#[test]
+fn terms_that_the_graph_lacks_count_as_their_nearest_ancestors() {
+    let (ontology, annotations) = small();
+    let model = Model::fit(&annotations, &Aspect::All, Measure::default()).unwrap();
+    let new = Entity::new(&ontology, "new", ["X:4", "X:5"]).unwrap();
+    let why = model.explain(&new, &annotations.entities()[0]).unwrap();
+    let term = |id| -> Term { ontology.term(id).unwrap() };
+    assert_eq!(why.score, Some(0.0));
+    assert_eq!(why.stand_ins, [(term("X:5"), vec![]), (term("X:4"), vec![term("X:3")])]);
+    let lost = Entity::new(&ontology, "lost", ["X:5"]).unwrap();
+    assert_eq!(model.scorer([&new, &lost]).unwrap().rows().left_out(), [1]);
+}
+
+#[test]
+fn only_an_equal_ontology_will_do() {
+    let model = Model::fit(&small().1, &Aspect::All, Measure::default()).unwrap();
+    assert!(model.scorer(small().1.entities()).is_ok());
+    let other = Ontology::read("[Term]\nid: X:1\n".as_bytes()).unwrap();
+    let stranger = Entity::new(&other, "stranger", ["X:1"]).unwrap();
+    assert!(matches!(model.scorer([&stranger]), Err(Error::OtherOntology(id)) if id == "stranger"));
+}
+
+#[test]
+fn names_print_as_they_parse() {
+    for name in NAMES {
+        assert_eq!(name.to_uppercase().parse::<Measure>().unwrap().to_string(), name);
+    }
+    let wrong = "line diffusion diffusion.0 lin.cosine geodesic.cosine simgic.max lin.min lle.max \
+                 lin.max.avg lin.ic.max lin.direct.subgraph lin. max";
+    wrong.split(' ').for_each(|name| assert!(name.parse::<Measure>().is_err(), "{name}"));
+}
