@@ -1,6 +1,9 @@
 //! What the examples share: their common flags, their input files and their kinds of output.
 #![allow(clippy::missing_errors_doc, reason = "every error here goes to the user as it is")]
 
+pub mod annotated;
+pub mod classes;
+pub mod labels;
 mod matrices;
 mod pairs;
 mod program;

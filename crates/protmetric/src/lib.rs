@@ -6,21 +6,35 @@
 //! Each module is a crate that can also be used alone, behind a feature of its name. The default
 //! features are `io` and `methods`; `full` turns everything on.
 
+#[cfg(feature = "assign")]
+pub mod assign;
+#[cfg(feature = "classifier")]
+pub mod classifier;
 #[cfg(feature = "methods")]
 mod method;
+#[cfg(feature = "study")]
+pub mod study;
+#[cfg(feature = "trees")]
+pub mod trees;
 
 #[cfg(feature = "methods")]
-pub use method::{Kind, Method, MethodError, References};
+pub use method::*;
 #[cfg(feature = "align")]
 pub use protmetric_align as align;
 pub use protmetric_alphabet::{self as alphabet, Sequence};
+#[cfg(feature = "diffusion")]
+pub use protmetric_diffusion as diffusion;
 #[cfg(feature = "distance")]
 pub use protmetric_distance as distance;
 #[cfg(feature = "eval")]
 pub use protmetric_eval as eval;
+#[cfg(feature = "go")]
+pub use protmetric_go as go;
 #[cfg(feature = "io")]
 pub use protmetric_io::{self as io, fasta};
-#[cfg(feature = "distance")]
+#[cfg(feature = "kernel")]
+pub use protmetric_kernel as kernel;
+#[cfg(any(feature = "distance", feature = "kernel"))]
 pub use protmetric_kword as kword;
 pub use protmetric_pairwise::{self as pairwise, Run, Scorer};
 #[cfg(feature = "phylo")]

@@ -1,5 +1,9 @@
 //! Times each job beside its fastest peer, in one run, and prints a Markdown table.
 
+mod baselines;
+mod function;
+mod kernels;
+mod search;
 mod words;
 
 use std::{ffi::OsString, path::PathBuf, process::Command};
@@ -31,7 +35,9 @@ struct Job {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let mut jobs = words::jobs()?;
+    let groups =
+        [words::jobs()?, baselines::jobs()?, kernels::jobs()?, function::jobs()?, search::jobs()?];
+    let mut jobs: Vec<_> = groups.into_iter().flatten().collect();
     jobs.retain(|job| {
         arguments.only.is_empty() || arguments.only.iter().any(|part| job.name.contains(part))
     });

@@ -86,7 +86,10 @@ impl Stanza {
         match tag {
             b"id" if self.id.is_empty() => self.id = word(0)?,
             b"id" => {
-                return Err(Error::line(line, format!("the stanza of {} has a second id", self.id)));
+                return Err(Error::line(
+                    line,
+                    format!("the stanza of {} has a second id", self.id),
+                ));
             }
             b"name" => self.name = prose(value).into(),
             b"namespace" => {

@@ -1,0 +1,3 @@
+//! Benchmarks: baselines.
+
+fn main() {}

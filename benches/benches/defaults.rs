@@ -1,0 +1,3 @@
+//! Benchmarks: defaults.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks: function.
+
+fn main() {}

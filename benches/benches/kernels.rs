@@ -1,0 +1,3 @@
+//! Benchmarks: kernels.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Families and functions for new proteins.

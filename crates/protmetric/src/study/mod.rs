@@ -1,0 +1,1 @@
+//! Judging methods on labelled sequences.

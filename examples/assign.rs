@@ -1,0 +1,3 @@
+//! The assign example.
+
+fn main() {}

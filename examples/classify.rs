@@ -1,0 +1,3 @@
+//! The classify example.
+
+fn main() {}

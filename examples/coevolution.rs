@@ -1,0 +1,3 @@
+//! The coevolution example.
+
+fn main() {}

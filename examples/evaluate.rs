@@ -1,0 +1,3 @@
+//! The evaluate example.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The function example.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The remote_homology example.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Labels, from headers or from a table.

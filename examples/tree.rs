@@ -1,0 +1,3 @@
+//! The tree example.
+
+fn main() {}

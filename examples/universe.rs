@@ -1,0 +1,3 @@
+//! The universe example.
+
+fn main() {}
