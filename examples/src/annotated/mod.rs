@@ -1,1 +1,88 @@
-//! The flags and files of the examples that compare by function.
+//! The flags that name an ontology and annotations, and their reading.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use protmetric::{
+    go::{Annotations, Aspect, Evidence, EvidenceFilter, Format, Key, Ontology},
+    io::read_file,
+};
+
+use crate::note;
+
+/// An ontology, annotations, and which of them to take. It can be flattened as an `Option`.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Annotated {
+    /// The Gene Ontology, or any other, in OBO format
+    #[arg(long, value_name = "OBO", required = false, requires = "annotations")]
+    pub ontology: PathBuf,
+    /// GAF, GPAD, InterProScan or eggNOG-mapper output, pfam2go, or a table of id and terms; may be repeated
+    #[arg(long, value_name = "FILE", requires = "ontology")]
+    pub annotations: Vec<PathBuf>,
+    /// gaf, gpad, interproscan, eggnog, pfam2go or table [default: known by the content]
+    #[arg(long, value_name = "NAME", requires = "ontology")]
+    annotation_format: Option<Format>,
+    /// The namespaces to use: F, P, C, all, or names with commas between them
+    #[arg(long, value_name = "F|P|C|all", requires = "ontology")]
+    aspect: Option<Aspect>,
+    /// The relations that lead to a parent [default: is_a,part_of]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "ontology")]
+    relations: Vec<String>,
+    /// Keep only these evidence codes, as in EXP,IDA,IMP
+    #[arg(long, value_name = "CODES", value_delimiter = ',', requires = "ontology")]
+    evidence: Vec<Evidence>,
+    /// Drop these evidence codes, as in IEA
+    #[arg(long, value_name = "CODES", value_delimiter = ',', requires = "ontology")]
+    #[arg(conflicts_with = "evidence")]
+    exclude_evidence: Vec<Evidence>,
+    /// Make one entity of all that share a gene symbol
+    #[arg(long, requires = "ontology")]
+    by_symbol: bool,
+}
+
+impl Annotated {
+    /// Reads the files, by default in every namespace, and notes what was mapped or dropped.
+    pub fn read(&self) -> Result<Annotations> {
+        self.read_or(|_| Aspect::All)
+    }
+
+    /// The same, by default in molecular function if the ontology has it, as the paper's studies are.
+    pub fn read_molecular_function(&self) -> Result<Annotations> {
+        self.read_or(|ontology| {
+            let has_it = ontology.namespaces().iter().any(|name| name == "molecular_function");
+            if has_it { "F".into() } else { Aspect::All }
+        })
+    }
+
+    fn read_or(&self, default: impl FnOnce(&Ontology) -> Aspect) -> Result<Annotations> {
+        let ontology = read_file(&self.ontology, |obo| match &self.relations[..] {
+            [] => Ontology::read(obo),
+            relations => Ontology::read_with(obo, relations),
+        })?;
+        let dangling = ontology.omitted().dangling_edges;
+        if dangling > 0 {
+            note(format!("left out {dangling} edges to terms that are obsolete or missing"));
+        }
+        let mut builder = Annotations::builder(&ontology)
+            .key(if self.by_symbol { Key::Symbol } else { Key::Accession })
+            .evidence(self.evidence_filter())
+            .aspect(&self.aspect.clone().unwrap_or_else(|| default(&ontology)))?;
+        for path in &self.annotations {
+            builder = read_file(path, |text| match self.annotation_format {
+                Some(format) => builder.read_as(text, format),
+                None => builder.read(text),
+            })?;
+        }
+        let annotations = builder.finish();
+        note(annotations.report());
+        Ok(annotations)
+    }
+
+    fn evidence_filter(&self) -> EvidenceFilter {
+        match (&self.evidence[..], &self.exclude_evidence[..]) {
+            ([], []) => EvidenceFilter::All,
+            ([], codes) => EvidenceFilter::Except(codes.into()),
+            (codes, _) => EvidenceFilter::Only(codes.into()),
+        }
+    }
+}
