@@ -6,11 +6,11 @@ use protmetric_pairwise::{Run, Sense};
 
 #[test]
 fn every_expected_value() {
-    let data = |name: &str| format!("{}/../../examples/data/{name}", env!("CARGO_MANIFEST_DIR"));
-    let ontology = read_file(data("go-function.obo"), Ontology::read).unwrap();
+    let data = |name: &str| format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"));
+    let ontology = read_file(data("terms.obo.gz"), Ontology::read).unwrap();
     let annotations =
-        read_file(data("human.gaf"), |gaf| Annotations::read(gaf, &ontology)).unwrap();
-    let rows = read_file(data("expected/function.tsv"), protmetric_io::table::read).unwrap();
+        read_file(data("human.gaf.gz"), |gaf| Annotations::read(gaf, &ontology)).unwrap();
+    let rows = read_file(data("function.tsv"), protmetric_io::table::read).unwrap();
     assert_eq!(rows.len(), 71);
     for rows in rows[1..].chunk_by(|a, b| a.cells().next() == b.cells().next()) {
         let measure: Measure = rows[0].cell(0).unwrap().parse().unwrap();

@@ -224,7 +224,7 @@ fn interproscan_gives_proteins_families_and_instances() {
     assert_eq!(families.report().missing_members, ["z"]);
     assert_eq!(domains[1].cut(b"ABCDEFGHI").unwrap(), b"EFGHI");
     assert!(matches!(domains[0].cut(b"ABCDE"), Err(Error::SequenceLength { .. })));
-    let beyond = text.replace("5\t9", "5\t10");
+    let beyond = text.replace("x\t5\t9", "x\t5\t10");
     assert!(matches!(Domain::read(beyond.as_bytes()), Err(Error::Line { line: 2, .. })));
 }
 

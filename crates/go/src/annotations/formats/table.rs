@@ -25,8 +25,9 @@ pub(super) fn read(text: impl BufRead, head: &[u8], builder: &mut Builder) -> Re
     let layout = Layout::new(&first, terms, above.last(), head)?;
     // Above the first term, a row with one word for an id and nothing for terms is data too.
     let is_data = |row: &&Row| {
+        let mut cells = row.cells().enumerate().skip(terms);
         row.cell(layout.id).is_ok_and(|id| !id.contains(' '))
-            && row.cells().skip(terms.max(layout.id + 1)).all(is_placeholder)
+            && cells.all(|(at, cell)| at == layout.id || is_placeholder(cell))
     };
     let headers = above.iter().rposition(|row| !is_data(&row)).map_or(0, |last| last + 1);
 
