@@ -3,7 +3,9 @@ use std::{str::FromStr, sync::Arc};
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 use protmetric_pairwise::Sense;
 
-use crate::{Alignments, Error, Gaps, Item, Method, References, scheme::Scheme, solver::Solver};
+use crate::{
+    Alignments, Beta, Error, Gaps, Item, Method, References, scheme::Scheme, solver::Solver,
+};
 
 /// What an [`Aligner`] computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,6 +17,12 @@ pub enum Mode {
     /// 1 − identical / aligned pairs, in the best global alignment that has the most identities
     /// and then the fewest pairs. Equal sequences give 0, and no pairs gives 1.
     Identity,
+    /// The local alignment kernel (Saigo, Vert, Ueda and Akutsu 2004): ln(Σ exp(β·score)) / β over
+    /// all local alignments, the empty one included, to six decimals.
+    ///
+    /// Many fair alignments count as well as one good one, which suits remote relatives. The sum is
+    /// a kernel; its logarithm is not always, so its matrix can have negative eigenvalues.
+    LocalSum(Beta),
 }
 
 impl Mode {
@@ -48,7 +56,8 @@ impl Aligner {
     ///
     /// # Errors
     ///
-    /// If a score or gap cost has more than nine decimals, or a size of a million or more.
+    /// If a score or gap cost has more than nine decimals, or a size of a million or more, or
+    /// if [`Beta`] is too large for them.
     pub fn new(mode: Mode, matrix: &SubstitutionMatrix, gaps: Gaps) -> Result<Self, Error> {
         Ok(Self { scheme: Arc::new(Scheme::new(mode, matrix, gaps)?) })
     }

@@ -10,14 +10,19 @@ use crate::scheme::MOST_DECIMALS;
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum Error {
     #[error(
-        "{0:?} is not an aligner: give sw, nw or identity, a matrix, and if you wish two whole \
-         gap costs, as in sw.b62 or nw.b45.8.1"
+        "{0:?} is not an aligner: give sw, nw, identity or la, a matrix, and if you wish two whole \
+         gap costs, as in sw.b62, nw.b45.8.1 or, with its beta, la-0.4.b62"
     )]
     UnknownName(String),
     #[error(transparent)]
     Matrix(#[from] MatrixError),
     #[error("gap costs need open ≥ extend ≥ 0, both finite, not open {open} and extend {extend}")]
     Gaps { open: f64, extend: f64 },
+    #[error(
+        "beta is {0}; it must be at least 1e-6, and beta × (the best score + the worst loss to a \
+         pair or a gap of two) at most 300"
+    )]
+    Beta(f64),
     #[error(
         "{what} is {value}; exact scores need at most {MOST_DECIMALS} decimals and a size under a \
          million, so round or rescale it"
@@ -29,6 +34,8 @@ pub enum Error {
     TooLong { item: Item, length: usize },
     #[error("{item} is empty or does not score above 0 against itself, so it has no distances")]
     NoDistance { item: Item },
+    #[error("only a Smith-Waterman alignment has a region")]
+    NotLocal,
     #[error("an identity threshold is a share from 0 to 1, not {0}")]
     Threshold(f64),
     #[error(transparent)]

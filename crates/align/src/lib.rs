@@ -18,12 +18,13 @@
 //! |---|---|---|
 //! | To find relatives, also by one shared domain | `sw.b62` | The best local score (Smith and Waterman 1981) |
 //! | To compare from end to end | `nw.b62` | The best global score (Needleman and Wunsch 1970) |
+//! | To find remote relatives with a classifier | `la.b62` | The [local alignment kernel](Mode::LocalSum) |
 //! | A tree | `sw.b62` and [`Alignments::into_distances`] | −ln of the normalised score |
 //! | Sequence identity | `identity.b62` | 1 − identical / aligned pairs |
 //! | A set without near copies | [`Aligner::reduce_redundancy`] | A representative for each sequence |
 //!
-//! [`Method`] describes the names, and [`Aligner::new`] takes any other matrix. Only scores are
-//! computed: there is no traceback.
+//! [`Method`] describes the names, and [`Aligner::new`] takes any other matrix. Scores and their
+//! [regions](Aligner::locate) are computed; there is no traceback.
 //!
 //! Sequences of m and n residues take time m·n and memory m + n, with affine gaps as in Gotoh
 //! (1982). Many pairs run with a different target in each vector lane, after Rognes (2011), and a
@@ -31,18 +32,22 @@
 //! to 64 bits, as wide as each score needs, so every route gives the same exact value.
 
 mod aligner;
+mod beta;
 mod error;
 mod gaps;
 mod kernel;
 mod method;
 mod redundancy;
+mod region;
 mod scheme;
 mod scorer;
 mod solver;
 
 pub use aligner::{Aligner, Mode};
+pub use beta::Beta;
 pub use error::{Error, Item};
 pub use gaps::Gaps;
 pub use method::Method;
 pub use redundancy::Representatives;
+pub use region::Region;
 pub use scorer::{Alignments, DISTANCE_CAP, References};

@@ -2,22 +2,20 @@ use std::{fmt, str::FromStr};
 
 use protmetric_alphabet::StandardMatrix;
 
-use crate::{Aligner, Error, Gaps, Mode};
-
-const MODES: [(Mode, &str); 3] =
-    [(Mode::Local, "sw"), (Mode::Global, "nw"), (Mode::Identity, "identity")];
+use crate::{Aligner, Beta, Error, Gaps, Mode};
 
 /// An aligner that has a name: `MODE.MATRIX` or `MODE.MATRIX.OPEN.EXTEND`.
 ///
-/// The mode is `sw`, `nw` or `identity`, and the matrix a [`StandardMatrix`]. Gap costs are whole
-/// numbers, left out when they are the default. Letter case is free.
+/// The mode is `sw`, `nw`, `identity` or `la`, and the matrix a [`StandardMatrix`]. Gap costs are
+/// whole numbers, left out when they are the default. `la` takes another [`Beta`] as in
+/// `la-0.4.b62`. Letter case is free.
 ///
 /// ```
 /// use protmetric_align::{Method, Mode};
 /// use protmetric_alphabet::StandardMatrix;
 ///
 /// let method: Method = "NW.B45.8.1".parse()?;
-/// assert_eq!(method, Method::new(Mode::Global, StandardMatrix::Blosum45).with_gaps(8, 1)?);
+/// assert_eq!(method, Method::new(Mode::Global, StandardMatrix::Blosum45)?.with_gaps(8, 1)?);
 /// assert_eq!(method.to_string(), "nw.b45.8.1");
 /// # Ok::<(), protmetric_align::Error>(())
 /// ```
@@ -30,17 +28,25 @@ pub struct Method {
 
 impl Method {
     /// The method with the default [`Gaps`].
-    pub fn new(mode: Mode, matrix: StandardMatrix) -> Self {
-        Self { mode, matrix, gaps: Gaps::default() }
+    ///
+    /// # Errors
+    ///
+    /// If its [`Beta`] is too large for the matrix.
+    pub fn new(mode: Mode, matrix: StandardMatrix) -> Result<Self, Error> {
+        Self { mode, matrix, gaps: Gaps::default() }.checked()
+    }
+
+    fn checked(self) -> Result<Self, Error> {
+        Aligner::new(self.mode, self.matrix.matrix(), self.gaps).map(|_| self)
     }
 
     /// The method with other gap costs.
     ///
     /// # Errors
     ///
-    /// If `open` is less than `extend`.
+    /// If `open` is less than `extend`, or its [`Beta`] is too large for them.
     pub fn with_gaps(self, open: u16, extend: u16) -> Result<Self, Error> {
-        Ok(Self { gaps: Gaps::affine(open.into(), extend.into())?, ..self })
+        Self { gaps: Gaps::affine(open.into(), extend.into())?, ..self }.checked()
     }
 
     /// What it computes.
@@ -60,8 +66,7 @@ impl Method {
 
     /// The aligner of this name.
     pub fn aligner(self) -> Aligner {
-        Aligner::new(self.mode, self.matrix.matrix(), self.gaps)
-            .expect("standard matrices and 16-bit gap costs are small whole numbers")
+        Aligner::new(self.mode, self.matrix.matrix(), self.gaps).expect("it was checked when made")
     }
 }
 
@@ -79,10 +84,23 @@ impl FromStr for Method {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let unknown = || Error::UnknownName(name.into());
-        let parts: Vec<_> = name.split('.').collect();
-        let [mode, matrix, gaps @ ..] = &parts[..] else { return Err(unknown()) };
-        let mode = MODES.iter().find(|(_, known)| known.eq_ignore_ascii_case(mode));
-        let method = Self::new(mode.ok_or_else(unknown)?.0, matrix.parse()?);
+        // The point of a beta such as 0.4 is no separator.
+        let lower = name.to_ascii_lowercase();
+        let is_last = |&at: &usize| !lower[at + 1..].starts_with(|c: char| c.is_ascii_digit());
+        let end =
+            lower.match_indices('.').map(|found| found.0).find(is_last).ok_or_else(unknown)?;
+        let mode = match &lower[..end] {
+            "sw" => Mode::Local,
+            "nw" => Mode::Global,
+            "identity" => Mode::Identity,
+            "la" => Mode::LocalSum(Beta::default()),
+            other => {
+                let beta = other.strip_prefix("la-").and_then(|beta| beta.parse().ok());
+                Mode::LocalSum(Beta::new(beta.ok_or_else(unknown)?)?)
+            }
+        };
+        let parts: Vec<_> = name[end + 1..].split('.').collect();
+        let (method, gaps) = (Self::new(mode, parts[0].parse()?)?, &parts[1..]);
         let cost = |text: &str| text.parse().map_err(|_| unknown());
         match gaps {
             [] => Ok(method),
@@ -94,7 +112,14 @@ impl FromStr for Method {
 
 impl fmt::Display for Method {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mode, matrix, gaps) = (MODES[self.mode as usize].1, self.matrix, self.gaps);
+        let Self { mode, matrix, gaps } = *self;
+        let mode = match mode {
+            Mode::Local => "sw",
+            Mode::Global => "nw",
+            Mode::Identity => "identity",
+            Mode::LocalSum(beta) if beta == Beta::default() => "la",
+            Mode::LocalSum(beta) => &format!("la-{}", beta.get()),
+        };
         if gaps == Gaps::default() {
             f.pad(&format!("{mode}.{matrix}"))
         } else {

@@ -6,7 +6,7 @@ use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 
 use crate::{
     Error, Gaps, Item, Mode,
-    kernel::{LETTERS, Recurrence, Table},
+    kernel::{LETTERS, Recurrence, Table, Weights},
 };
 
 pub(crate) const MOST_DECIMALS: u32 = 9;
@@ -24,6 +24,8 @@ pub(crate) struct Scheme {
     /// What each residue adds to a global score: see [`Recurrence::global`].
     extend: i64,
     recurrence: Recurrence,
+    /// Only for [`Mode::LocalSum`].
+    weights: Option<Weights>,
 }
 
 impl Scheme {
@@ -46,24 +48,33 @@ impl Scheme {
         let table = tabulate(|a, b| whole(score(a, b).unwrap_or(0.0)));
         let (open, extend) = (whole(gaps.open()), whole(gaps.extend()));
         let recurrence = match mode {
-            Mode::Local => Recurrence::local(table, open, extend),
+            Mode::Local | Mode::LocalSum(_) => Recurrence::local(table, open, extend),
             Mode::Global | Mode::Identity => Recurrence::global(table, open, extend),
         };
         let scored = (0..LETTERS).map(|code| u32::from(rows[code].is_some()) << code).sum();
-        Ok(Self {
-            mode,
-            scored,
-            scale,
-            extend: if mode == Mode::Local { 0 } else { extend },
-            recurrence,
-        })
+        let weights = match mode {
+            Mode::LocalSum(beta) => Some(
+                Weights::new(&recurrence, beta.get() / scale as f64)
+                    .ok_or(Error::Beta(beta.get()))?,
+            ),
+            _ => None,
+        };
+        let extend = if recurrence.is_local() { 0 } else { extend };
+        Ok(Self { mode, scored, scale, extend, recurrence, weights })
+    }
+
+    /// β and the weights, if alignments are to be summed.
+    pub fn sum(&self) -> Option<(f64, &Weights)> {
+        let Mode::LocalSum(beta) = self.mode else { return None };
+        Some((beta.get(), self.weights.as_ref()?))
     }
 
     /// The identity distance under the same scores and costs.
     pub fn for_identity(&self) -> Self {
         let own = &self.recurrence;
         let recurrence = Recurrence::global(*own.table(), own.open(), own.extend());
-        Self { mode: Mode::Identity, extend: self.extend + own.extend(), recurrence, ..*self }
+        let extend = self.extend + own.extend();
+        Self { mode: Mode::Identity, extend, recurrence, weights: None, ..*self }
     }
 
     /// The sequence as codes. Any two that pass can be aligned.

@@ -26,11 +26,11 @@ fn custom(mode: Mode, text: &str) -> Result<Aligner, Error> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 16, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn collectors_and_threads_agree_with_single_pairs(
-        name in "(sw|nw|identity)\\.b62",
+        name in "(sw|nw|identity|la)\\.b62",
         texts in vec("[ACDW]{0,300}", 1..70),
         threads in 1..4_usize,
     ) {
@@ -52,10 +52,26 @@ proptest! {
     }
 
     #[test]
+    fn a_region_holds_the_best_alignment_and_no_more(texts in vec("[ACDW]{0,200}", 20)) {
+        for [a, b] in texts.as_chunks().0 {
+            let [x, y] = [a, b].map(|text| text.parse().unwrap());
+            let Some(region) = aligner("sw.b62").locate(&x, &y)? else {
+                prop_assert_eq!(score("sw.b62", a, b), 0.0);
+                continue;
+            };
+            let (x, y) = (&a[region.query], &b[region.reference]);
+            prop_assert_eq!([score("sw.b62", a, b), score("nw.b62", x, y)], [region.score; 2]);
+            for (x, y) in [(&x[1..], y), (x, &y[1..]), (&x[..x.len() - 1], y), (x, &y[..y.len() - 1])] {
+                prop_assert!(score("sw.b62", x, y) < region.score);
+            }
+        }
+    }
+
+    #[test]
     fn reduction_in_batches_is_the_greedy_rule(
         texts in vec("[AGW]{0,12}", 0..400),
         identity in prop::sample::select(&[0.0, 0.6, 0.8, 0.9, 1.0][..]),
-        name in "(sw|nw|identity)\\.b45\\.8\\.2",
+        name in "(sw|nw|identity|la)\\.b45\\.8\\.2",
     ) {
         let items = sequences(&texts);
         let distances = aligner("identity.b45.8.2").all_pairs(&items)?;

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::Recurrence;
+use super::{Recurrence, lanes::Step, profile::Scores};
 
 /// An integer type that cells are kept in. Its arithmetic wraps.
 pub(super) trait Cell: SimdIntElement + Into<i64> {
@@ -39,6 +39,7 @@ pub(super) fn splat<S: Simd, T: Cell>(simd: S, value: i64) -> Vector<S, T> {
 pub(super) struct Rules<S: Simd, T: Cell, const LOCAL: bool> {
     /// How 0 is stored.
     origin: i64,
+    scores: Scores<T>,
     pub zero: Vector<S, T>,
     /// The row above the table and the column before it, apart from their corner, which is 0.
     pub border: Vector<S, T>,
@@ -55,30 +56,13 @@ impl<S: Simd, T: Cell, const LOCAL: bool> Rules<S, T, LOCAL> {
         let border = origin + recurrence.border();
         Self {
             origin,
+            scores: Scores::new(recurrence),
             zero: splat::<S, T>(simd, origin),
             border: splat::<S, T>(simd, border),
             border_gap: splat::<S, T>(simd, border - recurrence.open()),
             open: splat::<S, T>(simd, recurrence.open()),
             extend: splat::<S, T>(simd, recurrence.extend()),
         }
-    }
-
-    /// The value of a cell, from the cell diagonally before it, its pair's score, and the best
-    /// gaps that reach it from the left and from above. The gaps move on to the next cells.
-    #[inline(always)]
-    pub fn step(
-        &self,
-        diagonal: Vector<S, T>,
-        score: Vector<S, T>,
-        across: &mut Vector<S, T>,
-        down: &mut Vector<S, T>,
-    ) -> Vector<S, T> {
-        let paired = if LOCAL { (diagonal + score).max(self.zero) } else { diagonal + score };
-        let cell = paired.max(*across).max(*down);
-        let opened = cell - self.open;
-        *across = opened.max(if LOCAL { *across - self.extend } else { *across });
-        *down = opened.max(if LOCAL { *down - self.extend } else { *down });
-        cell
     }
 
     /// What it takes to lengthen gaps at this cost.
@@ -90,10 +74,43 @@ impl<S: Simd, T: Cell, const LOCAL: bool> Rules<S, T, LOCAL> {
             cost: splat::<S, T>(simd, cost),
         }
     }
+}
 
-    /// The value that a stored cell stands for.
+impl<S: Simd, T: Cell, const LOCAL: bool> Step<S> for Rules<S, T, LOCAL> {
+    type Vector = Vector<S, T>;
+    type Value = i64;
+    const LOCAL: bool = LOCAL;
+
     #[inline(always)]
-    pub fn value(&self, cell: T) -> i64 {
+    fn start(&self) -> [Vector<S, T>; 3] {
+        [self.zero, self.border, self.border_gap]
+    }
+
+    #[inline(always)]
+    fn scores(&self, simd: S, codes: &[u8], put: impl FnMut(usize, Vector<S, T>)) {
+        self.scores.against(simd, codes, put);
+    }
+
+    #[inline(always)]
+    fn step(
+        &self,
+        diagonal: Vector<S, T>,
+        score: Vector<S, T>,
+        [across, down, best]: [&mut Vector<S, T>; 3],
+    ) -> Vector<S, T> {
+        let paired = if LOCAL { (diagonal + score).max(self.zero) } else { diagonal + score };
+        let cell = paired.max(*across).max(*down);
+        let opened = cell - self.open;
+        *across = opened.max(if LOCAL { *across - self.extend } else { *across });
+        *down = opened.max(if LOCAL { *down - self.extend } else { *down });
+        if LOCAL {
+            *best = cell.max(*best);
+        }
+        cell
+    }
+
+    #[inline(always)]
+    fn value(&self, cell: T) -> i64 {
         cell.into() - self.origin
     }
 }

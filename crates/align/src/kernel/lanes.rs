@@ -7,11 +7,37 @@ use fearless_simd::prelude::*;
 
 use super::{
     Packing, Recurrence,
-    cell::{Cell, Rules, Vector},
+    cell::{Cell, Rules},
     packing::PASS,
-    profile::Scores,
 };
 
+/// A recurrence on a vector of cells that do not depend on each other.
+pub(super) trait Step<S: Simd> {
+    type Vector: SimdBase<S>;
+    type Value;
+    /// Whether the result is gathered from all cells, or is the last one.
+    const LOCAL: bool;
+
+    /// The value of the empty alignment, of a cell on the border, and of a gap that leaves one.
+    fn start(&self) -> [Self::Vector; 3];
+
+    /// Gives `put` each letter's scores against `codes`, which has a code for each lane.
+    fn scores(&self, simd: S, codes: &[u8], put: impl FnMut(usize, Self::Vector));
+
+    /// The value of a cell, from the cell diagonally before it and its pair's score. It moves the
+    /// gaps across and down on to the next cells, and updates the gathered result.
+    fn step(
+        &self,
+        diagonal: Self::Vector,
+        score: Self::Vector,
+        state: [&mut Self::Vector; 3],
+    ) -> Self::Vector;
+
+    /// The value that a stored cell stands for.
+    fn value(&self, cell: <Self::Vector as SimdBase<S>>::Element) -> Self::Value;
+}
+
+/// The best alignments, in integers.
 #[inline(always)]
 pub(super) fn run<S: Simd, T: Cell, const LOCAL: bool>(
     simd: S,
@@ -20,49 +46,55 @@ pub(super) fn run<S: Simd, T: Cell, const LOCAL: bool>(
     packing: &Packing,
     out: &mut [i64],
 ) {
-    let lanes = Vector::<S, T>::LEN;
-    let rules = Rules::<S, T, LOCAL>::new(simd, recurrence);
-    let scores = Scores::<T>::new(recurrence);
-    let width = out.len() / queries.len();
+    fill(simd, &Rules::<S, T, LOCAL>::new(simd, recurrence), queries, packing, out);
+}
+
+#[inline(always)]
+pub(super) fn fill<S: Simd, R: Step<S>>(
+    simd: S,
+    rules: &R,
+    queries: &[&[u8]],
+    packing: &Packing,
+    out: &mut [R::Value],
+) {
+    let (lanes, width) = (R::Vector::LEN, out.len() / queries.len());
+    let [zero, border, border_gap] = rules.start();
 
     // For each residue of each query, its cell in the last column and the gap that leaves it.
-    let edge = |query: &&[u8]| vec![(rules.border, rules.border_gap); query.len()];
+    let edge = |query: &&[u8]| vec![(border, border_gap); query.len()];
     let mut edges: Vec<_> = queries.iter().map(edge).collect();
-    let mut bests = vec![rules.zero; queries.len()];
-    let mut profile = [[rules.zero; PASS]; 32];
+    let mut bests = vec![zero; queries.len()];
+    let mut profile = [[zero; PASS]; 32];
     let mut ends = &packing.ends[..];
 
     for (pass, codes) in packing.codes.chunks_exact(PASS * lanes).enumerate() {
         for (column, codes) in codes.chunks_exact(lanes).enumerate() {
-            scores.against(simd, codes, |letter, scores| profile[letter][column] = scores);
+            rules.scores(simd, codes, |letter, scores| profile[letter][column] = scores);
         }
-        let fresh = <Vector<S, T> as SimdBase<S>>::Mask::from_bitmask(simd, packing.starts[pass]);
+        let fresh = <R::Vector as SimdBase<S>>::Mask::from_bitmask(simd, packing.starts[pass]);
         let ending;
         (ending, ends) =
             ends.split_at(ends.iter().take_while(|end| end.column / PASS == pass).count());
 
         for (row, (query, edge)) in queries.iter().zip(&mut edges).enumerate() {
-            let mut best = fresh.select(rules.zero, bests[row]);
-            let mut corner = fresh.select(rules.zero, rules.border);
-            let (mut cells, mut down) = ([rules.border; PASS], [rules.border_gap; PASS]);
+            let mut best = fresh.select(zero, bests[row]);
+            let mut corner = fresh.select(zero, border);
+            let (mut cells, mut down) = ([border; PASS], [border_gap; PASS]);
             for (&letter, edge) in query.iter().zip(edge) {
                 let scores = &profile[usize::from(letter) % 32];
-                let mut diagonal =
-                    std::mem::replace(&mut corner, fresh.select(rules.border, edge.0));
-                let mut across = fresh.select(rules.border_gap, edge.1);
+                let mut diagonal = std::mem::replace(&mut corner, fresh.select(border, edge.0));
+                let mut across = fresh.select(border_gap, edge.1);
                 for column in 0..PASS {
-                    let cell = rules.step(diagonal, scores[column], &mut across, &mut down[column]);
+                    let state = [&mut across, &mut down[column], &mut best];
+                    let cell = rules.step(diagonal, scores[column], state);
                     diagonal = std::mem::replace(&mut cells[column], cell);
-                    if LOCAL {
-                        best = best.max(cell);
-                    }
                 }
                 *edge = (cells[PASS - 1], across);
             }
             bests[row] = best;
             if !ending.is_empty() {
                 // A copy, since indexing `cells` by a variable would keep it out of registers.
-                let results = std::hint::black_box(if LOCAL { [best; PASS] } else { cells });
+                let results = std::hint::black_box(if R::LOCAL { [best; PASS] } else { cells });
                 for end in ending {
                     out[row * width + end.target] =
                         rules.value(results[end.column % PASS][end.lane]);

@@ -1,5 +1,6 @@
 //! The dynamic programming. `cell` holds the recurrence, and two drivers lay it over vectors:
-//! `lanes` for many targets at once, and `striped` for one pair.
+//! `lanes` for many targets at once, and `striped` for one pair. `sum` holds its twin, which adds
+//! alignments up in place of choosing the best.
 
 mod cell;
 mod lanes;
@@ -7,10 +8,13 @@ mod packing;
 mod profile;
 mod recurrence;
 mod striped;
+mod sum;
+mod wide;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 pub(crate) use packing::Packing;
 pub(crate) use recurrence::{LETTERS, Recurrence, Table, Width};
+pub(crate) use sum::Weights;
 
 /// Calls a driver with the SIMD level, the integer type and the mode as generic arguments.
 macro_rules! specialise {
@@ -31,22 +35,34 @@ pub(crate) fn lane_count(level: Level, width: Width) -> usize {
     dispatch!(level, simd => bytes(simd)) >> width as usize
 }
 
-/// The value of one pair, in as wide a type as it needs.
+/// The best alignment of a pair.
+pub(crate) struct Best {
+    pub value: i64,
+    /// The fewest residues of the target that hold one of this value.
+    pub end: usize,
+}
+
+/// The value of one pair.
 pub(crate) fn pair(level: Level, recurrence: &Recurrence, a: &[u8], b: &[u8]) -> i64 {
     let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
-    if short.is_empty() {
-        return if long.is_empty() { 0 } else { recurrence.border() };
+    best(level, recurrence, long, short).value
+}
+
+/// Aligns one pair, in as wide a type as it needs.
+pub(crate) fn best(level: Level, recurrence: &Recurrence, query: &[u8], target: &[u8]) -> Best {
+    if query.is_empty() || target.is_empty() {
+        return Best { value: if query == target { 0 } else { recurrence.border() }, end: 0 };
     }
     let mut width = Width::I16;
     loop {
-        width = recurrence.narrowest(width, short.len());
-        let value = match width {
-            Width::I8 | Width::I16 => specialise!(level, recurrence, striped(long, short) as i16),
-            Width::I32 => specialise!(level, recurrence, striped(long, short) as i32),
-            Width::I64 => specialise!(level, recurrence, striped(long, short) as i64),
+        width = recurrence.narrowest(width, query.len().min(target.len()));
+        let best = match width {
+            Width::I8 | Width::I16 => specialise!(level, recurrence, striped(query, target) as i16),
+            Width::I32 => specialise!(level, recurrence, striped(query, target) as i32),
+            Width::I64 => specialise!(level, recurrence, striped(query, target) as i64),
         };
-        if recurrence.is_exact(value, width) {
-            return value;
+        if recurrence.is_exact(best.value, width) {
+            return best;
         }
         width = width.wider();
     }
@@ -69,4 +85,22 @@ pub(crate) fn packed(
         Width::I32 => specialise!(level, recurrence, lanes(queries, packing, out) as i32),
         Width::I64 => specialise!(level, recurrence, lanes(queries, packing, out) as i64),
     }
+}
+
+/// The logarithm of the sum for each query and each of so many packed targets, row after row.
+///
+/// Those that are not finite have overflowed.
+pub(crate) fn ln_sums(
+    level: Level,
+    weights: &Weights,
+    queries: &[&[u8]],
+    packing: &Packing,
+    targets: usize,
+) -> impl Iterator<Item = f64> + use<> {
+    let mut sums = vec![sum::UNIT; queries.len() * targets];
+    dispatch!(level, simd => {
+        lanes::fill(simd, &sum::InLanes::new(simd, weights), queries, packing, &mut sums);
+    });
+    let ln_unit = sum::UNIT.ln();
+    sums.into_iter().map(move |sum| sum.ln() - ln_unit)
 }

@@ -25,8 +25,18 @@ pub(super) struct End {
 }
 
 impl Packing {
-    /// Packs targets longest first, each into the emptiest lane.
+    /// Packs the targets that would not be faster alone.
     pub fn new(targets: &[&[u8]], lanes: usize) -> Self {
+        Self::pack(targets, lanes, count_loners)
+    }
+
+    /// Packs all but the empty targets.
+    pub fn without_loners(targets: &[&[u8]], lanes: usize) -> Self {
+        Self::pack(targets, lanes, |_, _| 0)
+    }
+
+    /// Packs targets longest first, each into the emptiest lane.
+    fn pack(targets: &[&[u8]], lanes: usize, count_loners: fn(&[usize], usize) -> usize) -> Self {
         let (mut loners, mut order): (Vec<_>, Vec<_>) =
             (0..targets.len()).partition(|&target| targets[target].is_empty());
         order.sort_unstable_by_key(|&target| Reverse(targets[target].len()));

@@ -7,9 +7,10 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    LETTERS, Recurrence,
+    Best, LETTERS, Recurrence,
     cell::{Cell, Rules, Vector},
-    profile::{PADDING, Scores},
+    lanes::Step,
+    profile::PADDING,
 };
 
 /// Neither sequence may be empty.
@@ -19,11 +20,10 @@ pub(super) fn run<S: Simd, T: Cell, const LOCAL: bool>(
     recurrence: &Recurrence,
     query: &[u8],
     target: &[u8],
-) -> i64 {
+) -> Best {
     let lanes = Vector::<S, T>::LEN;
     let height = query.len().div_ceil(lanes);
     let rules = Rules::<S, T, LOCAL>::new(simd, recurrence);
-    let scores = Scores::<T>::new(recurrence);
 
     let mut profile = vec![rules.zero; LETTERS * height];
     for row in 0..height {
@@ -32,7 +32,7 @@ pub(super) fn run<S: Simd, T: Cell, const LOCAL: bool>(
             .iter_mut()
             .zip(query[row..].iter().step_by(height))
             .for_each(|(to, &code)| *to = code);
-        scores.against(simd, &codes, |letter, scores| profile[letter * height + row] = scores);
+        rules.scores(simd, &codes, |letter, scores| profile[letter * height + row] = scores);
     }
 
     let by_rows =
@@ -45,7 +45,8 @@ pub(super) fn run<S: Simd, T: Cell, const LOCAL: bool>(
     let (mut best, mut corner) = (rules.zero, rules.zero[0]);
     // The gap that enters each stripe from above, in the column last filled.
     let mut entering = rules.border_gap;
-    for &letter in target {
+    let (mut record, mut end) = (rules.zero, 0);
+    for (position, &letter) in target.iter().enumerate() {
         let bottom = column[height - 1].0.max(to_bottom.apply(entering));
         let mut diagonal = bottom.shift_elements_right::<1>(corner);
         corner = rules.border[0];
@@ -54,11 +55,11 @@ pub(super) fn run<S: Simd, T: Cell, const LOCAL: bool>(
         for ((cell, across), &score) in column.iter_mut().zip(scores) {
             let left = cell.max(entering);
             entering = by_one.apply(entering);
-            *cell = rules.step(diagonal, score, across, &mut down);
+            *cell = rules.step(diagonal, score, [across, &mut down, &mut best]);
             diagonal = left;
-            if LOCAL {
-                best = best.max(*cell);
-            }
+        }
+        if LOCAL && best.simd_gt(record).any_true() {
+            (record, end) = (Vector::<S, T>::splat(simd, best.reduce_max()), position + 1);
         }
 
         entering = down.shift_elements_right::<1>(no_gap);
@@ -73,7 +74,10 @@ pub(super) fn run<S: Simd, T: Cell, const LOCAL: bool>(
         reach!(0 1 2 3 4);
     }
 
+    if LOCAL {
+        return Best { value: rules.value(record[0]), end };
+    }
     let last = query.len() - 1;
-    let end = column[last % height].0.max(entering)[last / height];
-    rules.value(if LOCAL { best.reduce_max() } else { end })
+    let cell = column[last % height].0.max(entering)[last / height];
+    Best { value: rules.value(cell), end: target.len() }
 }

@@ -1,6 +1,9 @@
 //! Chooses a driver and an integer width for each pair. The choice never changes a score.
 
+mod sums;
+
 use fearless_simd::Level;
+use sums::Sums;
 
 use crate::{
     kernel::{self, Packing, Recurrence, Width},
@@ -34,7 +37,15 @@ impl<'a> Solver<'a> {
         Self { scheme, level: Level::new(), first_width: Width::I8 }
     }
 
+    fn sums(&self) -> Option<Sums<'a>> {
+        let (beta, weights) = self.scheme.sum()?;
+        Some(Sums { level: self.level, weights, beta })
+    }
+
     pub fn pair(&self, a: &[u8], b: &[u8]) -> f64 {
+        if let Some(sums) = self.sums() {
+            return sums.scores(&[a], &[b], &sums.pack(&[b]))[0];
+        }
         let most_pairs = a.len().min(b.len());
         let value = kernel::pair(self.level, &self.scheme.recurrence(most_pairs), a, b);
         self.scheme.finish(value, most_pairs, a, b)
@@ -48,7 +59,7 @@ impl<'a> Solver<'a> {
         } else {
             (columns, rows, 1, columns.len())
         };
-        let longest_target = longest(targets);
+
         let mut targets = Targets::new(targets);
 
         // Grouping by length keeps a long query from widening the cells of short ones.
@@ -62,20 +73,33 @@ impl<'a> Solver<'a> {
 
         for group in groups {
             let codes: Vec<_> = group.iter().map(|&query| queries[query]).collect();
-            let most_pairs = longest(&codes).min(longest_target);
-            let recurrence = self.scheme.recurrence(most_pairs);
-            let values = self.values(&recurrence, self.first_width, &codes, &mut targets);
-
-            let large = values.iter().filter(|&&value| !recurrence.is_exact(value, Width::I8));
-            self.first_width =
-                if 3 * large.count() > values.len() { Width::I16 } else { Width::I8 };
-            for (&query, values) in group.iter().zip(values.chunks_exact(targets.codes.len())) {
-                for (target, (&value, codes)) in values.iter().zip(targets.codes).enumerate() {
-                    out[query * query_stride + target * target_stride] =
-                        self.scheme.finish(value, most_pairs, queries[query], codes);
+            let scores = self.scores(&codes, &mut targets);
+            for (&query, scores) in group.iter().zip(scores.chunks_exact(targets.codes.len())) {
+                for (target, &score) in scores.iter().enumerate() {
+                    out[query * query_stride + target * target_stride] = score;
                 }
             }
         }
+    }
+
+    /// The score of each query against each target.
+    fn scores(&mut self, queries: &[&[u8]], targets: &mut Targets<'_>) -> Vec<f64> {
+        let codes = targets.codes;
+        if let Some(sums) = self.sums() {
+            let packing = &mut targets.packings[Width::I64 as usize];
+            return sums.scores(queries, codes, packing.get_or_insert_with(|| sums.pack(codes)));
+        }
+        let most_pairs = longest(queries).min(longest(codes));
+        let recurrence = self.scheme.recurrence(most_pairs);
+        let values = self.values(&recurrence, self.first_width, queries, targets);
+
+        let large = values.iter().filter(|&&value| !recurrence.is_exact(value, Width::I8));
+        self.first_width = if 3 * large.count() > values.len() { Width::I16 } else { Width::I8 };
+        let pairs = queries.iter().flat_map(|a| codes.iter().map(move |b| (a, b)));
+        pairs
+            .zip(values)
+            .map(|((a, b), value)| self.scheme.finish(value, most_pairs, a, b))
+            .collect()
     }
 
     /// The exact value of each query against each target, in `width` or wider.

@@ -8,7 +8,7 @@ use proptest::{
 use protmetric_alphabet::{Sequence, StandardMatrix, SubstitutionMatrix};
 
 use super::*;
-use crate::{Gaps, Item, Mode};
+use crate::{Beta, Gaps, Item, Mode};
 
 fn levels() -> Vec<Level> {
     let best = Level::new();
@@ -45,6 +45,7 @@ fn plain(mode: Mode, matrix: &SubstitutionMatrix, gaps: Gaps, a: &[u8], b: &[u8]
     match mode {
         Mode::Local => table.iter().flatten().map(|cell| cell.0.0).max().unwrap() as f64,
         Mode::Global => score as f64,
+        Mode::LocalSum(_) => unreachable!("sums have a reference of their own"),
         Mode::Identity if a == b => 0.0,
         Mode::Identity if pairs == 0 => 1.0,
         Mode::Identity => 1.0 - same as f64 / -pairs as f64,
@@ -140,5 +141,27 @@ fn scores_on_both_sides_of_each_overflow_are_exact() {
             Gaps::affine(12.0 * factor, factor).unwrap(),
         );
         (0..10).for_each(|first| assert_plain(mode, &matrix, gaps, &texts[first..], 1));
+    }
+}
+
+#[test]
+fn sums_have_the_bits_of_the_fixed_order_at_every_level() {
+    let letter = |item: usize, at: usize| ((item * item + 7) * at * at + item) as u8 % 27;
+    let codes: Vec<Vec<_>> =
+        (0..23).map(|item| (0..item * 7).map(|at| letter(item, at)).collect()).collect();
+    let codes: Vec<_> = codes.iter().map(Vec::as_slice).collect();
+    // The least beta leaves every rounding in doubt, and the largest overflows the lanes.
+    for beta in [1e-6, 0.01, 0.5, 9.0] {
+        let mode = Mode::LocalSum(Beta::new(beta).unwrap());
+        let scheme = Scheme::new(mode, StandardMatrix::Blosum62.matrix(), Gaps::default()).unwrap();
+        let weights = scheme.sum().unwrap().1;
+        let score = |a: &[u8], b| (weights.ln_sum(a.min(b), a.max(b)) * (1e6 / beta)).round() / 1e6;
+        let expected: Vec<_> =
+            codes.iter().flat_map(|a| codes.iter().map(|b| score(a, b))).collect();
+        for level in levels() {
+            let mut found = vec![f64::NAN; expected.len()];
+            Solver { level, ..Solver::new(&scheme) }.block(&codes, &codes, &mut found);
+            assert_eq!(found, expected, "beta {beta}, {level:?}");
+        }
     }
 }
