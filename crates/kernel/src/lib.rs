@@ -1,1 +1,32 @@
-//! String kernels.
+//! String kernels: spectrum, mismatch (Leslie et al. 2004), gappy pair and spaced words.
+//!
+//! A [`Blend`] is one [`Kernel`] or a weighted sum of several, most simply had by name. It scores
+//! one pair directly, and prepares [`References`] for a Gram matrix or for batches of queries.
+//!
+//! ```
+//! use protmetric_alphabet::Sequence;
+//! use protmetric_kernel::Blend;
+//! use protmetric_pairwise::Run;
+//!
+//! let proteins = ["MKVLAAGIVGLLLAQ", "MKILAAGLVGLILAE", "GSHMDEEDKRPWTNC"].map(Sequence::new);
+//! let proteins = proteins.into_iter().collect::<Result<Vec<_>, _>>()?;
+//! let mismatch: Blend = "mismatch.5.1".parse()?;
+//!
+//! let gram = Run::new().matrix::<f64>(&mismatch.prepare(&proteins)?.all_pairs()?)?;
+//! assert_eq!(gram.get(0, 0), Some(1.0));
+//! assert_eq!(gram.get(0, 1), Some(mismatch.between(&proteins[0], &proteins[1])?));
+//! assert_eq!(mismatch.raw().between(&proteins[2], &proteins[2])?, 11.0 * 96.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod blend;
+mod error;
+mod kernel;
+mod name;
+mod words;
+
+pub use blend::{Blend, References};
+pub use error::Error;
+pub use kernel::{Gram, Kernel, Prepared};
+pub use name::{FAMILIES, by_name};
+pub use words::WordKernel;

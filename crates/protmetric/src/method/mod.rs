@@ -5,6 +5,7 @@ use crate::{
     align::{self, Aligner},
     alphabet::SubstitutionMatrix,
     distance::{self, Comparison, Statistic},
+    kernel::{self, Blend},
     kword::SequenceSpace,
     pairwise::{self, Selection, Sense, adapt},
 };
@@ -15,6 +16,8 @@ use crate::{
 /// |---|---|
 /// | `cos.3`, `gsm.3.b40`, `js.xx-x`, `ed.6.murphy10` | [`distance::Name`] |
 /// | `sw.b62`, `nw.b45.8.1`, `identity.b62` | [`align::Method`] |
+/// | `spectrum.3`, `mismatch.5.1`, `gappy.1.4`, `spaced.xx-x,x-xx` | [`kernel::by_name`] |
+/// | `2*mismatch.5.1+spectrum.2` | [`kernel::Blend`] |
 ///
 /// ```
 /// use protmetric::{Method, Sequence};
@@ -38,6 +41,8 @@ pub enum Kind {
     Words(Comparison),
     /// An alignment.
     Alignment(Aligner),
+    /// A string kernel, or a weighted sum of several.
+    Kernel(Blend),
 }
 
 /// Why a [`Method`] could not be made or used.
@@ -46,13 +51,18 @@ pub enum Kind {
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum MethodError {
     #[error(
-        "{0:?} is not a measure. Give a word measure such as cos.3 or gsm.3.b40 ({words}), or an \
-         aligner such as sw.b62 (sw, nw, identity)",
+        "{0:?} is not a measure. Give a word measure such as cos.3 or gsm.3.b40 ({words}), a \
+         kernel such as mismatch.5.1 ({kernels}), or an aligner such as sw.b62 (sw, nw, identity)",
+        kernels = kernel::FAMILIES.join(", "),
         words = Statistic::ALL.iter().map(Statistic::to_string).collect::<Vec<_>>().join(", ")
     )]
     UnknownName(String),
     #[error("{0} names no matrix to replace")]
     NoMatrix(String),
+    #[error("{0} is not a kernel, and only kernels have a raw form")]
+    NotKernel(String),
+    #[error(transparent)]
+    Kernel(#[from] kernel::Error),
     #[error(transparent)]
     Words(#[from] distance::Error),
     #[error(transparent)]
@@ -96,6 +106,18 @@ impl Method {
         Ok(Self { name: self.name + "*", kind })
     }
 
+    /// The same kernel, not normalised.
+    ///
+    /// # Errors
+    ///
+    /// If it is no kernel.
+    pub fn raw(self) -> Result<Self, MethodError> {
+        match self.kind {
+            Kind::Kernel(blend) => Ok(Self { name: self.name, kind: Kind::Kernel(blend.raw()) }),
+            _ => Err(MethodError::NotKernel(self.name)),
+        }
+    }
+
     /// The score of one pair, with nothing prepared.
     ///
     /// # Errors
@@ -105,6 +127,7 @@ impl Method {
         Ok(match &self.kind {
             Kind::Words(comparison) => comparison.between(x, y)?,
             Kind::Alignment(aligner) => aligner.score(x, y)?,
+            Kind::Kernel(blend) => blend.between(x, y)?,
         })
     }
 
@@ -112,6 +135,7 @@ impl Method {
     pub fn usable<S: AsRef<Sequence>>(&self, sequences: &[S]) -> Selection {
         match &self.kind {
             Kind::Words(comparison) => comparison.usable(sequences),
+            Kind::Kernel(blend) => blend.usable(sequences),
             // Other faults are left for preparing to report.
             Kind::Alignment(aligner) => sequences
                 .iter()
@@ -132,13 +156,15 @@ impl Method {
         Ok(match &self.kind {
             Kind::Words(comparison) => comparison.prepare(sequences)?.all_pairs()?,
             Kind::Alignment(aligner) => Box::new(aligner.all_pairs(sequences)?),
+            Kind::Kernel(blend) => blend.prepare(sequences)?.all_pairs()?,
         })
     }
 
     /// Symmetric distances of sequences, as trees need them.
     ///
     /// An asymmetric measure gives the mean of its directions, a word similarity s gives 1 − s,
-    /// and an aligner gives [−ln of its normalised score](align::Alignments::into_distances).
+    /// a kernel gives its induced distance, and an aligner gives
+    /// [−ln of its normalised score](align::Alignments::into_distances).
     ///
     /// # Errors
     ///
@@ -147,8 +173,12 @@ impl Method {
         &self,
         sequences: &[S],
     ) -> Result<Box<dyn Scorer>, MethodError> {
-        if let Kind::Alignment(aligner) = &self.kind {
-            return Ok(aligner.all_pairs(sequences)?.into_distances()?);
+        match &self.kind {
+            Kind::Alignment(aligner) => {
+                return Ok(aligner.all_pairs(sequences)?.into_distances()?);
+            }
+            Kind::Kernel(blend) => return Ok(blend.prepare(sequences)?.distances()?),
+            Kind::Words(_) => {}
         }
         let scorer = adapt::symmetrise(self.all_pairs(sequences)?)?;
         Ok(match scorer.sense() {
@@ -166,6 +196,7 @@ impl Method {
         Ok(References(match &self.kind {
             Kind::Words(comparison) => Prepared::Words(comparison.prepare(references)?),
             Kind::Alignment(aligner) => Prepared::Alignment(aligner.prepare(references)?),
+            Kind::Kernel(blend) => Prepared::Kernel(blend.prepare(references)?),
         }))
     }
 }
@@ -177,6 +208,10 @@ impl FromStr for Method {
         let name = name.trim();
         let family = name.split(['.', '-']).next().unwrap_or_default().to_ascii_lowercase();
         match &*family {
+            _ if name.contains(['+', '*']) || kernel::FAMILIES.contains(&&*family) => {
+                let blend: Blend = name.parse()?;
+                Ok(Self::new(blend.to_string(), Kind::Kernel(blend)))
+            }
             "sw" | "nw" | "identity" => {
                 let name: align::Method = name.parse()?;
                 Ok(Self::new(name.to_string(), Kind::Alignment(name.aligner())))
@@ -204,6 +239,7 @@ pub struct References(Prepared);
 enum Prepared {
     Words(distance::References),
     Alignment(align::References),
+    Kernel(kernel::References),
 }
 
 impl References {
@@ -219,6 +255,7 @@ impl References {
         Ok(match &self.0 {
             Prepared::Words(references) => references.against(queries)?,
             Prepared::Alignment(references) => Box::new(references.query(queries)?),
+            Prepared::Kernel(references) => references.against(queries)?,
         })
     }
 }

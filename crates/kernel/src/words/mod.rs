@@ -1,0 +1,152 @@
+//! The kernels that count words.
+
+mod gram;
+mod layer;
+mod neighbours;
+
+use std::sync::Arc;
+
+use protmetric_alphabet::{Alphabet, Sequence};
+use protmetric_kword::{Pattern, Vectoriser, Words};
+use protmetric_overlap::{Pair, Sum};
+
+use crate::{Error, Kernel, Prepared};
+use layer::Layer;
+
+/// ⟨Φ(x), Φ(y)⟩, where Φ counts, for each pattern and word, the windows within `m` mismatches.
+///
+/// A window that holds an unknown letter is skipped.
+///
+/// ```
+/// use protmetric_alphabet::Alphabet;
+/// use protmetric_kernel::WordKernel;
+///
+/// // Each word is within one mismatch of the 20 words MK?.
+/// let kernel = WordKernel::mismatch(Alphabet::protein(), 3, 1)?;
+/// assert_eq!(kernel.exact(&"MKV".parse()?, &"MKL".parse()?)?, 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct WordKernel {
+    name: String,
+    words: Vec<Words>,
+    mismatches: usize,
+    layers: Vec<Layer>,
+}
+
+impl WordKernel {
+    /// Counts the words of `k` letters.
+    ///
+    /// # Errors
+    ///
+    /// If `k` is 0 or too large for the alphabet.
+    pub fn spectrum(alphabet: Alphabet, k: usize) -> Result<Self, Error> {
+        Self::new(format!("spectrum.{k}"), alphabet, &[Pattern::contiguous(k)?], 0)
+    }
+
+    /// Counts each window of `k` letters for every word within `m` mismatches of it.
+    ///
+    /// # Errors
+    ///
+    /// If `k` is 0, `m` is above `k`, or they are too large for the alphabet.
+    pub fn mismatch(alphabet: Alphabet, k: usize, m: usize) -> Result<Self, Error> {
+        Self::new(format!("mismatch.{k}.{m}"), alphabet, &[Pattern::contiguous(k)?], m)
+    }
+
+    /// Counts pairs of words of `k` letters, apart for each gap of 0 to `gap` letters between them.
+    ///
+    /// # Errors
+    ///
+    /// If `k` is 0 or too large for the alphabet, or a pair spans more than 64 letters.
+    pub fn gappy_pair(alphabet: Alphabet, k: usize, gap: usize) -> Result<Self, Error> {
+        let word = Pattern::contiguous(k)?.offsets();
+        let pair = |gap| word.clone().chain(word.clone().map(move |place| k + gap + place));
+        let patterns = (0..=gap).map(|gap| Pattern::from_offsets(&pair(gap).collect::<Vec<_>>()));
+        let patterns = patterns.collect::<Result<Vec<_>, _>>()?;
+        Self::new(format!("gappy.{k}.{gap}"), alphabet, &patterns, 0)
+    }
+
+    /// Counts the words of each of some patterns.
+    ///
+    /// # Errors
+    ///
+    /// If there is none, or one has too many letters for the alphabet.
+    pub fn spaced(alphabet: Alphabet, patterns: &[Pattern]) -> Result<Self, Error> {
+        let names: Vec<_> = patterns.iter().map(Pattern::to_string).collect();
+        Self::new(format!("spaced.{}", names.join(",")), alphabet, patterns, 0)
+    }
+
+    fn new(
+        mut name: String,
+        alphabet: Alphabet,
+        patterns: &[Pattern],
+        mismatches: usize,
+    ) -> Result<Self, Error> {
+        if patterns.is_empty() {
+            return Err(Error::NoPattern);
+        }
+        if alphabet != Alphabet::protein() {
+            name = format!("{name}.{alphabet}");
+        }
+        let words = patterns.iter().map(|&pattern| Words::spaced(alphabet, pattern));
+        let words = words.collect::<Result<Vec<_>, _>>()?;
+        Ok(Self { name, layers: Layer::all(&words, mismatches)?, words, mismatches })
+    }
+
+    /// The alphabet.
+    pub fn alphabet(&self) -> &Alphabet {
+        self.words[0].alphabet()
+    }
+
+    /// The most mismatches between a window and a word that it counts for.
+    pub fn mismatches(&self) -> usize {
+        self.mismatches
+    }
+
+    /// K(x, y) as an integer, however large. It is 0 if a sequence has no word.
+    ///
+    /// # Errors
+    ///
+    /// If a sequence has tens of millions of equal words, or its counts do not fit in memory.
+    pub fn exact(&self, x: &Sequence, y: &Sequence) -> Result<u128, Error> {
+        self.check_memory(&[x, y])?;
+        let (x, y) = (self.alphabet().encode(x), self.alphabet().encode(y));
+        let sum = self.layers.iter().try_fold(0, |sum, layer| {
+            let pair = Pair::new(&layer.count(&x)?, &layer.count(&y)?)?;
+            Ok::<_, Error>(sum + layer.weight * pair.sum(&Sum::product()) as i128)
+        });
+        Ok(sum?.unsigned_abs())
+    }
+
+    fn check_memory(&self, sequences: &[&Sequence]) -> Result<(), Error> {
+        /// In a vector and in an index.
+        const BYTES_PER_WORD: u128 = 16;
+        let words = |x: &&Sequence| self.layers.iter().map(|l| l.most_words(x)).sum::<u128>();
+        protmetric_pairwise::check_memory(
+            sequences.iter().map(words).sum::<u128>() * BYTES_PER_WORD,
+        )?;
+        Ok(())
+    }
+}
+
+impl Kernel for WordKernel {
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, Error> {
+        Ok(self.exact(x, y)? as f64)
+    }
+
+    fn has_features(&self, x: &Sequence) -> bool {
+        self.words.iter().any(|words| words.has_words(x))
+    }
+
+    fn is_whole(&self) -> bool {
+        true
+    }
+
+    fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
+        Ok(Box::new(Arc::new(gram::Indexed::new(self, references)?)))
+    }
+}
