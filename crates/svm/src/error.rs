@@ -26,6 +26,8 @@ pub enum Error {
     Setting { what: &'static str, value: f64 },
     #[error("a kernel is symmetric, and this scorer is {0}")]
     NotSymmetric(Shape),
+    #[error("the array is a view with gaps; copy it with `to_owned` first")]
+    Strided,
     #[error("the kernel of row {row} and column {column} is {value}")]
     Kernel { row: usize, column: usize, value: f64 },
     #[error("{what} {position} is {value}")]

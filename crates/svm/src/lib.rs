@@ -1,13 +1,13 @@
 //! Support vector machines on any kernel.
 //!
-//! A kernel is a symmetric [`Scorer`](protmetric_pairwise::Scorer) of similarities, and an example
-//! is a position in it with a label. Many fits can so share one kernel, each on its own subset.
+//! An example is a position in a [`Kernel`] with a label, so many fits can share one kernel, each
+//! on its own subset.
 //!
 //! | Kernel | When |
 //! |---|---|
-//! | A [`Matrix`](protmetric_pairwise::Matrix) | It fits in memory, and serves several fits |
-//! | A [`Gram`] | You hold a square array already. Its rows are the quickest to read |
-//! | The scorer itself | One fit, or no room for a matrix: only the rows needed are computed, and cached |
+//! | [`Kernel::from_array`] | The Gram matrix fits in memory, and serves several fits |
+//! | [`Kernel::from_matrix`] | One triangle of it does |
+//! | [`Kernel::on_demand`] | One fit, or no room for a matrix |
 //!
 //! | You want | Use |
 //! |---|---|
@@ -19,10 +19,11 @@
 //!
 //! ```
 //! use protmetric_pairwise::{Sense, Shape, from_fn};
-//! use protmetric_svm::Svm;
+//! use protmetric_svm::{Kernel, Svm};
 //!
 //! let x = [-2.0, -1.0, 1.0, 2.0, 0.5, -3.0];
-//! let kernel = from_fn(Shape::Symmetric(6), Sense::Similarity, |i, j| x[i] * x[j]);
+//! let scorer = from_fn(Shape::Symmetric(6), Sense::Similarity, |i, j| x[i] * x[j]);
+//! let kernel = Kernel::on_demand(&scorer)?;
 //!
 //! let model = Svm::default().fit(&kernel, &[(0, false), (1, false), (2, true), (3, true)])?;
 //! assert_eq!(model.support(), [1, 2]);
@@ -37,7 +38,7 @@
 
 mod error;
 mod folds;
-mod gram;
+mod kernel;
 mod model;
 mod one_against_rest;
 mod sigmoid;
@@ -47,7 +48,7 @@ mod validation;
 
 pub use error::Error;
 pub use folds::Folds;
-pub use gram::Gram;
+pub use kernel::Kernel;
 pub use model::Model;
 pub use one_against_rest::{OneAgainstRest, Prediction};
 pub use sigmoid::Sigmoid;

@@ -1,6 +1,7 @@
-use protmetric_pairwise::{Run, Scorer, Sense, adapt};
+use protmetric_pairwise::{Run, Scorer, adapt};
 
 use crate::error::{Error, first_not_finite};
+use crate::kernel::similarity;
 
 /// A fitted classifier: f(x) = Σ coefficientᵢ · K(x, supportᵢ) + bias, above 0 for positives.
 ///
@@ -81,11 +82,4 @@ pub(crate) fn decide(
     Run::new()
         .stream(&section, 0..rows.len(), expand, |_, row| row.map(|row| values.extend(row)))?;
     Ok(values)
-}
-
-pub(crate) fn similarity(kernel: &dyn Scorer) -> Result<(), protmetric_pairwise::Error> {
-    match kernel.sense() {
-        Sense::Similarity => Ok(()),
-        Sense::Distance => Err(protmetric_pairwise::Error::NotSimilarity),
-    }
 }

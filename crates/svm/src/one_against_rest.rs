@@ -2,16 +2,17 @@ use protmetric_pairwise::Scorer;
 
 use crate::error::{self, Error};
 use crate::validation::in_parallel;
-use crate::{Folds, Model, Sigmoid, Svm, model};
+use crate::{Folds, Kernel, Model, Sigmoid, Svm, model};
 
 /// A classifier of several classes, with a model for each against all the others.
 ///
 /// ```
 /// use protmetric_pairwise::{Sense, Shape, from_fn};
-/// use protmetric_svm::{Folds, OneAgainstRest, Svm};
+/// use protmetric_svm::{Folds, Kernel, OneAgainstRest, Svm};
 ///
 /// let x = [0.0, 0.2, 3.0, 3.2, 6.0, 6.2, 3.1_f64];
-/// let kernel = from_fn(Shape::Symmetric(7), Sense::Similarity, |i, j| (-(x[i] - x[j]).abs()).exp());
+/// let scorer = from_fn(Shape::Symmetric(7), Sense::Similarity, |i, j| (-(x[i] - x[j]).abs()).exp());
+/// let kernel = Kernel::on_demand(&scorer)?;
 /// let examples: Vec<_> = ["a", "a", "b", "b", "c", "c"].into_iter().enumerate().collect();
 ///
 /// let folds = Folds::stratified(&examples, 2, 0)?;
@@ -44,7 +45,7 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
     /// # Errors
     ///
     /// If there are fewer than two classes, or a [fit](Svm::fit) fails.
-    pub fn fit(svm: &Svm, kernel: &dyn Scorer, examples: &[(usize, L)]) -> Result<Self, Error> {
+    pub fn fit(svm: &Svm, kernel: &Kernel<'_>, examples: &[(usize, L)]) -> Result<Self, Error> {
         error::distinct(examples)?;
         let mut classes: Vec<_> = examples.iter().map(|example| example.1.clone()).collect();
         classes.sort_unstable();
@@ -62,7 +63,7 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
     /// As for [`fit`](Self::fit), [`Svm::cross_validate`] and [`Sigmoid::fit`].
     pub fn calibrated(
         svm: &Svm,
-        kernel: &dyn Scorer,
+        kernel: &Kernel<'_>,
         examples: &[(usize, L)],
         folds: &Folds,
     ) -> Result<Self, Error> {

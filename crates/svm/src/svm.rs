@@ -1,8 +1,7 @@
 use fearless_simd::Level;
-use protmetric_pairwise::Scorer;
 
 use crate::error::{self, Error};
-use crate::{Model, solver};
+use crate::{Kernel, Model, solver};
 
 /// What a margin error costs in each class, as a multiple of C.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,9 +63,8 @@ impl Svm {
     /// # Errors
     ///
     /// If a setting is not positive, a class is missing, an item is given twice or does not exist,
-    /// the scorer is not a symmetric similarity, a kernel value that is needed is not finite, or the
-    /// solver does not converge.
-    pub fn fit(&self, kernel: &dyn Scorer, examples: &[(usize, bool)]) -> Result<Model, Error> {
+    /// a kernel value that is needed is not finite, or the solver does not converge.
+    pub fn fit(&self, kernel: &Kernel<'_>, examples: &[(usize, bool)]) -> Result<Model, Error> {
         let sizes = error::class_sizes(examples.iter().map(|example| example.1))?;
         error::distinct(examples)?;
         let weights = match self.weights {

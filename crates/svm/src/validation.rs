@@ -1,8 +1,7 @@
-use protmetric_pairwise::Scorer;
 use rayon::prelude::*;
 
 use crate::error::{self, Error};
-use crate::{Folds, Svm};
+use crate::{Folds, Kernel, Svm};
 
 /// One kernel and one C of a [search](Svm::search).
 #[derive(Clone, Debug, PartialEq)]
@@ -23,10 +22,11 @@ impl Svm {
     ///
     /// ```
     /// use protmetric_pairwise::{Sense, Shape, from_fn};
-    /// use protmetric_svm::{Folds, Sigmoid, Svm};
+    /// use protmetric_svm::{Folds, Kernel, Sigmoid, Svm};
     ///
     /// let x = [-3.0, -2.0, -1.5, -1.0, 1.0, 1.5, 2.0, 3.0];
-    /// let kernel = from_fn(Shape::Symmetric(8), Sense::Similarity, |i, j| x[i] * x[j]);
+    /// let scorer = from_fn(Shape::Symmetric(8), Sense::Similarity, |i, j| x[i] * x[j]);
+    /// let kernel = Kernel::on_demand(&scorer)?;
     /// let labels = x.map(|x| x > 0.0);
     /// let examples: Vec<_> = labels.into_iter().enumerate().collect();
     /// let folds = Folds::stratified(&examples, 4, 0)?;
@@ -41,7 +41,7 @@ impl Svm {
     /// If the folds were made for another number of examples, or a [fit](Self::fit) fails.
     pub fn cross_validate(
         &self,
-        kernel: &dyn Scorer,
+        kernel: &Kernel<'_>,
         examples: &[(usize, bool)],
         folds: &Folds,
     ) -> Result<Vec<f64>, Error> {
@@ -67,21 +67,22 @@ impl Svm {
     ///
     /// ```
     /// use protmetric_pairwise::{Sense, Shape, from_fn};
-    /// use protmetric_svm::{Folds, Svm};
+    /// use protmetric_svm::{Folds, Kernel, Svm};
     ///
     /// let x = [-2.2, -2.1, -2.0, -0.3, -0.1, 0.1, 0.3, 2.0, 2.1, 2.2_f64];
     /// let [linear, square] = [1, 2].map(|power| {
     ///     from_fn(Shape::Symmetric(10), Sense::Similarity, move |i, j| (x[i] * x[j]).powi(power))
     /// });
+    /// let kernels = [Kernel::on_demand(&linear)?, Kernel::on_demand(&square)?];
     /// let examples: Vec<_> = x.iter().map(|x| x.abs() > 1.0).enumerate().collect();
     /// let folds = Folds::stratified(&examples, 2, 0)?;
     /// let right = |labels: &[bool], values: &[f64]| {
     ///     labels.iter().zip(values).map(|(&label, &f)| f64::from(label == (f > 0.0))).sum()
     /// };
     ///
-    /// let trials = Svm::default().search(&[&linear, &square], &[0.1, 10.0], &examples, &folds, right)?;
+    /// let trials = Svm::default().search(&kernels, &[0.1, 10.0], &examples, &folds, right)?;
     /// assert_eq!((trials[0].kernel, trials[0].merit), (1, 10.0));
-    /// let model = trials[0].svm.fit(&square, &examples)?;
+    /// let model = trials[0].svm.fit(&kernels[trials[0].kernel], &examples)?;
     /// # Ok::<(), protmetric_svm::Error>(())
     /// ```
     ///
@@ -91,7 +92,7 @@ impl Svm {
     /// [cross-validation](Self::cross_validate) fails.
     pub fn search(
         &self,
-        kernels: &[&dyn Scorer],
+        kernels: &[Kernel<'_>],
         cs: &[f64],
         examples: &[(usize, bool)],
         folds: &Folds,
@@ -101,7 +102,7 @@ impl Svm {
         let labels: Vec<_> = examples.iter().map(|example| example.1).collect();
         let mut trials = in_parallel(0..kernels.len() * cs.len(), |position| {
             let (kernel, svm) = (position / cs.len(), Self { c: cs[position % cs.len()], ..*self });
-            let held_out = svm.cross_validate(kernels[kernel], examples, folds)?;
+            let held_out = svm.cross_validate(&kernels[kernel], examples, folds)?;
             match merit(&labels, &held_out) {
                 value if value.is_nan() => {
                     Err(Error::Value { what: "the merit of trial", position, value })

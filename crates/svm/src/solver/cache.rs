@@ -3,15 +3,13 @@ use protmetric_pairwise::{OutOfMemory, check_memory};
 
 use super::scan::padded;
 use crate::Error;
-
-/// Writes the values of one row.
-type Source<'a> = &'a mut dyn FnMut(usize, &mut [f64]) -> Result<(), Error>;
+use crate::kernel::Rows;
 
 /// Padded rows of a square matrix, made on demand. The one longest unused makes room.
 pub(super) struct Cache<'a> {
-    /// The memory that it was allowed.
-    pub bytes: usize,
-    source: Source<'a>,
+    source: Rows<'a>,
+    /// An array in which rows can be read where they lie, and the distance between them.
+    array: (&'a [f64], usize),
     /// Memory is taken only as slots are first written.
     pages: MmapMut,
     capacity: usize,
@@ -27,7 +25,7 @@ struct Slot {
 
 impl<'a> Cache<'a> {
     /// Holds two rows even if `bytes` would not.
-    pub fn new(rows: usize, bytes: usize, source: Source<'a>) -> Result<Self, Error> {
+    pub fn new(rows: usize, bytes: usize, source: Rows<'a>) -> Result<Self, Error> {
         let row_bytes = padded(rows.max(1)) * size_of::<f64>();
         let capacity = (bytes / row_bytes).min(rows).max(2);
         let size = (capacity * row_bytes) as u128;
@@ -37,23 +35,42 @@ impl<'a> Cache<'a> {
         #[cfg(target_os = "linux")]
         let _ = pages.advise(memmap2::Advice::HugePage);
         let (slot_of, slots) = (vec![None; rows], Vec::new());
-        Ok(Self { bytes, source, pages, capacity, slot_of, slots, clock: 0 })
+        Ok(Self { source, array: (&[], 0), pages, capacity, slot_of, slots, clock: 0 })
+    }
+
+    /// Reads rows in place, padded with whatever follows them. Only a row too near the array's end for
+    /// that is copied.
+    pub fn over(self, values: &'a [f64], stride: usize) -> Self {
+        Self { array: (values, stride), ..self }
     }
 
     pub fn row(&mut self, row: usize) -> Result<&[f64], Error> {
-        self.load(row).map(|slot| self.values(slot))
+        self.load(row)?;
+        Ok(self.loaded(row))
     }
 
     pub fn pair(&mut self, a: usize, b: usize) -> Result<[&[f64]; 2], Error> {
-        Ok([self.load(a)?, self.load(b)?].map(|slot| self.values(slot)))
+        self.load(a)?;
+        self.load(b)?;
+        Ok([self.loaded(a), self.loaded(b)])
     }
 
-    fn values(&self, slot: usize) -> &[f64] {
-        let width = padded(self.slot_of.len());
-        &bytemuck::cast_slice(&self.pages)[slot * width..][..width]
+    fn width(&self) -> usize {
+        padded(self.slot_of.len())
     }
 
-    fn load(&mut self, row: usize) -> Result<usize, Error> {
+    fn loaded(&self, row: usize) -> &[f64] {
+        let start = match self.slot_of[row] {
+            Some(slot) => &bytemuck::cast_slice(&self.pages)[slot * self.width()..],
+            None => &self.array.0[row * self.array.1..],
+        };
+        &start[..self.width()]
+    }
+
+    fn load(&mut self, row: usize) -> Result<(), Error> {
+        if row * self.array.1 + self.width() <= self.array.0.len() {
+            return Ok(());
+        }
         let slot = match self.slot_of[row] {
             Some(slot) => slot,
             None => {
@@ -65,7 +82,7 @@ impl<'a> Cache<'a> {
         };
         self.clock += 1;
         (self.slot_of[row], self.slots[slot]) = (Some(slot), Slot { row, used: self.clock });
-        Ok(slot)
+        Ok(())
     }
 
     /// Searching the slots costs less than making the row that follows.

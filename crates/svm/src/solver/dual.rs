@@ -1,29 +1,34 @@
-use super::scan::{Ends, LEAST_CURVATURE, padded};
+use super::scan::{Ends, Flags, LEAST_CURVATURE, padded};
 
 /// The problem in β = yα: minimise ½ βᵀKβ − yᵀβ, with Σβ = 0 and each β in its range.
 ///
 /// Arrays that are scanned are padded to whole vectors with entries that can never be chosen.
 pub(super) struct Dual {
+    /// How many of the variables are examples. The others have the range 0 to 0.
+    pub examples: usize,
     pub beta: Vec<f64>,
     ranges: Vec<[f64; 2]>,
     /// y − Kβ: how much the objective gains as each β rises.
     pub pull: Vec<f64>,
     pub diagonal: Vec<f64>,
-    /// 0 where β can rise, and −∞ elsewhere. Added to `pull`, it masks without a branch.
-    pub may_rise: Vec<f64>,
-    /// 0 where β can fall, and +∞ elsewhere.
-    pub may_fall: Vec<f64>,
+    pub may_rise: Flags,
+    pub may_fall: Flags,
 }
 
-fn sign(label: bool) -> f64 {
-    if label { 1.0 } else { -1.0 }
+fn sign(label: Option<bool>) -> f64 {
+    label.map_or(0.0, |positive| if positive { 1.0 } else { -1.0 })
 }
 
 impl Dual {
-    pub fn new(labels: &[bool], [negative, positive]: [f64; 2], diagonal: &[f64]) -> Self {
-        let mut dual = Self::blank(labels.len());
+    pub fn new(labels: &[Option<bool>], [negative, positive]: [f64; 2], diagonal: &[f64]) -> Self {
+        let mut dual =
+            Self { examples: labels.iter().flatten().count(), ..Self::blank(labels.len()) };
         for (i, &label) in labels.iter().enumerate() {
-            let range = if label { [0.0, positive] } else { [-negative, 0.0] };
+            let range = match label {
+                Some(true) => [0.0, positive],
+                Some(false) => [-negative, 0.0],
+                None => [0.0, 0.0],
+            };
             (dual.ranges[i], dual.pull[i], dual.diagonal[i]) = (range, sign(label), diagonal[i]);
             dual.set(i, 0.0);
         }
@@ -43,24 +48,25 @@ impl Dual {
 
     fn blank(len: usize) -> Self {
         Self {
+            examples: len,
             beta: vec![0.0; len],
             ranges: vec![[0.0; 2]; len],
             pull: vec![0.0; padded(len)],
             diagonal: vec![0.0; padded(len)],
-            may_rise: vec![f64::NEG_INFINITY; padded(len)],
-            may_fall: vec![f64::INFINITY; padded(len)],
+            may_rise: Flags::new(len),
+            may_fall: Flags::new(len),
         }
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.beta.len()
     }
 
     fn set(&mut self, i: usize, beta: f64) {
         let [least, most] = self.ranges[i];
         self.beta[i] = beta.clamp(least, most);
-        self.may_rise[i] = if beta < most { 0.0 } else { f64::NEG_INFINITY };
-        self.may_fall[i] = if beta > least { 0.0 } else { f64::INFINITY };
+        self.may_rise.set(i, beta < most);
+        self.may_fall.set(i, beta > least);
     }
 
     /// Raises βᵢ and lowers βⱼ by the best amount, which it returns. `pull` is left to the caller.
@@ -85,24 +91,21 @@ impl Dual {
 
     /// The variables that are free, or could leave their bound together with some other.
     pub fn unsettled(&self, ends: Ends) -> Vec<usize> {
-        let rises = |i: usize| self.pull[i] + self.may_rise[i] >= ends.low;
-        let falls = |i: usize| self.pull[i] + self.may_fall[i] <= ends.high;
+        let rises = |i: usize| self.may_rise.get(i) && self.pull[i] >= ends.low;
+        let falls = |i: usize| self.may_fall.get(i) && self.pull[i] <= ends.high;
         (0..self.len()).filter(|&i| rises(i) || falls(i)).collect()
     }
 
     /// The mean pull on the free variables, or else the middle of what the others allow.
-    pub fn bias(&self) -> f64 {
-        let all = || 0..self.len();
-        let free = || all().filter(|&i| self.may_rise[i] == self.may_fall[i]);
-        if free().next().is_some() {
-            return free().map(|i| self.pull[i]).sum::<f64>() / free().count() as f64;
+    pub fn bias(&self, ends: Ends) -> f64 {
+        let free = || (0..self.len()).filter(|&i| self.may_rise.get(i) && self.may_fall.get(i));
+        match free().count() {
+            0 => ends.high.midpoint(ends.low),
+            count => free().map(|i| self.pull[i]).sum::<f64>() / count as f64,
         }
-        let high = all().map(|i| self.pull[i] + self.may_rise[i]).fold(f64::NEG_INFINITY, f64::max);
-        let low = all().map(|i| self.pull[i] + self.may_fall[i]).fold(f64::INFINITY, f64::min);
-        high.midpoint(low)
     }
 
-    pub fn objective(&self, labels: &[bool]) -> f64 {
+    pub fn objective(&self, labels: &[Option<bool>]) -> f64 {
         -0.5 * (0..self.len()).map(|i| self.beta[i] * (sign(labels[i]) + self.pull[i])).sum::<f64>()
     }
 }

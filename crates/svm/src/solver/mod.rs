@@ -5,70 +5,58 @@ mod dual;
 mod scan;
 
 use fearless_simd::{Level, dispatch};
-use protmetric_pairwise::{Block, Run, Scorer, adapt};
+use protmetric_pairwise::{Scorer, adapt};
 
-use self::{cache::Cache, dual::Dual};
+use self::{cache::Cache, dual::Dual, scan::Ends};
 use crate::error::{Error, first_not_finite};
-use crate::{Model, Svm, model};
+use crate::kernel::gather;
+use crate::{Kernel, Model, Svm};
 
 /// The most steps between attempts to shrink.
 const STINT: usize = 1000;
-/// A row of this many kernel values is worth sharing between threads.
-const LONG_ROW: usize = 8192;
+/// While at least one item in this many is an example, it is quicker to scan an array's rows where
+/// they lie, passing over the other items, than to copy the examples out.
+const SPARSEST: usize = 3;
 
-/// `costs` are those of a negative and of a positive.
+/// The examples are in ascending order, and `costs` are those of a negative and of a positive.
 pub(crate) fn solve(
     svm: &Svm,
     level: Level,
-    kernel: &dyn Scorer,
+    kernel: &Kernel,
     examples: &[(usize, bool)],
     costs: [f64; 2],
 ) -> Result<Model, Error> {
-    model::similarity(kernel)?;
-    if !kernel.shape().is_symmetric() {
-        return Err(Error::NotSymmetric(kernel.shape()));
+    let (mut items, mut labels): (Vec<_>, Vec<_>) =
+        examples.iter().map(|&(item, label)| (item, Some(label))).unzip();
+    let among = adapt::subset(kernel, items.clone())?;
+    let span = items[0]..items[items.len() - 1] + 1;
+    let square = kernel.square_from(span.start).filter(|_| span.len() <= SPARSEST * items.len());
+    if square.is_some() {
+        (items, labels) = (span.clone().collect(), vec![None; span.len()]);
+        examples.iter().for_each(|&(item, label)| labels[item - span.start] = Some(label));
     }
-    let (items, labels): (Vec<_>, Vec<_>) = examples.iter().copied().unzip();
-    let kernel = adapt::subset(kernel, items.clone())?;
-    let diagonal: Vec<_> = (0..items.len()).map(|i| kernel.score(i, i)).collect();
+    let diagonal: Vec<_> = items.iter().map(|&item| kernel.score(item, item)).collect();
     if let Some((at, value)) = first_not_finite(&diagonal) {
         return Err(Error::Kernel { row: items[at], column: items[at], value });
     }
 
-    let shared =
-        items.len() >= LONG_ROW.max(kernel.tile().columns) && rayon::current_num_threads() > 1;
-    let mut filler = kernel.filler();
-    let mut compute = |row: usize, out: &mut [f64]| {
-        let copy = |_, scores: Vec<f64>| {
-            out.copy_from_slice(&scores);
-            Ok::<_, Error>(())
-        };
-        // A run fails only on NaN, which the plain route then finds and names.
-        if !shared || Run::new().stream(&kernel, row..row + 1, |_, row| row.to_vec(), copy).is_err()
-        {
-            filler.fill(&Block { rows: row..row + 1, columns: 0..items.len() }, out);
-        }
-        match first_not_finite(out) {
-            Some((at, value)) => Err(Error::Kernel { row: items[row], column: items[at], value }),
-            None => Ok(()),
-        }
+    // Each level of shrinking has half the memory of the one above.
+    let budget = if svm.shrinking { svm.cache_bytes / 2 } else { svm.cache_bytes };
+    let rows = kernel.rows(&items, &among);
+    let mut cache = match square {
+        Some((values, stride)) => Cache::new(items.len(), 0, rows)?.over(values, stride),
+        None => Cache::new(items.len(), budget, rows)?,
     };
-    // Each level of shrinking takes half as much as the one above.
-    let bytes = if svm.shrinking { svm.cache_bytes / 2 } else { svm.cache_bytes };
     let mut dual = Dual::new(&labels, costs, &diagonal);
     let mut solver = Solver { svm, level, steps: 0 };
-    solver.optimise(
-        &mut dual,
-        &mut Cache::new(items.len(), bytes, &mut compute)?,
-        svm.tolerance,
-    )?;
+    let ends = solver.optimise(&mut dual, &mut cache, svm.tolerance, budget / 2)?;
 
-    let (bias, objective) = (dual.bias(), dual.objective(&labels));
-    if !(bias.is_finite() && objective.is_finite()) {
+    let (bias, objective) = (dual.bias(ends), dual.objective(&labels));
+    if first_not_finite(&[bias, objective]).or(first_not_finite(&dual.pull)).is_some() {
         return Err(Error::Overflow);
     }
     let (support, coefficients) =
-        items.into_iter().zip(dual.beta).filter(|pair| pair.1 != 0.0).unzip();
+        items.iter().copied().zip(dual.beta).filter(|pair| pair.1 != 0.0).unzip();
     Ok(Model { support, coefficients, bias, objective, steps: solver.steps })
 }
 
@@ -79,7 +67,7 @@ struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    /// Closes the gap to `tolerance`.
+    /// Closes the gap to `tolerance`, with `spare` bytes for the next level's cache.
     ///
     /// Shrinking is recursion: once half the examples seem settled, the others become a problem of
     /// their own with short rows. It is solved until the gap is a tenth, and then all are checked.
@@ -88,24 +76,28 @@ impl Solver<'_> {
         dual: &mut Dual,
         cache: &mut Cache,
         tolerance: f64,
-    ) -> Result<(), Error> {
+        spare: usize,
+    ) -> Result<Ends, Error> {
         loop {
             let ends = self.descend(dual, cache, tolerance)?;
             if ends.gap() < tolerance {
-                return Ok(());
+                return Ok(ends);
             }
             let active = dual.unsettled(ends);
-            if !self.svm.shrinking || active.len() > dual.len() / 2 {
+            if !self.svm.shrinking || active.len() > dual.examples / 2 {
                 continue;
             }
-            let (mut part, bytes) = (dual.part(&active), cache.bytes / 2);
-            let mut gather = |row: usize, out: &mut [f64]| {
-                let whole = cache.row(active[row])?;
-                out.iter_mut().zip(&active).for_each(|(value, &column)| *value = whole[column]);
-                Ok(())
-            };
+            let mut part = dual.part(&active);
+            let rows = Box::new(|row: usize, out: &mut [f64]| {
+                cache.row(active[row]).map(|whole| gather(whole, &active, out))
+            });
             let target = tolerance.max(ends.gap() / 10.0);
-            self.optimise(&mut part, &mut Cache::new(active.len(), bytes, &mut gather)?, target)?;
+            self.optimise(
+                &mut part,
+                &mut Cache::new(active.len(), spare, rows)?,
+                target,
+                spare / 2,
+            )?;
             for (&i, &beta) in active.iter().zip(&part.beta) {
                 if beta != dual.beta[i] {
                     let row = cache.row(i)?;
@@ -121,9 +113,9 @@ impl Solver<'_> {
         dual: &mut Dual,
         cache: &mut Cache,
         tolerance: f64,
-    ) -> Result<scan::Ends, Error> {
+    ) -> Result<Ends, Error> {
         let mut ends = dispatch!(self.level, simd => scan::ends(simd, dual));
-        for _ in 0..dual.len().min(STINT) {
+        for _ in 0..dual.examples.min(STINT) {
             if ends.gap() < tolerance {
                 break;
             }
@@ -157,7 +149,8 @@ mod tests {
         // Few distinct points, so that lanes tie.
         let x = |i: usize| (i * i % 23) as f64 / 5.0;
         let bell = |i, j| (-(x(i) - x(j)).powi(2)).exp();
-        let kernel = from_fn(Shape::Symmetric(203), Sense::Similarity, bell);
+        let scorer = from_fn(Shape::Symmetric(203), Sense::Similarity, bell);
+        let kernel = Kernel::on_demand(&scorer).unwrap();
         let examples: Vec<_> = (0..203).map(|i| (i, (x(i) > 2.0) != (i % 9 == 0))).collect();
         let fit = |level| solve(&Svm::default(), level, &kernel, &examples, [30.0, 70.0]).unwrap();
         let best = Level::new();

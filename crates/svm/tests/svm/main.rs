@@ -5,6 +5,7 @@ mod validation;
 
 use proptest::test_runner::{Config, RngSeed};
 use protmetric_pairwise::{Scorer, Sense, Shape, from_fn};
+use protmetric_svm::Kernel;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -31,7 +32,7 @@ fn cloud(size: usize, noise: f64, seed: u64) -> (Vec<[f64; 2]>, Vec<(usize, bool
 }
 
 /// Gaussian, linear, or one that is not positive definite.
-fn kernel(points: &[[f64; 2]], kind: u8) -> impl Scorer {
+fn scorer(points: &[[f64; 2]], kind: u8) -> impl Scorer {
     from_fn(Shape::Symmetric(points.len()), Sense::Similarity, move |i, j| {
         let ([a, b], [c, d]) = (points[i], points[j]);
         match kind {
@@ -40,4 +41,8 @@ fn kernel(points: &[[f64; 2]], kind: u8) -> impl Scorer {
             _ => (a * c + b * d - 1.0).tanh(),
         }
     })
+}
+
+fn on_demand(scorer: &dyn Scorer) -> Kernel<'_> {
+    Kernel::on_demand(scorer).unwrap()
 }

@@ -3,9 +3,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use ndarray::array;
 use proptest::prelude::*;
 use protmetric_pairwise::{Error as PairError, Run, Scorer, Sense, Shape, adapt, from_fn};
-use protmetric_svm::{ClassWeights, Error, Gram, Svm};
+use protmetric_svm::{ClassWeights, Error, Kernel, Svm};
 
-use crate::{cloud, config, kernel};
+use crate::{cloud, config, on_demand, scorer};
 
 proptest! {
     #![proptest_config(config())]
@@ -17,7 +17,8 @@ proptest! {
         (positive, shrinking) in (0.2..4.0, any::<bool>()),
     ) {
         let (points, examples) = cloud(size, 0.1, seed);
-        let kernel = kernel(&points, kind);
+        let scorer = scorer(&points, kind);
+        let kernel = on_demand(&scorer);
         let weights = ClassWeights::Given { positive, negative: 1.0 };
         let svm = Svm { c, weights, shrinking, tolerance: 1e-6, ..Svm::default() };
         let model = svm.fit(&kernel, &examples).unwrap();
@@ -41,16 +42,20 @@ proptest! {
     }
 
     #[test]
-    fn storage_cache_and_order_change_no_bit(size in 6..120_usize, seed: u64, cache_bytes in 0..20_000_usize) {
+    fn storage_cache_and_order_change_no_bit(size in 6..120_usize, seed: u64, cache_bytes in 0..20_000_usize, every in 1..6_usize) {
         let (points, mut examples) = cloud(size, 0.05, seed);
-        examples.retain(|example| example.0 % 3 != 2);
-        let (kernel, svm) = (kernel(&points, 0), Svm { c: 100.0, ..Svm::default() });
+        examples.retain(|example| example.0 < 2 || example.0 % every == 0);
+        let scorer = scorer(&points, 0);
+        let (kernel, svm) = (on_demand(&scorer), Svm { c: 100.0, ..Svm::default() });
         let expected = svm.fit(&kernel, &examples).unwrap();
 
         examples.reverse();
         let matrix = Run::new().matrix::<f64>(&kernel).unwrap();
         let array = matrix.to_array();
-        for kernel in [&kernel as &dyn Scorer, &matrix, &Gram::new(array.view()).unwrap(), &Gram::new(array.t()).unwrap()] {
+        let stored = [Kernel::from_matrix(&matrix), Kernel::from_array(array.view()), Kernel::from_array(array.t())];
+        for kernel in stored.map(Result::unwrap).iter().chain([&kernel]) {
+            let values = |kernel| expected.decision_values(kernel, &[5, 2]).unwrap();
+            prop_assert_eq!(values(kernel as &dyn Scorer), values(&scorer));
             prop_assert_eq!(&Svm { cache_bytes, ..svm }.fit(kernel, &examples).unwrap(), &expected);
         }
     }
@@ -59,14 +64,16 @@ proptest! {
 #[test]
 fn a_large_kernel_is_computed_in_part_and_alike_on_any_threads() {
     let (points, examples) = cloud(9000, 0.0, 1);
-    let (inner, calls) = (kernel(&points, 0), AtomicUsize::new(0));
+    let (inner, calls) = (scorer(&points, 0), AtomicUsize::new(0));
     let counted = from_fn(inner.shape(), Sense::Similarity, |i, j| {
         calls.fetch_add(usize::from(j == 0), Relaxed);
         inner.score(i, j)
     });
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Svm { c: 10.0, ..Svm::default() }.fit(&counted, &examples).unwrap())
+        pool.install(|| {
+            Svm { c: 10.0, ..Svm::default() }.fit(&on_demand(&counted), &examples).unwrap()
+        })
     });
     assert_eq!(one, three);
     assert!(calls.load(Relaxed) / 2 < 900);
@@ -76,8 +83,9 @@ fn a_large_kernel_is_computed_in_part_and_alike_on_any_threads() {
 fn balanced_weights_follow_the_class_sizes() {
     let (points, _) = cloud(10, 0.0, 1);
     let examples: Vec<_> = (0..10).map(|i| (i, i < 2)).collect();
-    let fit =
-        |weights| Svm { weights, ..Svm::default() }.fit(&kernel(&points, 0), &examples).unwrap();
+    let fit = |weights| {
+        Svm { weights, ..Svm::default() }.fit(&on_demand(&scorer(&points, 0)), &examples).unwrap()
+    };
     assert_eq!(
         fit(ClassWeights::Balanced),
         fit(ClassWeights::Given { positive: 2.5, negative: 0.625 })
@@ -88,7 +96,8 @@ fn balanced_weights_follow_the_class_sizes() {
 #[test]
 fn new_queries_are_scored_against_the_training_items() {
     let (points, examples) = cloud(40, 0.0, 1);
-    let kernel = kernel(&points, 0);
+    let scorer = scorer(&points, 0);
+    let kernel = on_demand(&scorer);
     let model = Svm::default().fit(&kernel, &examples[..30]).unwrap();
     let queries = adapt::cross_section(&kernel, vec![35, 31], (0..30).collect()).unwrap();
     assert_eq!(
@@ -102,7 +111,8 @@ fn new_queries_are_scored_against_the_training_items() {
 #[test]
 fn failing_to_converge_is_an_error() {
     let (points, examples) = cloud(100, 0.2, 1);
-    let result = Svm { max_steps: 5, ..Svm::default() }.fit(&kernel(&points, 0), &examples);
+    let result =
+        Svm { max_steps: 5, ..Svm::default() }.fit(&on_demand(&scorer(&points, 0)), &examples);
     assert!(matches!(result, Err(Error::NotConverged { steps: 5, gap, .. }) if gap > 1e-3));
 }
 
@@ -113,9 +123,11 @@ fn extreme_scales_give_a_finite_model_or_an_error() {
     for (kind, scale, c) in
         (0..3).flat_map(|kind| scales.map(|s| scales.map(|c| (kind, s, c)))).flatten()
     {
-        let inner = kernel(&points, kind);
+        let inner = scorer(&points, kind);
         let scaled = from_fn(inner.shape(), Sense::Similarity, |i, j| scale * inner.score(i, j));
-        if let Ok(model) = (Svm { c, max_steps: 2000, ..Svm::default() }).fit(&scaled, &examples) {
+        if let Ok(model) =
+            (Svm { c, max_steps: 2000, ..Svm::default() }).fit(&on_demand(&scaled), &examples)
+        {
             assert!(
                 model.coefficients().iter().chain([&model.bias()]).all(|value| value.is_finite())
             );
@@ -126,8 +138,8 @@ fn extreme_scales_give_a_finite_model_or_an_error() {
 #[test]
 fn bad_requests_are_named() {
     let (points, examples) = cloud(6, 0.0, 1);
-    let (good, svm) = (kernel(&points, 0), Svm::default());
-    let refusal = |examples: &[_]| svm.fit(&good, examples).unwrap_err();
+    let (good, svm) = (scorer(&points, 0), Svm::default());
+    let refusal = |examples: &[_]| svm.fit(&on_demand(&good), examples).unwrap_err();
     assert_eq!(refusal(&[]), Error::OneClass { positives: 0, negatives: 0 });
     assert_eq!(refusal(&[(0, true), (1, true)]), Error::OneClass { positives: 2, negatives: 0 });
     assert_eq!(refusal(&[(4, true), (1, true), (4, false)]), Error::TwoClasses(4));
@@ -138,14 +150,16 @@ fn bad_requests_are_named() {
     ));
     for c in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         assert!(matches!(
-            Svm { c, ..svm }.fit(&good, &examples),
+            Svm { c, ..svm }.fit(&on_demand(&good), &examples),
             Err(Error::Setting { what: "C", .. })
         ));
     }
 
     let fit = |shape, sense| {
         let kernel = from_fn(shape, sense, |i, j| if i == j { 1.0 } else { f64::NAN });
-        svm.fit(&kernel, &[(2, true), (5, false)]).unwrap_err()
+        Kernel::on_demand(&kernel)
+            .and_then(|kernel| svm.fit(&kernel, &[(2, true), (5, false)]))
+            .unwrap_err()
     };
     let nan = fit(Shape::Symmetric(6), Sense::Similarity);
     assert_eq!(nan.to_string(), "the kernel of row 2 and column 5 is NaN");
@@ -153,7 +167,13 @@ fn bad_requests_are_named() {
     assert_eq!(fit(Shape::Directed(6), Sense::Similarity), Error::NotSymmetric(Shape::Directed(6)));
 
     let asymmetric = PairError::Asymmetric { row: 0, column: 1, forward: 0.5, backward: 0.4 };
-    assert_eq!(Gram::new(array![[1.0, 0.5], [0.4, 1.0]].view()), Err(asymmetric.into()));
-    assert!(matches!(Gram::new(array![[f64::INFINITY]].view()), Err(Error::Kernel { .. })));
-    assert!(matches!(Gram::new(array![[1.0, 0.5]].view()), Err(Error::NotSymmetric(_))));
+    assert_eq!(
+        Kernel::from_array(array![[1.0, 0.5], [0.4, 1.0]].view()).unwrap_err(),
+        asymmetric.into()
+    );
+    assert!(matches!(
+        Kernel::from_array(array![[f64::INFINITY]].view()),
+        Err(Error::Kernel { .. })
+    ));
+    assert!(matches!(Kernel::from_array(array![[1.0, 0.5]].view()), Err(Error::NotSymmetric(_))));
 }

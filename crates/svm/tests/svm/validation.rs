@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use protmetric_svm::{Error, Folds, OneAgainstRest, Sigmoid, Svm};
 
-use crate::{cloud, config, kernel};
+use crate::{cloud, config, on_demand, scorer};
 
 proptest! {
     #![proptest_config(config())]
@@ -56,7 +56,8 @@ proptest! {
 fn held_out_values_come_from_the_other_folds() {
     let (points, mut examples) = cloud(60, 0.1, 1);
     examples.reverse();
-    let (kernel, svm) = (kernel(&points, 0), Svm::default());
+    let scorer = scorer(&points, 0);
+    let (kernel, svm) = (on_demand(&scorer), Svm::default());
     let folds = Folds::stratified(&examples, 4, 7).unwrap();
     assert_ne!(folds, Folds::stratified(&examples, 4, 8).unwrap());
     let held_out = svm.cross_validate(&kernel, &examples, &folds).unwrap();
@@ -74,20 +75,27 @@ fn held_out_values_come_from_the_other_folds() {
 #[test]
 fn a_search_finds_the_kernel_that_suits() {
     let (points, examples) = cloud(120, 0.0, 1);
-    let (linear, gaussian) = (kernel(&points, 1), kernel(&points, 0));
+    let (linear, gaussian) = (scorer(&points, 1), scorer(&points, 0));
     let folds = Folds::stratified(&examples, 3, 0).unwrap();
     let right = |labels: &[bool], values: &[f64]| {
         labels.iter().zip(values).filter(|(label, value)| **label == (**value > 0.0)).count() as f64
     };
     let svm = Svm::default();
-    let trials =
-        svm.search(&[&linear, &gaussian], &[1e-3, 10.0], &examples, &folds, right).unwrap();
+    let trials = svm
+        .search(
+            &[on_demand(&linear), on_demand(&gaussian)],
+            &[1e-3, 10.0],
+            &examples,
+            &folds,
+            right,
+        )
+        .unwrap();
     assert_eq!((trials.len(), trials[0].kernel, trials[0].svm.c), (4, 1, 10.0));
     assert_eq!(
         trials[0].held_out,
-        trials[0].svm.cross_validate(&gaussian, &examples, &folds).unwrap()
+        trials[0].svm.cross_validate(&on_demand(&gaussian), &examples, &folds).unwrap()
     );
-    let nan = svm.search(&[&linear], &[1.0], &examples, &folds, |_, _| f64::NAN);
+    let nan = svm.search(&[on_demand(&linear)], &[1.0], &examples, &folds, |_, _| f64::NAN);
     assert!(matches!(nan, Err(Error::Value { position: 0, .. })));
 }
 
@@ -97,7 +105,8 @@ fn several_classes_are_told_apart() {
     let quadrant = |i: usize| points[i].map(|x| x > 0.0);
     let examples: Vec<_> = (0..200).map(|i| (i, quadrant(i))).collect();
     let rows: Vec<_> = (200..300).filter(|&i| points[i].iter().all(|x| x.abs() > 0.35)).collect();
-    let (kernel, svm) = (kernel(&points, 0), Svm::default());
+    let scorer = scorer(&points, 0);
+    let (kernel, svm) = (on_demand(&scorer), Svm::default());
     let folds = Folds::stratified(&examples, 5, 0).unwrap();
 
     let plain = OneAgainstRest::fit(&svm, &kernel, &examples).unwrap();
