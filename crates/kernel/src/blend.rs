@@ -104,7 +104,10 @@ impl Blend {
         Ok(References { blend: self.clone(), parts: parts.collect::<Result<_, _>>()? })
     }
 
-    fn checked<'a, S: AsRef<Sequence>>(&self, all: &'a [S]) -> Result<Vec<&'a Sequence>, Error> {
+    pub(crate) fn checked<'a, S: AsRef<Sequence>>(
+        &self,
+        all: &'a [S],
+    ) -> Result<Vec<&'a Sequence>, Error> {
         match self.usable(all).left_out() {
             [] => Ok(all.iter().map(S::as_ref).collect()),
             positions => Err(Error::NoWords { positions: positions.to_vec() }),

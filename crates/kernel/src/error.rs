@@ -30,6 +30,17 @@ pub enum Error {
          it normalised, or as an integer from WordKernel::exact"
     )]
     Inexact { kernel: String, value: f64 },
+    #[error(
+        "there must be support sequences, each with a finite weight; there are {sequences} \
+         sequences and {weights} weights"
+    )]
+    Support { sequences: usize, weights: usize },
+    #[error(
+        "the windows of {width} residues must be in order, and lie within the {length} there are"
+    )]
+    Windows { width: usize, length: usize },
+    #[error("the weighted sum of kernel values is not a finite number")]
+    NotFinite,
     #[error("this kernel {0}; take a smaller k or m, or fewer sequences")]
     TooLarge(#[from] OutOfMemory),
     #[error(transparent)]

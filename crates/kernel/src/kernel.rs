@@ -4,7 +4,7 @@ use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{Scorer, Sense, Shape, adapt::SelfScores, from_fn};
 use rayon::prelude::*;
 
-use crate::Error;
+use crate::{Error, Folded, fold::Unfolded};
 
 /// An inner product of sequences, before any normalising. Two methods make your own work
 /// everywhere.
@@ -69,6 +69,21 @@ pub trait Kernel: fmt::Debug + Send + Sync + 'static {
     /// If the references do not suit the kernel, or do not fit in memory.
     fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
         Ok(Box::new(PairByPair { references: Kept::new(&*self, references)?, kernel: self }))
+    }
+
+    /// Prepares to compute Σ weight · K(support, x). By default it scores each x against all the
+    /// support; a kernel with explicit features can add theirs up beforehand.
+    ///
+    /// # Errors
+    ///
+    /// As for [`prepare`](Self::prepare).
+    fn fold(
+        self: Arc<Self>,
+        support: &[&Sequence],
+        weights: &[f64],
+    ) -> Result<Box<dyn Folded>, Error> {
+        let support = self.clone().prepare(support)?;
+        Ok(Box::new(Unfolded { kernel: self, support, weights: weights.into() }))
     }
 }
 

@@ -18,15 +18,27 @@
 //! assert_eq!(mismatch.raw().between(&proteins[2], &proteins[2])?, 11.0 * 96.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | You want | Use |
+//! |---|---|
+//! | A raw value as an integer | [`WordKernel::exact`] |
+//! | The induced distance | [`References::distances`] |
+//! | A classifier's score, in time linear in the query | [`Blend::expansion`] |
+//! | Feature vectors, or the weight of every word | [`MismatchTree`] |
+//! | A kernel of your own | [`Kernel`] |
 
 mod blend;
 mod error;
+mod fold;
 mod kernel;
 mod name;
+mod tree;
 mod words;
 
 pub use blend::{Blend, References};
 pub use error::Error;
+pub use fold::{Expansion, Folded, Projection};
 pub use kernel::{Gram, Kernel, Prepared};
 pub use name::{FAMILIES, by_name};
+pub use tree::MismatchTree;
 pub use words::WordKernel;

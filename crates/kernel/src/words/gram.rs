@@ -20,7 +20,7 @@ pub(super) struct Indexed {
 
 impl Indexed {
     pub(super) fn new(kernel: Arc<WordKernel>, references: &[&Sequence]) -> Result<Self, Error> {
-        let (encoded, product) = (encode(&kernel, references)?, Sum::product());
+        let (encoded, product) = (kernel.encode(references)?, Sum::product());
         let index =
             |layer| Ok(Index::new(count(layer, &encoded)?, std::slice::from_ref(&product))?);
         let indexes = kernel.layers.iter().map(index).collect::<Result<_, Error>>()?;
@@ -44,19 +44,14 @@ impl Indexed {
     }
 }
 
-fn encode(kernel: &WordKernel, sequences: &[&Sequence]) -> Result<Vec<Encoded>, Error> {
-    kernel.check_memory(sequences)?;
-    Ok(sequences.iter().map(|sequence| kernel.alphabet().encode(sequence)).collect())
-}
-
 fn count(layer: &Layer, sequences: &[Encoded]) -> Result<Vec<CsVec<u32>>, Error> {
-    sequences.par_iter().map(|sequence| layer.count(sequence)).collect()
+    sequences.par_iter().map(|sequence| layer.count(sequence.codes())).collect()
 }
 
 impl Prepared for Arc<Indexed> {
     fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error> {
         let rows = |queries| {
-            let encoded = encode(&self.kernel, queries)?;
+            let encoded = self.kernel.encode(queries)?;
             let rows =
                 self.layers().map(|(layer, index)| Ok(index.queries(count(layer, &encoded)?)?));
             rows.collect::<Result<Vec<_>, Error>>()

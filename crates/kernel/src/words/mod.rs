@@ -3,15 +3,19 @@
 mod gram;
 mod layer;
 mod neighbours;
+mod pair;
+mod scan;
+mod subset;
+mod table;
 
 use std::sync::Arc;
 
-use protmetric_alphabet::{Alphabet, Sequence};
+use protmetric_alphabet::{Alphabet, Encoded, Sequence};
 use protmetric_kword::{Pattern, Vectoriser, Words};
-use protmetric_overlap::{Pair, Sum};
 
-use crate::{Error, Kernel, Prepared};
-use layer::Layer;
+pub(crate) use self::neighbours::neighbourhood;
+use self::{layer::Layer, scan::Scan, subset::Subset};
+use crate::{Error, Folded, Kernel, Prepared};
 
 /// ⟨Φ(x), Φ(y)⟩, where Φ counts, for each pattern and word, the windows within `m` mismatches.
 ///
@@ -31,6 +35,9 @@ pub struct WordKernel {
     name: String,
     words: Vec<Words>,
     mismatches: usize,
+    /// One for each pattern.
+    scans: Vec<Scan>,
+    subsets: Vec<Subset>,
     layers: Vec<Layer>,
 }
 
@@ -90,7 +97,10 @@ impl WordKernel {
         }
         let words = patterns.iter().map(|&pattern| Words::spaced(alphabet, pattern));
         let words = words.collect::<Result<Vec<_>, _>>()?;
-        Ok(Self { name, layers: Layer::all(&words, mismatches)?, words, mismatches })
+        let subsets = words.iter().map(|words| Subset::all(words, mismatches));
+        let subsets = subsets.collect::<Result<Vec<_>, _>>()?.concat();
+        let scans = words.iter().map(|words| Scan::new(words, mismatches)).collect();
+        Ok(Self { name, words, mismatches, scans, layers: Layer::all(&subsets), subsets })
     }
 
     /// The alphabet.
@@ -109,22 +119,22 @@ impl WordKernel {
     ///
     /// If a sequence has tens of millions of equal words, or its counts do not fit in memory.
     pub fn exact(&self, x: &Sequence, y: &Sequence) -> Result<u128, Error> {
-        self.check_memory(&[x, y])?;
-        let (x, y) = (self.alphabet().encode(x), self.alphabet().encode(y));
-        let sum = self.layers.iter().try_fold(0, |sum, layer| {
-            let pair = Pair::new(&layer.count(&x)?, &layer.count(&y)?)?;
-            Ok::<_, Error>(sum + layer.weight * pair.sum(&Sum::product()) as i128)
-        });
-        Ok(sum?.unsigned_abs())
+        self.of_letters(self.alphabet().encode(x).codes(), self.alphabet().encode(y).codes())
     }
 
-    fn check_memory(&self, sequences: &[&Sequence]) -> Result<(), Error> {
+    /// The letters' codes, if the sequences' counts will fit in memory.
+    fn encode(&self, sequences: &[&Sequence]) -> Result<Vec<Encoded>, Error> {
+        self.check_memory(sequences.iter().map(|sequence| sequence.len()))?;
+        Ok(sequences.iter().map(|sequence| self.alphabet().encode(sequence)).collect())
+    }
+
+    fn check_memory(&self, lengths: impl IntoIterator<Item = usize>) -> Result<(), Error> {
         /// In a vector and in an index.
         const BYTES_PER_WORD: u128 = 16;
-        let words = |x: &&Sequence| self.layers.iter().map(|l| l.most_words(x)).sum::<u128>();
-        protmetric_pairwise::check_memory(
-            sequences.iter().map(words).sum::<u128>() * BYTES_PER_WORD,
-        )?;
+        let sizes: Vec<_> = self.subsets.iter().map(Subset::words).collect();
+        let words = |length| sizes.iter().map(|&size| size.min(length) as u128).sum::<u128>();
+        let words: u128 = lengths.into_iter().map(words).sum();
+        protmetric_pairwise::check_memory(words * BYTES_PER_WORD)?;
         Ok(())
     }
 }
@@ -138,6 +148,10 @@ impl Kernel for WordKernel {
         Ok(self.exact(x, y)? as f64)
     }
 
+    fn own(&self, x: &Sequence) -> Result<f64, Error> {
+        Ok(self.own_in_windows(self.alphabet().encode(x).codes(), x.len(), &[0])?[0])
+    }
+
     fn has_features(&self, x: &Sequence) -> bool {
         self.words.iter().any(|words| words.has_words(x))
     }
@@ -148,5 +162,13 @@ impl Kernel for WordKernel {
 
     fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
         Ok(Box::new(Arc::new(gram::Indexed::new(self, references)?)))
+    }
+
+    fn fold(
+        self: Arc<Self>,
+        support: &[&Sequence],
+        weights: &[f64],
+    ) -> Result<Box<dyn Folded>, Error> {
+        Ok(Box::new(table::Tables::new(self, support, weights)?))
     }
 }

@@ -2,9 +2,17 @@
 //!
 //! Nothing here overflows: words have at most 2⁶⁴ codes, and callers bound the number of subsets.
 
+use protmetric_kword::Words;
+
 /// The binomial coefficient.
 pub(super) fn choose(n: usize, k: usize) -> i128 {
     (0..k).fold(1, |product, i| product * (n as i128 - i as i128) / (i as i128 + 1))
+}
+
+/// How many words are within `m` mismatches of one.
+pub(crate) fn neighbourhood(words: &Words, m: usize) -> u128 {
+    let (others, k) = (words.alphabet().size() as i128 - 1, words.pattern().k());
+    (0..=m).map(|d| (choose(k, d) * others.pow(d as u32)).unsigned_abs()).sum()
 }
 
 /// For each Hamming distance up to 2m, how many words are within `m` of both of two such words.

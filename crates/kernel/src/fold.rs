@@ -1,0 +1,179 @@
+use std::{fmt, sync::Arc};
+
+use protmetric_alphabet::Sequence;
+use protmetric_pairwise::Block;
+
+use crate::{Blend, Error, Kernel, Prepared};
+
+/// What a [`Kernel`] keeps of weighted support sequences, to score windows of new ones.
+pub trait Folded: Send + Sync {
+    /// Each window of `width` residues at `starts`, which ascend and leave room for it.
+    ///
+    /// # Errors
+    ///
+    /// If the sequence does not suit the kernel.
+    fn windows(
+        &self,
+        x: &Sequence,
+        width: usize,
+        starts: &[usize],
+    ) -> Result<Vec<Projection>, Error>;
+
+    /// The shortest window that all its features fit in. Motifs are words of this length.
+    fn word_length(&self) -> usize {
+        8
+    }
+
+    /// How many overlapping windows it can afford for each window's width of a long sequence.
+    fn windows_per_width(&self) -> usize {
+        4
+    }
+}
+
+/// What one window has in common with weighted support sequences, and with itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Projection {
+    /// Σ weight · K(support, window).
+    pub sum: f64,
+    /// K(window, window), which is 0 if the window has no features.
+    pub own: f64,
+}
+
+/// Scores each window against every support sequence.
+pub(crate) struct Unfolded<K: ?Sized> {
+    pub(crate) kernel: Arc<K>,
+    pub(crate) support: Box<dyn Prepared>,
+    pub(crate) weights: Vec<f64>,
+}
+
+impl<K: Kernel + ?Sized> Folded for Unfolded<K> {
+    fn windows(
+        &self,
+        x: &Sequence,
+        width: usize,
+        starts: &[usize],
+    ) -> Result<Vec<Projection>, Error> {
+        let mut values = vec![0.0; self.weights.len()];
+        let project = |&start: &usize| {
+            let window = x.region(start..start + width).unwrap_or_default();
+            if !self.kernel.has_features(&window) {
+                return Ok(Projection::default());
+            }
+            let gram = self.support.gram(Some(&[&window]))?;
+            gram.scores.filler().fill(&Block { rows: 0..1, columns: 0..values.len() }, &mut values);
+            let sum = values.iter().zip(&self.weights).map(|(value, weight)| value * weight).sum();
+            Ok(Projection { sum, own: gram.own.rows[0] })
+        };
+        starts.iter().map(project).collect()
+    }
+}
+
+/// The function Σ weight · K(support, x) of a [`Blend`], such as an SVM learns.
+///
+/// A word kernel keeps it as tables of word weights, so a query takes time linear in its length,
+/// whatever the number of support sequences.
+///
+/// ```
+/// use protmetric_alphabet::Sequence;
+/// use protmetric_kernel::Blend;
+///
+/// let blend: Blend = "spectrum.2".parse()?;
+/// let support = [Sequence::new("GPPGP")?, Sequence::new("AAKAA")?];
+/// let function = blend.expansion(&support, &[2.0, -1.0])?;
+/// assert_eq!(function.value(&support[0])?, Some(2.0));
+/// assert_eq!(function.windows(&"AAKAAGPPGP".parse()?, 5, &[0, 5])?, [Some(-1.0), Some(2.0)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Expansion {
+    parts: Arc<[(f64, Box<dyn Folded>)]>,
+    normalised: bool,
+}
+
+impl Blend {
+    /// Folds weighted support sequences into one function.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one finite weight for each sequence, there is none, some are not
+    /// [`usable`](Self::usable), or they would not fit in memory.
+    pub fn expansion<S: AsRef<Sequence>>(
+        &self,
+        support: &[S],
+        weights: &[f64],
+    ) -> Result<Expansion, Error> {
+        check_weights(support.len(), weights)?;
+        let (support, normalised) = (self.checked(support)?, self.is_normalised());
+        let parts = self.parts().map(|(share, kernel)| {
+            let scaled = support.iter().zip(weights).map(|(x, weight)| {
+                Ok(if normalised { weight / kernel.own(x)?.sqrt() } else { *weight })
+            });
+            let scaled = scaled.collect::<Result<Vec<_>, Error>>()?;
+            Ok((share, kernel.clone().fold(&support, &scaled)?))
+        });
+        Ok(Expansion { parts: parts.collect::<Result<_, Error>>()?, normalised })
+    }
+}
+
+pub(crate) fn check_weights(sequences: usize, weights: &[f64]) -> Result<(), Error> {
+    let fit = sequences > 0 && sequences == weights.len() && weights.iter().all(|w| w.is_finite());
+    fit.then_some(()).ok_or(Error::Support { sequences, weights: weights.len() })
+}
+
+impl Expansion {
+    /// The value for a whole sequence, or `None` if it is not [usable](Blend::usable).
+    ///
+    /// # Errors
+    ///
+    /// If the sequence does not suit the kernel, or the value is not finite.
+    pub fn value(&self, x: &Sequence) -> Result<Option<f64>, Error> {
+        Ok(self.windows(x, x.len(), &[0])?[0])
+    }
+
+    /// The value for each window of `width` residues at `starts`, as if it stood alone.
+    ///
+    /// # Errors
+    ///
+    /// As for [`value`](Self::value), or if the starts do not ascend or a window runs past the end.
+    pub fn windows(
+        &self,
+        x: &Sequence,
+        width: usize,
+        starts: &[usize],
+    ) -> Result<Vec<Option<f64>>, Error> {
+        let Some(last) = starts.last() else { return Ok(Vec::new()) };
+        if !starts.is_sorted() || last.saturating_add(width) > x.len() {
+            return Err(Error::Windows { width, length: x.len() });
+        }
+        let mut values = vec![Some(0.0); starts.len()];
+        for (share, folded) in &*self.parts {
+            for (value, window) in values.iter_mut().zip(folded.windows(x, width, starts)?) {
+                let norm = if self.normalised { window.own.sqrt() } else { 1.0 };
+                *value = value.filter(|_| window.own != 0.0).map(|v| v + share * window.sum / norm);
+            }
+        }
+        if values.iter().flatten().all(|v| v.is_finite()) {
+            Ok(values)
+        } else {
+            Err(Error::NotFinite)
+        }
+    }
+
+    /// The shortest window that every feature fits in.
+    pub fn word_length(&self) -> usize {
+        self.parts.iter().map(|part| part.1.word_length()).fold(1, usize::max)
+    }
+
+    /// The starts of windows of `width` that cover `length` residues, as closely as is affordable.
+    pub fn starts(&self, length: usize, width: usize) -> Vec<usize> {
+        let per_width = self.parts.iter().map(|part| part.1.windows_per_width()).min();
+        let (step, last) = (width / per_width.unwrap_or(1).max(1), length.saturating_sub(width));
+        (0..last).step_by(step.max(1)).chain([last]).collect()
+    }
+}
+
+impl fmt::Debug for Expansion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Expansion").field("parts", &self.parts.len()).finish_non_exhaustive()
+    }
+}

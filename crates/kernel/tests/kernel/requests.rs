@@ -1,0 +1,94 @@
+//! Names, limits and refusals.
+
+use protmetric_alphabet::{Alphabet, Sequence};
+use protmetric_kernel::{Blend, Error, MismatchTree, WordKernel};
+use protmetric_kword::Words;
+
+use crate::{gram, raw, sequences};
+
+#[test]
+fn names_print_as_they_parse() {
+    let names =
+        "spectrum.3 mismatch.8.1.dna gappy.1.4.KHR,DE spaced.xx-x,3 0.25*spectrum.1+gappy.2.2";
+    for name in names.split(' ') {
+        assert_eq!(name.to_uppercase().parse::<Blend>().unwrap().to_string(), name);
+    }
+}
+
+#[test]
+fn bad_names_get_their_cause() {
+    for (name, cause) in [
+        ("spectrum.0", "k cannot be 0"),
+        ("spectrum.15", "take k up to 14"),
+        ("mismatch.3.4", "take m up to 3"),
+        ("mismatch.5", "such as spectrum.3, mismatch.5.1"),
+        ("mismatch.5.-1", "not a whole number"),
+        ("mismatch.5.1.rna", "not an alphabet"),
+        ("mismatch.31.9.dna", "too many to count"),
+        ("gappy.1.18446744073709551615", "up to 64 places"),
+        ("spaced.x-", "not a word shape"),
+        ("-1*spectrum.1+spectrum.2", "weights"),
+        ("nan*spectrum.1", "weights"),
+        ("spectrum.1+", "not a kernel"),
+    ] {
+        let message = name.parse::<Blend>().unwrap_err().to_string();
+        assert!(message.contains(cause), "{name}: {message}");
+    }
+}
+
+#[test]
+fn sequences_without_words_are_named() {
+    let (kernel, all) = (raw("mismatch.5.1"), sequences(["MKVLAAG", "MKVL", "MKVLXAAGK", ""]));
+    assert_eq!(kernel.usable(&all).kept(), [0]);
+    let refusal = kernel.prepare(&all).unwrap_err();
+    assert!(matches!(refusal, Error::NoWords { positions } if positions == [1, 2, 3]));
+    assert!(matches!(kernel.between(&all[0], &all[1]), Err(Error::NoWords { .. })));
+    let function = kernel.expansion(&all[..1], &[1.0]).unwrap();
+    assert!(all[1..].iter().all(|x| function.value(x).unwrap().is_none()));
+    assert!(matches!(function.windows(&all[0], 5, &[3]), Err(Error::Windows { .. })));
+    assert!(matches!(kernel.expansion(&all[..1], &[f64::NAN]), Err(Error::Support { .. })));
+}
+
+#[test]
+fn a_long_repeat_is_exact_or_refused() {
+    let all = sequences(["A".repeat(100_000), "MKAAAAAAAAAAGW".into()]);
+    assert_eq!(gram(&raw("mismatch.5.1"), &all).get(0, 0), Some(99_996_f64.powi(2) * 96.0));
+
+    // The words within 4 mismatches of one of 6 letters.
+    let neighbours = [1, 6, 15, 20, 15].iter().rev().fold(0, |sum, ways| sum * 19 + ways);
+    let kernel = WordKernel::mismatch(Alphabet::protein(), 6, 4).unwrap();
+    let exact = |y| kernel.exact(&all[0], &all[y]).unwrap();
+    assert_eq!(exact(0), 99_995_u128.pow(2) * neighbours);
+
+    let blend = Blend::new(kernel.clone());
+    let expected = exact(1) as f64
+        / (exact(0) as f64 * raw("mismatch.6.4").between(&all[1], &all[1]).unwrap()).sqrt();
+    assert_eq!(gram(&blend, &all).as_slice(), [1.0, expected, 1.0]);
+    let raw = blend.raw();
+    assert!(matches!(raw.between(&all[0], &all[0]), Err(Error::Inexact { .. })));
+    assert!(matches!(raw.prepare(&all).unwrap().all_pairs(), Err(Error::Inexact { .. })));
+}
+
+#[test]
+fn features_past_memory_are_refused() {
+    let x = Sequence::new("MKVLAAGIVGLLLAQGSHMDEEDKRPWTNC").unwrap();
+    let tree = MismatchTree::new(&Words::new(Alphabet::protein(), 14).unwrap(), 7, &[x]).unwrap();
+    assert!(matches!(tree.features(), Err(Error::TooLarge(_))));
+    assert!(matches!(tree.word_weights(&[1.0]), Err(Error::TooLarge(_))));
+}
+
+#[test]
+fn threads_change_no_bit() {
+    let letter = |i: usize| b"ACDEFGHIKLMNPQRSTVWY"[i * i / 7 % 251 % 20];
+    let all =
+        sequences((0..700).map(|i| (i * 13..i * 13 + 40 + i % 30).map(letter).collect::<Vec<_>>()));
+    let blend: Blend = "mismatch.5.2".parse().unwrap();
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| gram(&blend, &all))
+    });
+    assert_eq!(one, three);
+    for (i, j) in (0..700).map(|i| (i, i * 37 % 700)) {
+        assert_eq!(one.get(i, j), Some(blend.between(&all[i], &all[j]).unwrap()));
+    }
+}
