@@ -78,10 +78,10 @@ impl<K: Kernel + ?Sized> Folded for Unfolded<K> {
 /// use protmetric_kernel::Blend;
 ///
 /// let blend: Blend = "spectrum.2".parse()?;
-/// let support = [Sequence::new("GPPGP")?, Sequence::new("AAKAA")?];
+/// let support = [Sequence::new("GPSGK")?, Sequence::new("DEAHW")?];
 /// let function = blend.expansion(&support, &[2.0, -1.0])?;
 /// assert_eq!(function.value(&support[0])?, Some(2.0));
-/// assert_eq!(function.windows(&"AAKAAGPPGP".parse()?, 5, &[0, 5])?, [Some(-1.0), Some(2.0)]);
+/// assert_eq!(function.windows(&"DEAHWGPSGK".parse()?, 5, &[0, 5])?, [Some(-1.0), Some(2.0)]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
