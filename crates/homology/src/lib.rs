@@ -1,0 +1,1 @@
+//! Measures tuned to find related proteins, classify them and build their trees.
