@@ -1,11 +1,11 @@
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::Arc};
 
 /// Residues, as the capital letters `A` to `Z` and any inner `*`.
 ///
 /// Making one drops what is not a residue: white space, digits, an alignment's `-` and `.`, and
-/// a final `*`.
+/// a final `*`. Clones share their residues.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Sequence(Box<[u8]>);
+pub struct Sequence(Arc<[u8]>);
 
 /// A character that has no place in a sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,9 +1,7 @@
-use std::{fmt, marker::PhantomData, ops::Range};
-
-use memmap2::MmapMut;
 use ndarray::{Array2, ArrayView2};
+use std::{fmt, ops::Range};
 
-use crate::{Block, Error, Filler, OutOfMemory, Scorer, Sense, Shape, check_memory};
+use crate::{Block, Error, Filler, Pages, Scorer, Sense, Shape};
 
 /// What a [`Matrix`] stores: `f64`, or `f32` to halve its memory.
 pub trait Element: bytemuck::Pod + Into<f64> + PartialEq + fmt::Debug + Send + Sync {
@@ -31,22 +29,15 @@ impl Element for f32 {
 pub struct Matrix<T = f64> {
     shape: Shape,
     sense: Sense,
-    pages: MmapMut,
-    element: PhantomData<T>,
+    pages: Pages<T>,
 }
 
 impl<T: Element> Matrix<T> {
     pub(crate) fn zeros(shape: Shape, sense: Sense) -> Result<Self, Error> {
         let (rows, columns) = (shape.rows() as u128, shape.columns() as u128);
         let count = if shape.is_symmetric() { rows * (rows + 1) / 2 } else { rows * columns };
-        let bytes = count.saturating_mul(size_of::<T>() as u128);
-        let pages = check_memory(bytes)
-            .and_then(|size| MmapMut::map_anon(size).map_err(|_| OutOfMemory { bytes }))
-            .map_err(|memory| Error::TooLarge { shape, memory })?;
-        // Faults on small pages cost more than most measures do. It is a hint, and may be refused.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
-        Ok(Self { shape, sense, pages, element: PhantomData })
+        let pages = Pages::zeros(count).map_err(|memory| Error::TooLarge { shape, memory })?;
+        Ok(Self { shape, sense, pages })
     }
 
     /// Copies scores from an array.
@@ -90,7 +81,7 @@ impl<T: Element> Matrix<T> {
 
     /// The stored scores, row after row. Row `i` of a symmetric matrix has columns `0..=i`.
     pub fn as_slice(&self) -> &[T] {
-        bytemuck::cast_slice(&self.pages)
+        &self.pages
     }
 
     /// The stored part of a row: columns `0..=row` if symmetric, else all.
@@ -109,7 +100,7 @@ impl<T: Element> Matrix<T> {
     }
 
     pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.pages)
+        &mut self.pages
     }
 
     #[inline]

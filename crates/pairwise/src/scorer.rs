@@ -1,6 +1,6 @@
-use std::{cmp::Ordering, sync::Arc};
+use std::{cmp::Ordering, ops::Range, sync::Arc};
 
-use crate::{Block, Shape, Tile};
+use crate::{Block, Candidates, Shape, Strangers, Tile};
 
 /// Whether a small or a large score means alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,6 +54,12 @@ pub trait Scorer: Send + Sync {
         Tile::default()
     }
 
+    /// If a row has something in common with few columns: how the others score. Searches then ask
+    /// for [candidates](Filler::candidates) in place of blocks.
+    fn strangers(&self) -> Option<&Strangers> {
+        None
+    }
+
     /// Makes what fills blocks on one thread, with any scratch space that it needs.
     fn filler(&self) -> Box<dyn Filler + '_> {
         Box::new(move |block: &Block, out: &mut [f64]| {
@@ -81,6 +87,22 @@ pub trait Filler: Send {
         }
         self.fill(block, forward);
     }
+
+    /// Overwrites `found` with the candidates of a row among some columns, which are not empty.
+    ///
+    /// It is called only where there are [strangers](Scorer::strangers).
+    fn candidates(&mut self, row: usize, columns: Range<usize>, found: &mut Candidates) {
+        found.columns = columns.clone().map(|column| column as u32).collect();
+        found.scores.resize(columns.len(), 0.0);
+        self.fill(&Block { rows: row..row + 1, columns }, &mut found.scores);
+    }
+
+    /// What a pair would score if the column were no candidate of the row.
+    fn stranger(&mut self, row: usize, column: usize) -> f64 {
+        let mut score = [0.0];
+        self.fill(&Block { rows: row..row + 1, columns: column..column + 1 }, &mut score);
+        score[0]
+    }
 }
 
 impl<F: FnMut(&Block, &mut [f64]) + Send> Filler for F {
@@ -106,6 +128,9 @@ macro_rules! score_through {
             }
             fn tile(&self) -> Tile {
                 (**self).tile()
+            }
+            fn strangers(&self) -> Option<&Strangers> {
+                (**self).strangers()
             }
             fn filler(&self) -> Box<dyn Filler + '_> {
                 (**self).filler()

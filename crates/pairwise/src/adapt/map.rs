@@ -1,4 +1,6 @@
-use crate::{Block, Filler, Scorer, Sense, Shape, Tile};
+use std::ops::Range;
+
+use crate::{Block, Candidates, Filler, Scorer, Sense, Shape, Strangers, Tile};
 
 /// Passes each score through `f(row, column, score)`, whose results have the given sense.
 ///
@@ -16,13 +18,15 @@ where
     S: Scorer,
     F: Fn(usize, usize, f64) -> f64 + Send + Sync,
 {
-    Map { scorer, sense, f }
+    Map { scorer, sense, f, keeps_zeros: false }
 }
 
-struct Map<S, F> {
-    scorer: S,
-    sense: Sense,
-    f: F,
+pub(super) struct Map<S, F> {
+    pub(super) scorer: S,
+    pub(super) sense: Sense,
+    pub(super) f: F,
+    /// Whether `f` gives 0 for 0, so that a sparse kernel stays sparse.
+    pub(super) keeps_zeros: bool,
 }
 
 impl<S: Scorer, F: Fn(usize, usize, f64) -> f64 + Send + Sync> Scorer for Map<S, F> {
@@ -49,6 +53,10 @@ impl<S: Scorer, F: Fn(usize, usize, f64) -> f64 + Send + Sync> Scorer for Map<S,
         self.scorer.tile()
     }
 
+    fn strangers(&self) -> Option<&Strangers> {
+        self.keeps_zeros.then(|| self.scorer.strangers())?.filter(|strangers| strangers.is_zero())
+    }
+
     fn filler(&self) -> Box<dyn Filler + '_> {
         Box::new(MapFiller { inner: self.scorer.filler(), f: &self.f })
     }
@@ -69,6 +77,17 @@ impl<F: Fn(usize, usize, f64) -> f64 + Sync> Filler for MapFiller<'_, F> {
         self.inner.fill_both(block, forward, backward);
         apply(block, forward, self.f);
         apply(block, backward, |row, column, score| (self.f)(column, row, score));
+    }
+
+    fn candidates(&mut self, row: usize, columns: Range<usize>, found: &mut Candidates) {
+        self.inner.candidates(row, columns, found);
+        for (&column, score) in found.columns.iter().zip(&mut found.scores) {
+            *score = (self.f)(row, column as usize, *score);
+        }
+    }
+
+    fn stranger(&mut self, row: usize, column: usize) -> f64 {
+        (self.f)(row, column, self.inner.stranger(row, column))
     }
 }
 

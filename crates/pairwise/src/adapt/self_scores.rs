@@ -1,4 +1,4 @@
-use super::map;
+use super::map::{Map, map};
 use crate::{Error, Run, Scorer, Sense};
 
 /// What each row and each column scores against itself.
@@ -61,9 +61,10 @@ impl SelfScores {
 /// If the scorer is a distance, or the self-scores do not fit it or are not all above 0.
 pub fn normalise<S: Scorer>(scorer: S, own: SelfScores) -> Result<impl Scorer, Error> {
     own.check(&scorer, |score| score > 0.0)?;
-    Ok(map(scorer, Sense::Similarity, move |row, column, score| {
+    let f = move |row: usize, column: usize, score: f64| {
         score / (own.rows[row] * own.columns[column]).sqrt()
-    }))
+    };
+    Ok(Map { scorer, sense: Sense::Similarity, f, keeps_zeros: true })
 }
 
 /// The distance √(K(x,x) − 2 K(x,y) + K(y,y)), with rounding below 0 clamped.

@@ -59,18 +59,23 @@ impl Run<'_> {
         }
         let shape = scorer.shape();
         let once = shape.is_symmetric() && cutoff.count().is_none();
-        let admit = |row, column| match once {
-            true => column > row,
-            false => column != row || !shape.is_one_collection(),
+        let barred = |row| match once {
+            true => 0..row + 1,
+            false if shape.is_one_collection() => row..row + 1,
+            false => 0..0,
         };
         let extent = if once { Extent::UpperTriangle } else { Extent::All };
         let sweep = Sweep::new(self, scorer, rows, extent, usize::MAX)?;
+        let strangers = scorer.strangers();
         let sift = |strip: &Range<usize>| {
             let mut sieves: Vec<_> =
-                strip.clone().map(|_| Sieve::new(scorer.sense(), cutoff)).collect();
-            sweep.visit(strip, |row, first, scores| {
-                sieves[row - strip.start].offer(first, scores, |column| admit(row, column));
-            })?;
+                strip.clone().map(|row| Sieve::new(scorer.sense(), cutoff, barred(row))).collect();
+            match strangers {
+                Some(strangers) => sweep.search(strip, strangers, &mut sieves)?,
+                None => sweep.visit(strip, |row, first, scores| {
+                    sieves[row - strip.start].offer_from(first, scores);
+                })?,
+            }
             Ok(sieves.into_iter().map(Sieve::finish).collect())
         };
         sweep.in_order(sift, sink)

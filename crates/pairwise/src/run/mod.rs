@@ -3,6 +3,7 @@
 mod hits;
 mod listed;
 mod matrix;
+mod search;
 mod stream;
 mod sweep;
 
@@ -80,12 +81,21 @@ struct Meter<'a> {
 impl Meter<'_> {
     /// Vets and counts fresh scores. `pair` tells the row and column of each.
     fn accept(&self, scores: &[f64], pair: impl Fn(usize) -> (usize, usize)) -> Result<(), Error> {
+        Self::vet(scores, pair)?;
+        self.advance(scores.len())
+    }
+
+    fn vet(scores: &[f64], pair: impl Fn(usize) -> (usize, usize)) -> Result<(), Error> {
         if scores.iter().fold(false, |any, score| any | score.is_nan()) {
             let (row, column) = pair(scores.iter().take_while(|score| !score.is_nan()).count());
             return Err(Error::NotANumber { row, column });
         }
+        Ok(())
+    }
+
+    fn advance(&self, pairs: usize) -> Result<(), Error> {
         if let Some(report) = self.run.progress {
-            let pairs = scores.len() as u64;
+            let pairs = pairs as u64;
             report(Progress {
                 done: self.done.fetch_add(pairs, Relaxed) + pairs,
                 total: self.total,

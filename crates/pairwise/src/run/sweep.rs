@@ -7,8 +7,8 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Meter, Run};
-use crate::{Block, Error, Filler, Scorer};
+use super::{Meter, Run, search::Search};
+use crate::{Block, Error, Filler, Scorer, Strangers, hits::Sieve};
 
 /// The columns that a collector needs of each row.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +41,7 @@ pub(super) struct Sweep<'a> {
 struct Worker<'a> {
     filler: Box<dyn Filler + 'a>,
     scores: Vec<f64>,
+    search: Search,
 }
 
 impl<'a> Sweep<'a> {
@@ -89,6 +90,23 @@ impl<'a> Sweep<'a> {
         Ok(())
     }
 
+    /// Offers the sieve of each row of a strip the columns that could be its hits.
+    pub(super) fn search(
+        &self,
+        strip: &Range<usize>,
+        strangers: &Strangers,
+        sieves: &mut [Sieve],
+    ) -> Result<(), Error> {
+        let columns = self.extent.columns(strip, self.scorer.shape().columns());
+        let mut worker = self.hire();
+        for (row, sieve) in strip.clone().zip(sieves) {
+            let scorer = (&mut *worker.filler as &mut dyn Filler, strangers);
+            worker.search.run(scorer, (row, columns.clone()), sieve, &self.meter)?;
+        }
+        self.idle().push(worker);
+        Ok(())
+    }
+
     fn blocks(&self, strip: &Range<usize>) -> impl Iterator<Item = Block> {
         let Range { mut start, end } = self.extent.columns(strip, self.scorer.shape().columns());
         let width = self.scorer.tile().columns.clamp(1, end.max(1));
@@ -100,9 +118,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn fill<T>(&self, block: &Block, take: impl FnOnce(&Block, &[f64]) -> T) -> Result<T, Error> {
-        let idle = self.idle().pop();
-        let mut worker =
-            idle.unwrap_or_else(|| Worker { filler: self.scorer.filler(), scores: Vec::new() });
+        let mut worker = self.hire();
         worker.scores.resize(block.area().max(worker.scores.len()), 0.0);
         let scores = &mut worker.scores[..block.area()];
         worker.filler.fill(block, scores);
@@ -113,6 +129,15 @@ impl<'a> Sweep<'a> {
         let taken = take(block, scores);
         self.idle().push(worker);
         Ok(taken)
+    }
+
+    fn hire(&self) -> Worker<'a> {
+        let idle = self.idle().pop();
+        idle.unwrap_or_else(|| Worker {
+            filler: self.scorer.filler(),
+            scores: Vec::new(),
+            search: Search::default(),
+        })
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Worker<'a>>> {
