@@ -1,5 +1,5 @@
 use protmetric_alphabet::Sequence;
-use protmetric_kword::{Counts, SequenceSpace, Vectoriser};
+use protmetric_kword::{Counts, SequenceSpace, Vectoriser, Words};
 use protmetric_pairwise::check_memory;
 use rayon::prelude::*;
 
@@ -7,6 +7,9 @@ use crate::Error;
 
 /// The bytes that a word of a sequence takes at most, in its vector and in an index.
 const BYTES_PER_WORD: u128 = 16;
+
+/// The most words that are kept as vectors, if they can be counted again.
+const MOST_HELD: usize = 1 << 24;
 
 /// References or queries, which a [`Measure`](crate::Measure) has counted as it needs them.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +49,17 @@ impl<'a> Batch<'a> {
         };
         check_comparable(&counts)?;
         Ok(counts)
+    }
+
+    /// If these are sparse words, so many that they are better counted again than kept: what
+    /// counts them, which cannot fail on these sequences, and the sequences.
+    pub(crate) fn too_many_to_hold(self) -> Option<(&'a Words, &'a [&'a Sequence])> {
+        let Source::Sequences(vectoriser, sequences) = self.0 else { return None };
+        let (words, lengths) = (vectoriser.as_words()?, sequences.iter().map(|s| s.len()));
+        let (total, longest) = (lengths.clone().sum::<usize>(), lengths.max()?);
+        let is_sparse = total / sequences.len() * 32 < words.space().dimension();
+        (total > MOST_HELD && is_sparse && u32::try_from(longest).is_ok())
+            .then_some((words, sequences))
     }
 
     /// If the vectoriser is a sequence space: that space, and the batch before its expansion.

@@ -3,7 +3,10 @@ use sprs::CsVec;
 use crate::Error;
 
 /// A table is quicker than sorting while it has at most so many cells for each code.
-const CELLS_PER_CODE: usize = 24;
+const CELLS_PER_CODE: usize = 64;
+
+/// From so many codes on, sorting by digits beats sorting by comparison.
+const BY_DIGITS: usize = 100;
 
 /// Counts how often each code occurs. It is the last step of most vectorisers.
 ///
@@ -12,13 +15,13 @@ const CELLS_PER_CODE: usize = 24;
 /// If a code is not below `dimension`, or there are more than 2³² − 1 of them.
 pub fn tally(mut codes: Vec<usize>, dimension: usize) -> Result<CsVec<u32>, Error> {
     u32::try_from(codes.len()).map_err(|_| Error::SequenceTooLong(codes.len()))?;
-    if let Some(&code) = codes.iter().find(|&&code| code >= dimension) {
+    if let Some(code) = codes.iter().copied().max().filter(|&code| code >= dimension) {
         return Err(Error::OutOfSpace { code, dimension });
     }
     let counts = if dimension / CELLS_PER_CODE <= codes.len() {
         by_table(&mut codes, dimension)
     } else {
-        by_sorting(&mut codes)
+        by_sorting(&mut codes, dimension)
     };
     codes.shrink_to_fit();
     Ok(CsVec::new(dimension, codes, counts))
@@ -42,10 +45,23 @@ fn by_table(codes: &mut Vec<usize>, dimension: usize) -> Vec<u32> {
 }
 
 /// Leaves the distinct codes in order, and returns their counts.
-fn by_sorting(codes: &mut Vec<usize>) -> Vec<u32> {
-    codes.sort_unstable();
-    let mut counts = Vec::with_capacity(codes.len());
-    counts.extend(codes.chunk_by(|a, b| a == b).map(|run| run.len() as u32));
-    codes.dedup();
+fn by_sorting(codes: &mut Vec<usize>, dimension: usize) -> Vec<u32> {
+    if codes.len() >= BY_DIGITS && u32::try_from(dimension).is_ok() {
+        radsort::sort_by_key(codes, |&code| code as u32);
+    } else {
+        codes.sort_unstable();
+    }
+    let mut counts = vec![1; codes.len()];
+    let mut last = 0;
+    for place in 1..codes.len() {
+        if codes[place] == codes[last] {
+            counts[last] += 1;
+        } else {
+            last += 1;
+            codes[last] = codes[place];
+        }
+    }
+    codes.truncate(last + 1);
+    counts.truncate(last + 1);
     counts
 }

@@ -3,7 +3,7 @@ use std::fmt::Debug;
 use protmetric_alphabet::Sequence;
 use sprs::CsVec;
 
-use crate::{Counts, Error, SequenceSpace, Space};
+use crate::{Counts, Error, SequenceSpace, Space, Words};
 
 /// Turns a sequence into counts. Two methods make your own work with every measure.
 ///
@@ -58,6 +58,11 @@ pub trait Vectoriser: Debug + Send + Sync {
     /// About the most distinct words that a sequence can give, to refuse a job past memory early.
     fn most_words(&self, sequence: &Sequence) -> usize {
         sequence.len()
+    }
+
+    /// Itself, if it counts plain or spaced words, which is so quick that they need not be kept.
+    fn as_words(&self) -> Option<&Words> {
+        None
     }
 
     /// Itself, if it is a sequence space, which some measures need not expand on both sides.

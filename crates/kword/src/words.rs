@@ -114,4 +114,8 @@ impl Vectoriser for Words {
     fn most_words(&self, sequence: &Sequence) -> usize {
         sequence.len().min(self.space.dimension())
     }
+
+    fn as_words(&self) -> Option<&Words> {
+        Some(self)
+    }
 }

@@ -9,7 +9,15 @@ use crate::{Error, Row, Value};
 pub(crate) struct Columns {
     dimension: usize,
     /// The columns in use, where there are too many others to keep their own numbers.
-    used: Option<Vec<usize>>,
+    used: Option<Used>,
+}
+
+#[derive(Clone, Debug)]
+struct Used {
+    codes: Vec<usize>,
+    /// Where the codes start that have each value of their high bits.
+    directory: Vec<u32>,
+    shift: u32,
 }
 
 impl Columns {
@@ -17,65 +25,78 @@ impl Columns {
         Self { dimension, used: None }
     }
 
-    /// The columns of some references, and their rows.
-    pub(crate) fn of<V: Value>(vectors: Vec<CsVec<V>>) -> Result<(Self, Vec<Row<V>>), Error> {
-        let dimension = vectors.first().map_or(0, CsVec::dim);
-        let entries: usize = vectors.iter().map(CsVec::nnz).sum();
-        let mut columns = Self::all(dimension);
-        u32::try_from(vectors.len().max(entries.min(dimension))).map_err(|_| Error::TooMany)?;
-        if dimension <= entries.saturating_mul(16).min(u32::MAX as usize) {
-            let rows = columns.rows(vectors)?;
-            return Ok((columns, rows));
+    /// The columns of references that have so many entries. `codes` may be asked for all of them.
+    pub(crate) fn new(
+        dimension: usize,
+        entries: usize,
+        codes: impl FnOnce(&mut Vec<usize>),
+    ) -> Result<Self, Error> {
+        u32::try_from(entries).map_err(|_| Error::TooMany)?;
+        // While tables are small, speed counts for more than their size.
+        let affordable = entries.max((entries * 8).min(1 << 26));
+        if dimension <= affordable {
+            return Ok(Self::all(dimension));
         }
-
-        // Sorting each entry's place along with it spares a search for its number afterwards.
-        let codes = vectors.iter().flat_map(|vector| vector.indices());
-        let mut sorted: Vec<(usize, usize)> = codes.copied().zip(0..).collect();
-        sorted.par_sort_unstable_by_key(|entry| entry.0);
-        let (mut numbers, mut used) = (vec![0; entries], Vec::new());
-        for run in sorted.chunk_by(|a, b| a.0 == b.0) {
-            run.iter().for_each(|&(_, place)| numbers[place] = used.len() as u32);
-            used.push(run[0].0);
-        }
-        drop(sorted);
-        columns.used = Some(used);
-        let mut numbers = numbers.into_iter().map(Some);
-        let rows = vectors.into_iter().map(|vector| {
-            let (codes, values) = columns.open(vector)?;
-            Row::new(numbers.by_ref().take(codes.len()), values)
-        });
-        let rows = rows.collect::<Result<_, _>>()?;
-        Ok((columns, rows))
+        protmetric_pairwise::check_memory(entries as u128 * size_of::<usize>() as u128)?;
+        let mut all = Vec::with_capacity(entries);
+        codes(&mut all);
+        Ok(Self { dimension, used: Some(Used::new(all)) })
     }
 
     pub(crate) fn width(&self) -> usize {
-        self.used.as_ref().map_or(self.dimension, Vec::len)
+        self.used.as_ref().map_or(self.dimension, |used| used.codes.len())
     }
 
     pub(crate) fn rows<V: Value>(&self, vectors: Vec<CsVec<V>>) -> Result<Vec<Row<V>>, Error> {
-        let row = |vector| {
-            let (codes, values) = self.open(vector)?;
-            let codes = codes.into_iter();
-            match &self.used {
-                None => Row::new(
-                    codes.map(|code| (code < self.dimension).then_some(code as u32)),
-                    values,
-                ),
-                Some(used) => {
-                    Row::new(codes.map(|code| Some(used.binary_search(&code).ok()? as u32)), values)
-                }
-            }
-        };
-        vectors.into_par_iter().map(row).collect()
+        vectors.into_par_iter().map(|vector| self.row(vector)).collect()
     }
 
-    /// No references at all have dimension 0, and suit any query.
-    fn open<V>(&self, vector: CsVec<V>) -> Result<(Vec<usize>, Vec<V>), Error> {
-        match vector.dim() {
-            found if found == self.dimension || self.dimension == 0 => {
-                Ok(vector.into_raw_storage())
-            }
-            found => Err(Error::Dimensions(self.dimension, found)),
+    pub(crate) fn row<V: Value>(&self, vector: CsVec<V>) -> Result<Row<V>, Error> {
+        // No references at all have dimension 0, and suit any query.
+        if vector.dim() != self.dimension && self.dimension != 0 {
+            return Err(Error::Dimensions(self.dimension, vector.dim()));
         }
+        let (codes, values) = vector.into_raw_storage();
+        match &self.used {
+            None => {
+                let number = |&code: &usize| {
+                    if code < self.dimension { code as u32 } else { Row::<V>::ABSENT }
+                };
+                Row::new(codes.iter().map(number).collect(), values)
+            }
+            Some(used) => Row::new(used.numbers(&codes), values),
+        }
+    }
+}
+
+impl Used {
+    fn new(mut codes: Vec<usize>) -> Self {
+        codes.par_sort_unstable();
+        codes.dedup();
+        codes.shrink_to_fit();
+        let largest = codes.last().map_or(0, |&code| code);
+        let bits = |number: usize| usize::BITS - number.leading_zeros();
+        let shift = (bits(largest) + 1).saturating_sub(bits(codes.len()).max(2));
+        let mut directory = vec![0; (largest >> shift) + 2];
+        codes.iter().for_each(|code| directory[(code >> shift) + 1] += 1);
+        (1..directory.len()).for_each(|high| directory[high] += directory[high - 1]);
+        Self { codes, directory, shift }
+    }
+
+    /// Each step is taken for all the codes, so that their cache misses overlap.
+    fn numbers(&self, codes: &[usize]) -> Vec<u32> {
+        let start = |high: usize| self.directory[high.min(self.directory.len() - 1)] as usize;
+        let range =
+            |code: &usize| start(code >> self.shift)..start((code >> self.shift).saturating_add(1));
+        let ranges: Vec<_> = codes.iter().map(range).collect();
+        let firsts = ranges.iter().filter_map(|range| self.codes.get(range.start));
+        std::hint::black_box(firsts.fold(0, |all, code| all ^ code));
+        let number = |(code, range): (_, std::ops::Range<usize>)| match self.codes[range.clone()]
+            .binary_search(code)
+        {
+            Ok(place) => (range.start + place) as u32,
+            Err(_) => Row::<u32>::ABSENT,
+        };
+        codes.iter().zip(ranges).map(number).collect()
     }
 }

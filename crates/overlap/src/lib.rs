@@ -3,7 +3,8 @@
 //! Nearly every word measure and string kernel is a few per-sequence terms plus such a [`Sum`].
 //! An [`Index`] of reference rows computes it by one of two [`Route`]s, chosen by estimated cost:
 //!
-//! - **Postings** list the references that have each column. A pair costs the columns it shares.
+//! - **Postings** list the references that have each column, the commonest as bitmaps. A pair
+//!   costs the columns it shares, and a search can [list](Index::list) the few pairs that share any.
 //! - **Lanes** put 64 references side by side in vector registers. A pair costs the columns of
 //!   one row, at a small fraction of a cycle each.
 //!
@@ -35,14 +36,17 @@ pub mod math;
 mod number;
 mod pair;
 mod postings;
+mod prefetch;
 mod row;
+mod scratch;
 mod spread;
 mod sum;
 
-pub use index::{Index, Route, Scratch};
+pub use index::{Index, Route};
 pub use number::Value;
 pub use pair::Pair;
 pub use row::{Moments, Row};
+pub use scratch::Scratch;
 pub use spread::SpreadIndex;
 pub use sum::{Entry, Sum};
 
@@ -55,8 +59,10 @@ pub enum Error {
     Dimensions(usize, usize),
     #[error("a vector that sums to {total} and reaches {largest} is too large to compare exactly")]
     TooLarge { total: f64, largest: f64 },
-    #[error("an index holds at most 4,294,967,295 rows, and as many distinct columns")]
+    #[error("an index holds at most 4,294,967,295 rows, and as many words in all")]
     TooMany,
+    #[error("the index {0}")]
+    Memory(#[from] protmetric_pairwise::OutOfMemory),
     #[error("a spread needs words of at least two of its letters, and at most 4,194,304 of them")]
     Spread,
 }

@@ -7,7 +7,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 #[inline(always)]
 pub fn ln(x: f64) -> f64 {
     let (exponent, mantissa) = split(x);
-    exponent * LN_2 + ln_near_one(mantissa)
+    exponent * LN_2 + ln_of_close_ratio(mantissa, 1.0)
 }
 
 /// The logarithm to base 2, exact at powers of 2.
@@ -20,7 +20,7 @@ pub fn log2(x: f64) -> f64 {
 #[inline(always)]
 pub(crate) fn log2_scaled(e: f64, x: f64) -> f64 {
     let (exponent, mantissa) = split(x);
-    (e + exponent) + ln_near_one(mantissa) * LOG2_E
+    (e + exponent) + ln_of_close_ratio(mantissa, 1.0) * LOG2_E
 }
 
 /// The whole e and the m in [√½, √2) for which x = 2ᵉ·m.
@@ -34,15 +34,23 @@ pub(crate) fn split(x: f64) -> (f64, f64) {
     (exponent, f64::from_bits((bits & FRACTION) + FRAC_1_SQRT_2.to_bits()))
 }
 
-/// The series 2 (s + s³/3 + s⁵/5 + …) in s = (m − 1)/(m + 1), grouped to keep its chains short.
+/// ln(a/b), for a ratio between √½ and √2, at half the cost of [`ln`].
 #[inline(always)]
-fn ln_near_one(m: f64) -> f64 {
-    let s = (m - 1.0) / (m + 1.0);
-    let s2 = s * s;
-    let s4 = s2 * s2;
-    let two_terms = |odd: f64| 2.0 / odd + s2 * (2.0 / (odd + 2.0));
-    let tail = two_terms(9.0) + s4 * (two_terms(13.0) + s4 * (2.0 / 17.0));
-    s * (two_terms(1.0) + s4 * two_terms(5.0) + s4 * s4 * tail)
+pub fn ln_of_close_ratio(a: f64, b: f64) -> f64 {
+    /// The series 2/3 + 2z/5 + 2z²/7 + …, economised by Chebyshev polynomials over this range.
+    const C: [f64; 6] = [
+        0.666_666_666_666_620_6,
+        0.400_000_000_112_582_63,
+        0.285_714_241_242_363_4,
+        0.222_228_636_216_416_34,
+        0.181_401_416_751_144_3,
+        0.166_225_259_501_230_74,
+    ];
+    let s = (a - b) / (a + b);
+    let z = s * s;
+    let z2 = z * z;
+    // Grouped to keep the chains short.
+    s * ((2.0 + z * C[0]) + z2 * (C[1] + z * C[2]) + z2 * z2 * (C[3] + z * C[4] + z2 * C[5]))
 }
 
 #[cfg(test)]

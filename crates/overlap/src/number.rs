@@ -7,14 +7,27 @@ pub trait Value: Number + Debug + PartialOrd + Send + Sync {
     /// The bound on largest value × total below which sums of products keep their precision.
     #[doc(hidden)]
     const LIMIT: f64;
+
+    /// Whether values are counts, which bytes can often hold, and of which most are 1.
+    #[doc(hidden)]
+    const IS_COUNT: bool;
+
+    /// Whether it is a count of 1.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_one(self) -> bool {
+        Self::IS_COUNT && self.count() == 1
+    }
 }
 
 impl Value for u32 {
     const LIMIT: f64 = (1_u64 << 53) as f64;
+    const IS_COUNT: bool = true;
 }
 
 impl Value for f64 {
     const LIMIT: f64 = f64::MAX;
+    const IS_COUNT: bool = false;
 }
 
 /// A number in a row, a panel or an accumulator.

@@ -1,4 +1,4 @@
-use std::{cmp::Reverse, sync::OnceLock};
+use std::{cmp::Reverse, ops::Range, sync::OnceLock};
 
 use crate::{Error, Value};
 
@@ -15,10 +15,19 @@ impl Moments {
     /// The moments of some values, and the largest magnitude among them.
     pub(crate) fn of<V: Value>(values: &[V]) -> Result<(Self, f64), Error> {
         let (mut total, mut squares, mut largest) = (0.0, 0.0, 0.0);
-        for x in values.iter().map(|value| value.real()) {
-            total += x;
-            squares += x * x;
-            largest = if x.abs() > largest { x.abs() } else { largest };
+        if V::IS_COUNT {
+            // Whole numbers may be added in any order, and so in vector registers.
+            let counts = || values.iter().map(|value| value.count());
+            let wide = || counts().map(u64::from);
+            total = wide().sum::<u64>() as f64;
+            squares = wide().fold(0, |sum: u64, x| sum.wrapping_add(x * x)) as f64;
+            largest = counts().fold(0, u32::max).into();
+        } else {
+            for x in values.iter().map(|value| value.real()) {
+                total += x;
+                squares += x * x;
+                largest = if x.abs() > largest { x.abs() } else { largest };
+            }
         }
         let fits = (largest * total).abs() < V::LIMIT && squares.is_finite();
         if fits {
@@ -43,32 +52,27 @@ pub struct Row<V = u32> {
 }
 
 impl<V: Value> Row<V> {
-    /// Keeps each value that `columns` gives a column for.
-    pub(crate) fn new(
-        columns: impl Iterator<Item = Option<u32>>,
-        mut values: Vec<V>,
-    ) -> Result<Self, Error> {
+    /// Stands for a column that the index lacks.
+    pub(crate) const ABSENT: u32 = u32::MAX;
+
+    /// Keeps each value that is not 0, and whose column is not absent.
+    pub(crate) fn new(mut columns: Vec<u32>, mut values: Vec<V>) -> Result<Self, Error> {
         let (moments, largest) = Moments::of(&values)?;
-        let (mut kept, mut largest_unmatched) = (Vec::with_capacity(values.len()), 0_f64);
-        for (position, column) in columns.enumerate() {
-            let value = values[position];
-            match column.filter(|_| value != V::default()) {
-                Some(column) => {
-                    values[kept.len()] = value;
-                    kept.push(column);
-                }
-                None => largest_unmatched = largest_unmatched.max(value.real()),
+        let is_kept = |column: u32, value: V| (column != Self::ABSENT) & (value != V::default());
+        let mut largest_unmatched = 0_f64;
+        if !columns.iter().zip(&values).fold(true, |all, (&c, &value)| all & is_kept(c, value)) {
+            let mut kept = 0;
+            for position in 0..values.len() {
+                let (column, value) = (columns[position], values[position]);
+                (columns[kept], values[kept]) = (column, value);
+                kept += usize::from(is_kept(column, value));
+                let unmatched = if is_kept(column, value) { 0.0 } else { value.real() };
+                largest_unmatched = largest_unmatched.max(unmatched);
             }
+            columns.truncate(kept);
+            values.truncate(kept);
         }
-        values.truncate(kept.len());
-        Ok(Self {
-            columns: kept,
-            values,
-            moments,
-            largest,
-            largest_unmatched,
-            ranked: OnceLock::new(),
-        })
+        Ok(Self { columns, values, moments, largest, largest_unmatched, ranked: OnceLock::new() })
     }
 
     /// Its total and its sum of squares.
@@ -80,34 +84,80 @@ impl<V: Value> Row<V> {
     pub(crate) fn entries(&self) -> impl Iterator<Item = (usize, V)> {
         self.columns.iter().zip(&self.values).map(|(&column, &value)| (column as usize, value))
     }
-}
 
-impl Row {
-    /// Each count that the row has, from the largest down, with its columns in order.
-    #[inline(always)]
-    pub(crate) fn levels(&self) -> impl Iterator<Item = (u32, &[u32])> {
-        let Ranked { levels, columns } = self.ranked.get_or_init(|| Ranked::new(self));
-        levels.iter().map(|&(count, start, end)| (count, &columns[start as usize..end as usize]))
+    /// The columns and values that lie in a range of columns.
+    pub(crate) fn part(&self, columns: &Range<usize>) -> (&[u32], &[V]) {
+        let find = |bound| self.columns.partition_point(|&column| (column as usize) < bound);
+        let range = find(columns.start)..find(columns.end);
+        (&self.columns[range.clone()], &self.values[range])
     }
 }
 
+impl Row {
+    #[inline(always)]
+    pub(crate) fn ranked(&self) -> &Ranked {
+        self.ranked.get_or_init(|| Ranked::new(self))
+    }
+}
+
+/// A row's columns by their counts.
 #[derive(Clone, Debug)]
-struct Ranked {
+pub(crate) struct Ranked {
     /// A count, and where its columns start and end.
     levels: Vec<(u32, u32, u32)>,
     columns: Vec<u32>,
+    /// The column and count of each entry that comes before the long levels.
+    pub(crate) few: Vec<(u32, u32)>,
+    first_long: usize,
 }
 
 impl Ranked {
+    /// A level of so many columns repays a loop of its own.
+    const LONG: u32 = 20;
+
     fn new(row: &Row) -> Self {
-        let mut entries: Vec<_> =
-            row.values.iter().copied().zip(row.columns.iter().copied()).collect();
-        entries.sort_by_key(|entry| Reverse(entry.0));
+        // Most counts are 1, and need no sorting.
+        let entries = || row.values.iter().copied().zip(row.columns.iter().copied());
+        let (mut repeated, mut ones) = (vec![(0, 0); row.values.len()], vec![0; row.values.len()]);
+        let mut ends = (0, 0);
+        for (count, column) in entries() {
+            (repeated[ends.0], ones[ends.1]) = ((count, column), column);
+            ends = (ends.0 + usize::from(count > 1), ends.1 + usize::from(count == 1));
+        }
+        repeated.truncate(ends.0);
+        repeated.sort_by_key(|entry| Reverse(entry.0));
+
+        let sizes = repeated.chunk_by(|a, b| a.0 == b.0).map(|level| (level[0].0, level.len()));
         let mut end = 0;
-        let levels = entries.chunk_by(|a, b| a.0 == b.0).map(|level| {
-            end += level.len() as u32;
-            (level[0].0, end - level.len() as u32, end)
+        let levels = sizes.chain((ends.1 > 0).then_some((1, ends.1))).map(|(count, size)| {
+            end += size as u32;
+            (count, end - size as u32, end)
         });
-        Self { levels: levels.collect(), columns: entries.iter().map(|entry| entry.1).collect() }
+        let levels: Vec<_> = levels.collect();
+        let columns = repeated.iter().map(|entry| entry.1).chain(ones[..ends.1].iter().copied());
+        let first_long = levels.iter().take_while(|level| level.2 - level.1 < Self::LONG).count();
+        let mut ranked = Self { levels, columns: columns.collect(), few: Vec::new(), first_long };
+        let few = ranked.levels().take(first_long);
+        ranked.few =
+            few.flat_map(|(count, columns)| columns.iter().map(move |&c| (c, count))).collect();
+        ranked
+    }
+
+    /// Each count that the row has, from the largest down, with its columns in order.
+    #[inline(always)]
+    pub(crate) fn levels(&self) -> impl Iterator<Item = (u32, &[u32])> {
+        self.levels_from(0)
+    }
+
+    /// The levels that [`few`](Self::few) leaves.
+    #[inline(always)]
+    pub(crate) fn long_levels(&self) -> impl Iterator<Item = (u32, &[u32])> {
+        self.levels_from(self.first_long)
+    }
+
+    #[inline(always)]
+    fn levels_from(&self, first: usize) -> impl Iterator<Item = (u32, &[u32])> {
+        let levels = self.levels[first..].iter();
+        levels.map(|&(count, start, end)| (count, &self.columns[start as usize..end as usize]))
     }
 }

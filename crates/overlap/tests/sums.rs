@@ -53,6 +53,7 @@ fn sums() -> Vec<(Sum, Plain, f64)> {
         (Sum::minimum(), |x, y| over_shared(x, y, |x, y, _, _| x.min(y)), 0.0),
         (Sum::presence(), |x, y| over_shared(x, y, |_, _, _, _| 1.0), 0.0),
         (Sum::largest_excess(), excess, 0.0),
+        (Sum::covered(), |x, y| over_shared(x, y, |x, _, _, _| x), 0.0),
         (
             Sum::of_terms(|x, y| x.count * y.total / (y.count + x.total)),
             |x, y| over_shared(x, y, |x, y, tx, ty| x * ty / (y + tx)),
@@ -84,8 +85,11 @@ fn check<V: Value + Into<f64>>(
     let columns = columns.start.min(columns.end)..columns.end;
     let (vectors, mut scratch) =
         ([sparse(queries, stride), sparse(references, stride)], Scratch::default());
-    for route in [Route::Postings, Route::Lanes] {
-        let index = Index::by_route(vectors[1].clone(), route).unwrap();
+    let by_route = |route| Index::by_route(vectors[1].clone(), route).unwrap();
+    let (held, entries) = (vectors[1].clone(), vectors[1].iter().map(CsVec::nnz).sum());
+    let lean = Index::lean(held.len(), entries, move |i| held[i].clone()).unwrap();
+    for index in [by_route(Route::Postings), by_route(Route::Lanes), lean] {
+        let route = index.route();
         let rows = index.queries(vectors[0].clone()).unwrap();
         for ((sum, plain, tolerance), reversed) in
             sums.iter().flat_map(|sum| [(sum, false), (sum, true)])
@@ -115,6 +119,24 @@ fn check<V: Value + Into<f64>>(
                 );
                 assert_eq!(block, singles, "{route:?} {level:?}");
             }
+            if route == Route::Postings && sum.is_over_shared() {
+                let (mut listed, mut values) = (Vec::new(), [Vec::new(), Vec::new()]);
+                for (row, singles) in rows.iter().zip(singles.chunks(columns.len().max(1))) {
+                    let (twice, mut found) = ([sum.clone(), sum.clone()], vec![0.0; singles.len()]);
+                    index.list(
+                        &twice,
+                        row,
+                        columns.clone(),
+                        &mut scratch,
+                        (&mut listed, &mut values),
+                    );
+                    listed
+                        .iter()
+                        .zip(&values[1])
+                        .for_each(|(&j, value)| found[j as usize - columns.start] += value);
+                    assert_eq!(found, singles);
+                }
+            }
         }
     }
 }
@@ -137,8 +159,7 @@ proptest! {
 
     #[test]
     fn sums_of_counts(
-        queries in rows(0..70, 45),
-        references in rows(0..80, 45),
+        (queries, references) in prop_oneof![(rows(0..70, 45), rows(0..9, 45)), (rows(0..9, 70), rows(0..140, 70))],
         stride in prop_oneof![Just(1), Just(1 << 40)],
         first in 0..5_usize,
     ) {
@@ -180,6 +201,16 @@ proptest! {
     }
 }
 
+/// More references than a line of a bitmap has, and more ones than a byte can count.
+#[test]
+fn bitmaps_count_across_their_edges() {
+    let row =
+        |i: u32| (0..600_u32).map(|c| u32::from((i * c + i + c * c) % 11 <= i % 12)).collect();
+    let rows: Vec<Vec<u32>> = (0..700).map(row).collect();
+    check([&rows[9..12], &rows], 1, 70, &sums()[..1]);
+    check([&rows[11..12], &rows], 1, 520, &sums()[..1]);
+}
+
 #[test]
 fn rows_too_wide_for_a_panel_take_one_lane() {
     let rows: Vec<Vec<u32>> =
@@ -190,10 +221,10 @@ fn rows_too_wide_for_a_panel_take_one_lane() {
 #[test]
 fn the_route_follows_the_density() {
     let route = |width: usize| {
-        let rows = (0..200).map(|i| CsVec::new(width, vec![i % width], vec![1_u32])).collect();
+        let rows = (0..200).map(|i| CsVec::new(width, vec![i % width], vec![2_u32])).collect();
         Index::new(rows, &[Sum::product()]).unwrap().route()
     };
-    assert_eq!([route(2), route(1000)], [Route::Lanes, Route::Postings]);
+    assert_eq!([route(2), route(100_000)], [Route::Lanes, Route::Postings]);
 }
 
 #[test]

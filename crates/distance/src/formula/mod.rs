@@ -1,16 +1,20 @@
 //! Measures that are a few terms of each sequence plus sums over their shared words.
 
+mod evaluate;
 mod scorer;
 mod source;
 mod summary;
+mod worker;
 
 use std::{fmt, sync::Arc};
 
-use protmetric_kword::Counts;
+use protmetric_alphabet::Sequence;
+use protmetric_kword::{Counts, Vectoriser, Words};
 use protmetric_overlap::{Index, Pair, SpreadIndex, Sum};
 use protmetric_pairwise::Sense;
 use rayon::prelude::*;
 
+use self::scorer::Vectorise;
 pub(crate) use scorer::{Rule, Vectors};
 pub use summary::Summary;
 
@@ -35,21 +39,27 @@ type Own = Arc<dyn Fn(&[u32]) -> [f64; 2] + Send + Sync>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Formula<F, const N: usize> {
-    rule: Rule<u32, F, N>,
+pub struct Formula {
+    rule: Rule<u32>,
     own: Option<Own>,
     /// Whether its one sum is the dot product, which needs no sequence space expanded.
     is_linear: bool,
 }
 
-impl<F: Fn(Summary, Summary, [f64; N]) -> f64, const N: usize> Formula<F, N> {
+impl Formula {
     /// A symmetric distance.
-    pub fn new(sums: [Sum; N], value: F) -> Self {
-        Self {
-            rule: Rule { sums, value, sense: Sense::Distance, symmetric: true },
-            own: None,
-            is_linear: false,
-        }
+    pub fn new<const N: usize>(
+        sums: [Sum; N],
+        value: impl Fn(Summary, Summary, [f64; N]) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        Self { rule: Rule::new(sums, value), own: None, is_linear: false }
+    }
+
+    /// A symmetric distance of Σ x·y alone. In sequence space it is many times faster than others.
+    pub fn of_dot_product(
+        value: impl Fn(Summary, Summary, [f64; 1]) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        Self { is_linear: true, ..Self::new([Sum::product()], value) }
     }
 
     /// Says that a large value means alike.
@@ -66,6 +76,21 @@ impl<F: Fn(Summary, Summary, [f64; N]) -> f64, const N: usize> Formula<F, N> {
         self
     }
 
+    /// Says that all the sequences which share no word with X have the same value. Searches among
+    /// long words then look at no more of them than they need.
+    #[must_use]
+    pub fn strangers_tie(self) -> Self {
+        self.strangers_by(|_| 0.0)
+    }
+
+    /// Says that the value of a Y which shares no word with X depends on Y only through `rank`,
+    /// and never gets better as that grows. It helps as [`strangers_tie`](Self::strangers_tie) does.
+    #[must_use]
+    pub fn strangers_by(mut self, rank: fn(Summary) -> f64) -> Self {
+        self.rule.stranger_rank = Some(rank);
+        self
+    }
+
     /// Computes [`Summary::own`], once for each sequence, from the counts of its distinct words.
     #[must_use]
     pub fn with_own(self, own: impl Fn(&[u32]) -> [f64; 2] + Send + Sync + 'static) -> Self {
@@ -73,17 +98,7 @@ impl<F: Fn(Summary, Summary, [f64; N]) -> f64, const N: usize> Formula<F, N> {
     }
 }
 
-impl<F: Fn(Summary, Summary, [f64; 1]) -> f64> Formula<F, 1> {
-    /// A symmetric distance of Σ x·y alone. In sequence space it is many times faster than others.
-    pub fn of_dot_product(value: F) -> Self {
-        Self { is_linear: true, ..Self::new([Sum::product()], value) }
-    }
-}
-
-impl<F, const N: usize> Measure for Formula<F, N>
-where
-    F: Fn(Summary, Summary, [f64; N]) -> f64 + Clone + Send + Sync + 'static,
-{
+impl Measure for Formula {
     fn between(&self, x: &Counts, y: &Counts) -> Result<f64, Error> {
         check_comparable([x, y])?;
         let pair = Pair::new(x.vector(), y.vector())?;
@@ -91,7 +106,7 @@ where
             let own = self.own.as_ref().map_or([0.0; 2], |own| own(counts.vector().data()));
             Summary::new(pair.moments()[side], own, counts.space().dimension())
         });
-        Ok((self.rule.value)(x, y, self.rule.sums.each_ref().map(|sum| pair.sum(sum))))
+        Ok(self.rule.value.pair(x, y, &|sum| pair.sum(&self.rule.sums[sum])))
     }
 
     fn sense(&self) -> Sense {
@@ -114,9 +129,34 @@ where
                 return rule.prepare(vectors(windows, None)?, Box::new(queries), index);
             }
         }
-        let references = vectors(references, own.as_ref())?;
-        rule.prepare(references, Box::new(move |batch| vectors(batch, own.as_ref())), Index::new)
+        let vectorise: Vectorise<u32> = Box::new(move |batch| vectors(batch, own.as_ref()));
+        match references.too_many_to_hold().filter(|_| rule.sums.iter().all(Sum::is_over_shared)) {
+            Some((words, sequences)) => {
+                let dimension = words.space().dimension();
+                let (index, own) = lean_index(words.clone(), sequences, self.own.as_ref())?;
+                Ok(rule.on(index, (own, dimension), vectorise))
+            }
+            None => rule.prepare(vectorise(references)?, vectorise, Index::new),
+        }
     }
+}
+
+/// An index that counts a sequence's words again whenever it needs them, and the own terms.
+fn lean_index(
+    words: Words,
+    sequences: &[&Sequence],
+    own: Option<&Own>,
+) -> Result<(Index, Vec<[f64; 2]>), Error> {
+    let positions: Vec<_> =
+        (0..sequences.len()).filter(|&i| !words.has_words(sequences[i])).collect();
+    if !positions.is_empty() {
+        return Err(Error::NoWords { positions });
+    }
+    let (count, entries) = (sequences.len(), sequences.iter().map(|s| words.most_words(s)).sum());
+    let sequences: Vec<_> = sequences.iter().copied().cloned().collect();
+    let vector = move |i: usize| words.count(&sequences[i]).expect("only a vast sequence fails");
+    let own = own.map(|own| (0..count).into_par_iter().map(|i| own(vector(i).data())).collect());
+    Ok((Index::lean(count, entries, vector)?, own.unwrap_or_default()))
 }
 
 fn vectors(batch: Batch<'_>, own: Option<&Own>) -> Result<Vectors<u32>, Error> {
@@ -125,7 +165,7 @@ fn vectors(batch: Batch<'_>, own: Option<&Own>) -> Result<Vectors<u32>, Error> {
     Ok(Vectors { vectors, own: own.unwrap_or_default() })
 }
 
-impl<F, const N: usize> fmt::Debug for Formula<F, N> {
+impl fmt::Debug for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Rule { sense, symmetric, .. } = &self.rule;
         f.debug_struct("Formula")

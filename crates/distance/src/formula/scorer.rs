@@ -1,13 +1,22 @@
-//! A formula on prepared references: blocks of sums, then the formula over each row of them.
+//! A formula on prepared references.
 
-use std::sync::Arc;
+use std::{
+    borrow::Cow,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
-use fearless_simd::{Level, dispatch};
-use protmetric_overlap::{Row, Scratch, Sum, Value};
-use protmetric_pairwise::{Block, Filler, Scorer, Sense, Shape, Tile};
+use protmetric_overlap::{Moments, Row, Sum, Value};
+use protmetric_pairwise::{Filler, Scorer, Sense, Shape, Strangers, Tile};
 use sprs::CsVec;
 
-use super::{Summary, source::Source, summary::Summaries};
+use super::{
+    Summary,
+    evaluate::{Closure, Evaluate},
+    source::Source,
+    summary::Summaries,
+    worker::Worker,
+};
 use crate::{Batch, Error, Prepared, measure::shape};
 
 /// The vectors of a batch as an index takes them, and each one's own terms.
@@ -20,53 +29,80 @@ pub(crate) type Vectorise<V> = Box<dyn Fn(Batch<'_>) -> Result<Vectors<V>, Error
 
 /// A formula's parts, apart from any references.
 #[derive(Clone)]
-pub(crate) struct Rule<V, F, const N: usize> {
-    pub(crate) sums: [Sum<V>; N],
-    pub(crate) value: F,
+pub(crate) struct Rule<V> {
+    pub(crate) sums: Vec<Sum<V>>,
+    pub(crate) value: Arc<dyn Evaluate>,
     pub(crate) sense: Sense,
     pub(crate) symmetric: bool,
+    pub(crate) stranger_rank: Option<fn(Summary) -> f64>,
 }
 
-struct Indexed<S: Source, F, const N: usize> {
-    rule: Rule<S::Value, F, N>,
-    source: S,
-    summaries: Summaries,
+pub(super) struct Indexed<S: Source> {
+    pub(super) rule: Rule<S::Value>,
+    pub(super) source: S,
+    pub(super) summaries: Summaries,
+    strangers: OnceLock<Option<Strangers>>,
     dimension: usize,
     vectorise: Vectorise<S::Value>,
 }
 
-impl<V: Value, F, const N: usize> Rule<V, F, N>
-where
-    F: Fn(Summary, Summary, [f64; N]) -> f64 + Send + Sync + 'static,
-{
+impl<V: Value> Rule<V> {
+    /// A symmetric distance.
+    pub(crate) fn new<const N: usize>(
+        sums: [Sum<V>; N],
+        value: impl Fn(Summary, Summary, [f64; N]) -> f64 + Send + Sync + 'static,
+    ) -> Self {
+        let (sums, value) = (sums.into(), Arc::new(Closure(value)));
+        Self { sums, value, sense: Sense::Distance, symmetric: true, stranger_rank: None }
+    }
+
     /// Indexes the references. `vectorise` will do for queries what has been done for them.
     pub(crate) fn prepare<S: Source<Value = V>>(
         self,
-        references: Vectors<V>,
+        Vectors { vectors, own }: Vectors<V>,
         vectorise: Vectorise<V>,
         index: impl FnOnce(Vec<CsVec<V>>, &[Sum<V>]) -> Result<S, protmetric_overlap::Error>,
     ) -> Result<Box<dyn Prepared>, Error> {
-        let dimension = references.vectors.first().map_or(0, CsVec::dim);
-        let source = index(references.vectors, &self.sums)?;
-        let summaries = summarise(source.references(), references.own, dimension);
-        Ok(Box::new(Arc::new(Indexed { rule: self, source, summaries, dimension, vectorise })))
+        let dimension = vectors.first().map_or(0, CsVec::dim);
+        let source = index(vectors, &self.sums)?;
+        Ok(self.on(source, (own, dimension), vectorise))
+    }
+
+    /// Joins references that are indexed already.
+    pub(super) fn on<S: Source<Value = V>>(
+        self,
+        source: S,
+        (own, dimension): (Vec<[f64; 2]>, usize),
+        vectorise: Vectorise<V>,
+    ) -> Box<dyn Prepared> {
+        let (summaries, strangers) = (summarise(source.moments(), own, dimension), OnceLock::new());
+        Box::new(Arc::new(Indexed {
+            rule: self,
+            source,
+            summaries,
+            strangers,
+            dimension,
+            vectorise,
+        }))
     }
 }
 
-fn summarise<V: Value>(rows: &[Row<V>], own: Vec<[f64; 2]>, dimension: usize) -> Summaries {
+fn summarise(moments: Vec<Moments>, own: Vec<[f64; 2]>, dimension: usize) -> Summaries {
     let own = own.into_iter().chain(std::iter::repeat([0.0; 2]));
-    rows.iter().zip(own).map(|(row, own)| Summary::new(row.moments(), own, dimension)).collect()
+    moments
+        .into_iter()
+        .zip(own)
+        .map(|(moments, own)| Summary::new(moments, own, dimension))
+        .collect()
 }
 
-impl<S: Source, F, const N: usize> Prepared for Arc<Indexed<S, F, N>>
-where
-    F: Fn(Summary, Summary, [f64; N]) -> f64 + Send + Sync + 'static,
-{
+impl<S: Source> Prepared for Arc<Indexed<S>> {
     fn scorer(&self, queries: Option<Batch<'_>>) -> Result<Box<dyn Scorer>, Error> {
         let prepare = |batch| {
             let Vectors { vectors, own } = (self.vectorise)(batch)?;
             let rows = self.source.queries(vectors)?;
-            Ok::<_, Error>((summarise(&rows, own, self.dimension), rows))
+            let moments = rows.iter().map(Row::moments).collect();
+            Ok::<_, Error>((summarise(moments, own, self.dimension), rows))
         };
         Ok(Box::new(Scores {
             references: self.clone(),
@@ -75,24 +111,25 @@ where
     }
 }
 
-struct Scores<S: Source, F, const N: usize> {
-    references: Arc<Indexed<S, F, N>>,
+pub(super) struct Scores<S: Source> {
+    pub(super) references: Arc<Indexed<S>>,
     queries: Option<(Summaries, Vec<Row<S::Value>>)>,
 }
 
-impl<S: Source, F, const N: usize> Scores<S, F, N> {
-    fn rows(&self) -> (&Summaries, &[Row<S::Value>]) {
+impl<S: Source> Scores<S> {
+    pub(super) fn summary(&self, row: usize) -> Summary {
+        self.queries.as_ref().map_or(&self.references.summaries, |queries| &queries.0).get(row)
+    }
+
+    pub(super) fn rows(&self, range: Range<usize>) -> Cow<'_, [Row<S::Value>]> {
         match &self.queries {
-            Some((summaries, rows)) => (summaries, rows),
-            None => (&self.references.summaries, self.references.source.references()),
+            Some((_, rows)) => Cow::Borrowed(&rows[range]),
+            None => self.references.source.references(range),
         }
     }
 }
 
-impl<S: Source, F, const N: usize> Scorer for Scores<S, F, N>
-where
-    F: Fn(Summary, Summary, [f64; N]) -> f64 + Send + Sync,
-{
+impl<S: Source> Scorer for Scores<S> {
     fn shape(&self) -> Shape {
         let queries = self.queries.as_ref().map(|queries| queries.1.len());
         shape(self.references.rule.symmetric, queries, self.references.summaries.len())
@@ -103,81 +140,29 @@ where
     }
 
     fn score(&self, row: usize, column: usize) -> f64 {
-        let (Indexed { rule, source, summaries, .. }, rows) = (&*self.references, self.rows());
-        let sums = source.pair(&rule.sums, &rows.1[row], column);
-        (rule.value)(rows.0.get(row), summaries.get(column), sums)
+        let Indexed { rule, source, summaries, .. } = &*self.references;
+        let sums = source.pair(&rule.sums, &self.rows(row..row + 1)[0], column);
+        rule.value.pair(self.summary(row), summaries.get(column), &|sum| sums[sum])
     }
 
     fn tile(&self) -> Tile {
         self.references.source.tile()
     }
 
+    fn strangers(&self) -> Option<&Strangers> {
+        let Indexed { rule, source, summaries, strangers, .. } = &*self.references;
+        source.sparse()?;
+        let count = summaries.len() as u32;
+        let group = || match rule.stranger_rank {
+            Some(rank) => Some(Strangers::ranked(count, |column| rank(summaries.get(column)))),
+            // A group costs a search what a dozen columns of a block do.
+            None => Some(Strangers::grouped(count, |column| summaries.get(column).bits()))
+                .filter(|strangers| strangers.groups().len() * 12 < summaries.len()),
+        };
+        strangers.get_or_init(group).as_ref()
+    }
+
     fn filler(&self) -> Box<dyn Filler + '_> {
-        Box::new(Worker {
-            scores: self,
-            scratch: Scratch::default(),
-            sums: [const { Vec::new() }; N],
-        })
-    }
-}
-
-struct Worker<'a, S: Source, F, const N: usize> {
-    scores: &'a Scores<S, F, N>,
-    scratch: Scratch,
-    sums: [Vec<f64>; N],
-}
-
-impl<S: Source, F: Fn(Summary, Summary, [f64; N]) -> f64, const N: usize> Worker<'_, S, F, N> {
-    fn fill_direction(&mut self, block: &Block, backward: bool, out: &mut [f64]) {
-        let Indexed { rule, source, summaries: columns, .. } = &*self.scores.references;
-        let (summaries, rows) = self.scores.rows();
-        for (sum, plane) in rule.sums.iter().zip(&mut self.sums) {
-            let sum = if backward { &sum.clone().reversed() } else { sum };
-            plane.resize(plane.len().max(out.len()), 0.0);
-            let (rows, plane) = (&rows[block.rows.clone()], &mut plane[..out.len()]);
-            source.fill(sum, rows, block.columns.clone(), &mut self.scratch, plane);
-        }
-
-        let width = block.columns.len();
-        for (i, out) in out.chunks_exact_mut(width).enumerate() {
-            let x = summaries.get(block.rows.start + i);
-            dispatch!(Level::new(), _ => {
-                let (y, out) = (columns.slice(block.columns.start..block.columns.start + width), &mut out[..width]);
-                let mut planes = [&[][..]; N];
-                planes.iter_mut().zip(&self.sums).for_each(|(plane, all)| *plane = &all[i * width..][..width]);
-                if backward {
-                    apply(out, planes, #[inline(always)] |j, sums| (rule.value)(y(j), x, sums));
-                } else {
-                    apply(out, planes, #[inline(always)] |j, sums| (rule.value)(x, y(j), sums));
-                }
-            });
-        }
-    }
-}
-
-#[inline(always)]
-fn apply<const N: usize>(
-    out: &mut [f64],
-    planes: [&[f64]; N],
-    value: impl Fn(usize, [f64; N]) -> f64,
-) {
-    for (j, score) in out.iter_mut().enumerate() {
-        let mut sums = [0.0; N];
-        sums.iter_mut().zip(&planes).for_each(|(sum, plane)| *sum = plane[j]);
-        *score = value(j, sums);
-    }
-}
-
-impl<S: Source, F, const N: usize> Filler for Worker<'_, S, F, N>
-where
-    F: Fn(Summary, Summary, [f64; N]) -> f64 + Send + Sync,
-{
-    fn fill(&mut self, block: &Block, out: &mut [f64]) {
-        self.fill_direction(block, false, out);
-    }
-
-    fn fill_both(&mut self, block: &Block, forward: &mut [f64], backward: &mut [f64]) {
-        self.fill_direction(block, false, forward);
-        self.fill_direction(block, true, backward);
+        Box::new(Worker::new(self))
     }
 }

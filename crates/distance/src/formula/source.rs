@@ -1,8 +1,8 @@
 //! Where a formula's sums come from: one face for the two kinds of index.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
-use protmetric_overlap::{Index, Route, Row, Scratch, SpreadIndex, Sum, Value};
+use protmetric_overlap::{Index, Moments, Row, Scratch, SpreadIndex, Sum, Value};
 use protmetric_pairwise::Tile;
 use sprs::CsVec;
 
@@ -11,30 +11,32 @@ use crate::Error;
 pub(crate) trait Source: Send + Sync + 'static {
     type Value: Value;
 
-    fn references(&self) -> &[Row<Self::Value>];
+    fn moments(&self) -> Vec<Moments>;
+    fn references(&self, range: Range<usize>) -> Cow<'_, [Row<Self::Value>]>;
     fn queries(&self, vectors: Vec<CsVec<Self::Value>>) -> Result<Vec<Row<Self::Value>>, Error>;
     fn tile(&self) -> Tile;
-    fn pair<const N: usize>(
-        &self,
-        sums: &[Sum<Self::Value>; N],
-        row: &Row<Self::Value>,
-        reference: usize,
-    ) -> [f64; N];
+    /// The index, if it can list the few references that share a word with a row.
+    fn sparse(&self) -> Option<&Index<Self::Value>>;
+    fn pair(&self, sums: &[Sum<Self::Value>], row: &Row<Self::Value>, reference: usize)
+    -> Vec<f64>;
     fn fill(
         &self,
-        sum: &Sum<Self::Value>,
-        rows: &[Row<Self::Value>],
-        references: Range<usize>,
+        sums: &[Sum<Self::Value>],
+        pairs: (&[Row<Self::Value>], Range<usize>),
         scratch: &mut Scratch,
-        out: &mut [f64],
+        blocks: &mut [&mut [f64]],
     );
 }
 
 impl<V: Value> Source for Index<V> {
     type Value = V;
 
-    fn references(&self) -> &[Row<V>] {
-        self.rows()
+    fn moments(&self) -> Vec<Moments> {
+        self.moments().collect()
+    }
+
+    fn references(&self, range: Range<usize>) -> Cow<'_, [Row<V>]> {
+        self.references(range)
     }
 
     fn queries(&self, vectors: Vec<CsVec<V>>) -> Result<Vec<Row<V>>, Error> {
@@ -42,26 +44,26 @@ impl<V: Value> Source for Index<V> {
     }
 
     fn tile(&self) -> Tile {
-        match self.route() {
-            Route::Postings => Tile::whole_rows(1),
-            Route::Lanes => Tile { rows: Route::SQUARE, columns: Route::SQUARE },
-        }
+        self.tile()
     }
 
-    fn pair<const N: usize>(&self, sums: &[Sum<V>; N], row: &Row<V>, reference: usize) -> [f64; N] {
+    fn sparse(&self) -> Option<&Self> {
+        self.is_sparse().then_some(self)
+    }
+
+    fn pair(&self, sums: &[Sum<V>], row: &Row<V>, reference: usize) -> Vec<f64> {
         let pair = self.pair(row, reference);
-        sums.each_ref().map(|sum| pair.sum(sum))
+        sums.iter().map(|sum| pair.sum(sum)).collect()
     }
 
     fn fill(
         &self,
-        sum: &Sum<V>,
-        rows: &[Row<V>],
-        references: Range<usize>,
+        sums: &[Sum<V>],
+        (rows, references): (&[Row<V>], Range<usize>),
         scratch: &mut Scratch,
-        out: &mut [f64],
+        blocks: &mut [&mut [f64]],
     ) {
-        self.fill(sum, rows, references, scratch, out);
+        self.fill_each(sums, rows, references, scratch, blocks);
     }
 }
 
@@ -69,8 +71,12 @@ impl<V: Value> Source for Index<V> {
 impl Source for SpreadIndex {
     type Value = u32;
 
-    fn references(&self) -> &[Row] {
-        self.rows()
+    fn moments(&self) -> Vec<Moments> {
+        self.rows().iter().map(Row::moments).collect()
+    }
+
+    fn references(&self, range: Range<usize>) -> Cow<'_, [Row]> {
+        Cow::Borrowed(&self.rows()[range])
     }
 
     fn queries(&self, vectors: Vec<CsVec<u32>>) -> Result<Vec<Row>, Error> {
@@ -81,18 +87,21 @@ impl Source for SpreadIndex {
         Tile::whole_rows(Self::ROWS)
     }
 
-    fn pair<const N: usize>(&self, _: &[Sum; N], row: &Row, reference: usize) -> [f64; N] {
-        [self.pair(row, reference); N]
+    fn sparse(&self) -> Option<&Index> {
+        None
+    }
+
+    fn pair(&self, _: &[Sum], row: &Row, reference: usize) -> Vec<f64> {
+        vec![self.pair(row, reference)]
     }
 
     fn fill(
         &self,
-        _: &Sum,
-        rows: &[Row],
-        references: Range<usize>,
+        _: &[Sum],
+        (rows, references): (&[Row], Range<usize>),
         scratch: &mut Scratch,
-        out: &mut [f64],
+        blocks: &mut [&mut [f64]],
     ) {
-        self.fill(rows, references, scratch, out);
+        self.fill(rows, references, scratch, blocks[0]);
     }
 }

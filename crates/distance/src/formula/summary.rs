@@ -1,5 +1,3 @@
-use std::ops::Range;
-
 use protmetric_overlap::Moments;
 
 /// What a [`Formula`](super::Formula) knows of one sequence alone.
@@ -28,6 +26,11 @@ impl Summary {
     ) -> Self {
         let (per_total, per_norm) = (1.0 / total, 1.0 / squares.sqrt());
         Self { total, squares, per_total, per_norm, own, dimension: dimension as f64 }
+    }
+
+    /// What tells it from another summary of the same collection.
+    pub(super) fn bits(self) -> [u64; 4] {
+        [self.total, self.squares, self.own[0], self.own[1]].map(f64::to_bits)
     }
 
     /// Whether the frequencies of two sequences with this dot product are equal, or too near to
@@ -59,26 +62,51 @@ impl Summaries {
     }
 
     pub(super) fn get(&self, position: usize) -> Summary {
-        self.slice(position..position + 1)(0)
+        self.slice(position, 1)(0)
     }
 
     /// Reads the summaries of a range by their place in it.
     #[inline(always)]
-    pub(super) fn slice(&self, range: Range<usize>) -> impl Fn(usize) -> Summary {
-        let [a, b, c, d, e, f] = &self.fields;
-        let (start, len, dimension) = (range.start, range.len(), self.dimension);
+    pub(super) fn slice(&self, start: usize, len: usize) -> impl Fn(usize) -> Summary {
+        let ([a, b, c, d, e, f], dimension) = (&self.fields, self.dimension);
         let (a, b, c) = (&a[start..][..len], &b[start..][..len], &c[start..][..len]);
         let (d, e, f) = (&d[start..][..len], &e[start..][..len], &f[start..][..len]);
         #[inline(always)]
-        move |i| Summary {
-            total: a[i],
-            squares: b[i],
-            per_total: c[i],
-            per_norm: d[i],
-            own: [e[i], f[i]],
-            dimension,
-        }
+        move |i| from_fields([a[i], b[i], c[i], d[i], e[i], f[i]], dimension)
     }
+
+    /// Copies listed summaries into `fields`, and reads them by their place in the list.
+    #[inline(always)]
+    pub(super) fn gather<const N: usize>(
+        &self,
+        positions: &[u32],
+        fields: [&mut [f64; N]; 6],
+    ) -> impl Fn(usize) -> Summary {
+        /// With no check that can fail, a field that the formula ignores is never fetched.
+        #[inline(always)]
+        fn copy(from: &[f64], positions: &[u32], to: &mut [f64]) {
+            for (value, &position) in to.iter_mut().zip(positions) {
+                *value = from.get(position as usize).map_or(0.0, |&value| value);
+            }
+        }
+        let ([a, b, c, d, e, f], dimension) = (fields, self.dimension);
+        copy(&self.fields[0], positions, a);
+        copy(&self.fields[1], positions, b);
+        copy(&self.fields[2], positions, c);
+        copy(&self.fields[3], positions, d);
+        copy(&self.fields[4], positions, e);
+        copy(&self.fields[5], positions, f);
+        #[inline(always)]
+        move |i| from_fields([a[i], b[i], c[i], d[i], e[i], f[i]], dimension)
+    }
+}
+
+#[inline(always)]
+fn from_fields(
+    [total, squares, per_total, per_norm, own @ ..]: [f64; 6],
+    dimension: f64,
+) -> Summary {
+    Summary { total, squares, per_total, per_norm, own, dimension }
 }
 
 impl FromIterator<Summary> for Summaries {

@@ -2,20 +2,26 @@ use crate::{Formula, Measure, Sum};
 
 /// `s1`: the similarity 2 Σ min(x, y) / (Tx + Ty).
 pub fn s1() -> impl Measure {
-    Formula::new([Sum::minimum()], |x, y, [common]| 2.0 * common / (x.total + y.total)).similarity()
+    Formula::new([Sum::minimum()], |x, y, [common]| 2.0 * common / (x.total + y.total))
+        .similarity()
+        .strangers_tie()
 }
 
 /// `s2`: the similarity Σ min(x, y) / min(Tx, Ty).
 pub fn s2() -> impl Measure {
-    Formula::new([Sum::minimum()], |x, y, [common]| common / x.total.min(y.total)).similarity()
+    Formula::new([Sum::minimum()], |x, y, [common]| common / x.total.min(y.total))
+        .similarity()
+        .strangers_tie()
 }
 
 /// `braycurtis`: 1 − [`s1`].
 pub fn bray_curtis() -> impl Measure {
     Formula::new([Sum::minimum()], |x, y, [common]| 1.0 - 2.0 * common / (x.total + y.total))
+        .strangers_tie()
 }
 
 /// `google`: 1 − Σ min(x, y) / max(Tx, Ty).
 pub fn google() -> impl Measure {
     Formula::new([Sum::minimum()], |x, y, [common]| 1.0 - common / x.total.max(y.total))
+        .strangers_tie()
 }

@@ -1,6 +1,6 @@
 //! Frequencies are compared as x·Ty and y·Tx, which are whole numbers, so equal ones stay equal.
 
-use super::presence::{distinct, in_only_one};
+use super::presence::{by_distinct, distinct, in_only_one};
 use crate::{Formula, Measure, Sum};
 
 /// `manhattan`: Σ |f − g|, which is 2 − 2 Σ min(f, g).
@@ -19,6 +19,7 @@ pub fn manhattan() -> impl Measure {
         let distance = 2.0 * (scale - common) / scale;
         if distance < ROUNDING { 0.0 } else { distance }
     })
+    .strangers_tie()
 }
 
 /// `chebyshev`: max |f − g|.
@@ -38,4 +39,5 @@ pub fn canberra() -> impl Measure {
     );
     Formula::new([ratios, Sum::presence()], |x, y, [ratios, both]| ratios + in_only_one(x, y, both))
         .with_own(distinct)
+        .strangers_by(by_distinct)
 }

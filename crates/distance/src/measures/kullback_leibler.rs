@@ -58,5 +58,6 @@ fn unsmoothed() -> impl Measure {
     .with_own(|counts| {
         [counts.iter().map(|&x| f64::from(x) * log2(x.into())).sum(), counts.len() as f64]
     })
+    .strangers_tie()
     .directed()
 }

@@ -2,22 +2,27 @@ use crate::{Formula, Measure, Sum, Summary};
 
 /// `hamming`: h, the number of words in only one sequence.
 pub fn hamming() -> impl Measure {
-    of_presence(|h, _| h)
+    of_presence(|h, _| h).strangers_by(by_distinct)
 }
 
 /// `jaccard`: h / (h + b), where h words are in only one sequence and b in both.
 pub fn jaccard() -> impl Measure {
-    of_presence(|h, b| h / (h + b))
+    of_presence(|h, b| h / (h + b)).strangers_tie()
 }
 
 /// `dice`: h / (h + 2b), where h words are in only one sequence and b in both.
 pub fn dice() -> impl Measure {
-    of_presence(|h, b| h / (h + 2.0 * b))
+    of_presence(|h, b| h / (h + 2.0 * b)).strangers_tie()
 }
 
-fn of_presence(value: impl Fn(f64, f64) -> f64 + Clone + Send + Sync + 'static) -> impl Measure {
+fn of_presence(value: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Formula {
     Formula::new([Sum::presence()], move |x, y, [both]| value(in_only_one(x, y, both), both))
         .with_own(distinct)
+}
+
+/// Where nothing is shared, [`in_only_one`] grows with this.
+pub(super) fn by_distinct(y: Summary) -> f64 {
+    y.own[0]
 }
 
 /// The own terms that [`in_only_one`] reads.

@@ -1,16 +1,25 @@
+use std::f64::consts::{LN_2, SQRT_2};
+
 use super::at_least_zero;
-use crate::{Formula, Measure, Summary, math::ln};
+use crate::{Formula, Measure, Summary, math::ln_of_close_ratio};
 
 /// `ed`: Σ (f − g)², with no square root.
 pub fn euclidean() -> impl Measure {
     Formula::of_dot_product(
         #[inline(always)]
         |x, y, [dot]| {
-            let own = |x: Summary| x.squares * x.per_total * x.per_total;
-            let distance = own(x) + own(y) - 2.0 * dot * (x.per_total * y.per_total);
+            let distance =
+                squared_norm(x) + squared_norm(y) - 2.0 * dot * (x.per_total * y.per_total);
             if x.is_parallel(y, dot) { 0.0 } else { at_least_zero(distance) }
         },
     )
+    .strangers_by(squared_norm)
+}
+
+/// Σ f².
+#[inline(always)]
+fn squared_norm(x: Summary) -> f64 {
+    x.squares * x.per_total * x.per_total
 }
 
 /// `cos`: −ln((1 + cosine) / 2).
@@ -19,10 +28,12 @@ pub fn cosine() -> impl Measure {
         #[inline(always)]
         |x, y, [dot]| {
             let cosine = dot * (x.per_norm * y.per_norm);
-            let distance = at_least_zero(-ln((1.0 + cosine) / 2.0));
+            let distance = at_least_zero(LN_2 / 2.0 - ln_of_close_ratio(1.0 + cosine, SQRT_2));
+            let distance = if dot == 0.0 { LN_2 } else { distance };
             if x.is_parallel(y, dot) { 0.0 } else { distance }
         },
     )
+    .strangers_tie()
 }
 
 /// `pearson`: 1 − r(f, g), over all n words. A constant vector is at 1 from every other.

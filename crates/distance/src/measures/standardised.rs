@@ -3,7 +3,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use protmetric_kword::Counts;
 use protmetric_overlap::Index;
-use protmetric_pairwise::Sense;
+
 use rayon::prelude::*;
 use sprs::CsVec;
 
@@ -36,7 +36,7 @@ impl Measure for Standardised {
             at_least_zero(x.squares + y.squares - 2.0 * dot)
         };
         let rule =
-            Rule { sums: [Sum::real_product()], value, sense: Sense::Distance, symmetric: true };
+            Rule { stranger_rank: Some(|y| y.squares), ..Rule::new([Sum::real_product()], value) };
         let references = scales.apply(references);
         rule.prepare(
             references,

@@ -1,12 +1,12 @@
 //! The largest amount by which a frequency of x exceeds that of y, times both totals.
 
-use super::{Cost, Kernel};
+use fearless_simd::Simd;
+
+use super::{Cost, Kernel, Scatter};
 use crate::{
     Pair, Row,
-    index::Job,
-    lanes::{self, Fold, Panel},
+    lanes::{self, Fold, Job, Panel},
     number::Number,
-    postings::Postings,
 };
 
 pub(super) struct Excess;
@@ -14,7 +14,7 @@ pub(super) struct Excess;
 impl Kernel<u32> for Excess {
     /// A few columns settle most pairs, however sparse the rows are.
     fn cost(&self) -> Cost {
-        Cost { posting: 1.0, lane: 0.0 }
+        Cost { other: 1.0, lane: 0.0 }
     }
 
     fn pair(&self, pair: &Pair) -> f64 {
@@ -24,8 +24,8 @@ impl Kernel<u32> for Excess {
     }
 
     /// Postings cannot tell which columns are not shared.
-    fn by_postings(&self, _: &Postings<u32>, job: &mut Job<'_, u32>) {
-        self.by_lanes(job);
+    fn scatter(&self) -> Option<&dyn Scatter<u32>> {
+        None
     }
 
     fn by_lanes(&self, job: &mut Job<'_, u32>) {
@@ -35,12 +35,17 @@ impl Kernel<u32> for Excess {
 
 impl Fold<u32> for Excess {
     #[inline(always)]
-    fn fold<C: Number, const L: usize>(&self, x: &Row, panel: &Panel<'_, C, L>) -> [f64; L] {
+    fn fold<C: Number, const L: usize>(
+        &self,
+        _: impl Simd,
+        x: &Row,
+        panel: &Panel<'_, C, L>,
+    ) -> [f64; L] {
         let mut largest = [0.0; L];
         for lane in 0..L {
             largest[lane] = x.largest_unmatched * panel.totals[lane];
         }
-        for (count, columns) in x.levels() {
+        for (count, columns) in x.ranked().levels() {
             for &column in columns {
                 let (cells, mut open) = (&panel.cells[column as usize], 0_u64);
                 for lane in 0..L {

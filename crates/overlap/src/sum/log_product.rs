@@ -5,17 +5,18 @@
 
 use std::cmp::Reverse;
 
+use fearless_simd::Simd;
+
 use super::{
-    Cost, Entry, Kernel,
+    Cost, Entry, Kernel, Scatter,
     terms::{Terms, entry},
 };
 use crate::{
     Pair, Route, Row,
-    index::Job,
-    lanes::{self, Fold, Panel},
+    lanes::{self, Fold, Job, Panel},
     math::{log2, log2_scaled, split},
     number::Number,
-    postings::Postings,
+    postings::{Others, Sides},
 };
 
 /// So many factors below 2⁶⁰ cannot overflow. Then the exponent is moved out, which is exact.
@@ -55,8 +56,18 @@ impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> LogProduct<R, F> {
                     products[lane] = mantissa;
                 }
             }
-            for column in columns {
-                let cells = cells(column);
+            // The lanes outnumber the registers, so each load of a product serves four columns.
+            let (fours, rest) = columns.as_chunks::<4>();
+            for [a, b, c, d] in fours {
+                let (a, b, c, d) = (*cells(a), *cells(b), *cells(c), *cells(d));
+                for lane in 0..L {
+                    let factor = |cells: &[C; L]| (self.factor)(cells[lane].real(), rates[lane]);
+                    products[lane] =
+                        products[lane] * factor(&a) * factor(&b) * factor(&c) * factor(&d);
+                }
+            }
+            for column in rest {
+                let cells = *cells(column);
                 for lane in 0..L {
                     products[lane] *= (self.factor)(cells[lane].real(), rates[lane]);
                 }
@@ -74,7 +85,7 @@ where
     F: Fn(f64, f64) -> f64 + Send + Sync,
 {
     fn cost(&self) -> Cost {
-        Cost { posting: 8.0, lane: 0.45 }
+        Cost { other: 9.0, lane: 0.45 }
     }
 
     fn pair(&self, pair: &Pair) -> f64 {
@@ -91,8 +102,8 @@ where
         sum[0]
     }
 
-    fn by_postings(&self, postings: &Postings<u32>, job: &mut Job<'_, u32>) {
-        self.terms().scatter(postings, job);
+    fn scatter(&self) -> Option<&dyn Scatter<u32>> {
+        Some(self)
     }
 
     fn by_lanes(&self, job: &mut Job<'_, u32>) {
@@ -100,11 +111,30 @@ where
     }
 }
 
+impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> Scatter<u32> for LogProduct<R, F> {
+    fn add_others(&self, others: &Others<u32>, sides: Sides<'_>, sums: &mut [f64]) {
+        self.terms().add_others(others, sides, sums);
+    }
+
+    fn add_ones(&self, ones: &[u32], sides: Sides<'_>, sums: &mut [f64]) {
+        self.terms().add_ones(ones, sides, sums);
+    }
+
+    fn reads_totals(&self) -> bool {
+        true
+    }
+}
+
 impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> Fold<u32> for LogProduct<R, F> {
     #[inline(always)]
-    fn fold<C: Number, const L: usize>(&self, x: &Row, panel: &Panel<'_, C, L>) -> [f64; L] {
+    fn fold<C: Number, const L: usize>(
+        &self,
+        _: impl Simd,
+        x: &Row,
+        panel: &Panel<'_, C, L>,
+    ) -> [f64; L] {
         let mut sums = [0.0; L];
-        for (count, columns) in x.levels() {
+        for (count, columns) in x.ranked().levels() {
             let level = (entry(count, x.moments.total), &panel.totals);
             self.add_level(&mut sums, level, columns, |&column| &panel.cells[column as usize]);
         }

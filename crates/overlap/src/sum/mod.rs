@@ -7,7 +7,11 @@ mod whole;
 
 use std::{fmt, sync::Arc};
 
-use crate::{Pair, index::Job, postings::Postings};
+use crate::{
+    Pair,
+    lanes::Job,
+    postings::{Others, Sides},
+};
 
 /// A sum over the columns in which two rows, x and y, both have a value.
 ///
@@ -33,6 +37,15 @@ impl<V> Sum<V> {
         Self { kernel: Arc::new(kernel), reversed: false }
     }
 
+    /// Whether it is 0 for rows that share no column, and so can come from postings.
+    pub fn is_over_shared(&self) -> bool {
+        self.kernel.scatter().is_some()
+    }
+
+    pub(crate) fn scatter(&self) -> &dyn Scatter<V> {
+        self.kernel.scatter().expect("postings are used only for sums over shared columns")
+    }
+
     /// The same sum, with x and y exchanged.
     #[must_use]
     pub fn reversed(self) -> Self {
@@ -54,6 +67,11 @@ impl Sum {
     /// The number of shared columns.
     pub fn presence() -> Self {
         Self::new(whole::Exact(whole::Presence))
+    }
+
+    /// Σ x, which is the part of x's total that y covers.
+    pub fn covered() -> Self {
+        Self::new(whole::Exact(whole::Covered))
     }
 
     /// Σ term(x, y).
@@ -93,14 +111,24 @@ impl<V> fmt::Debug for Sum<V> {
 pub(crate) trait Kernel<V>: Send + Sync {
     fn cost(&self) -> Cost;
     fn pair(&self, pair: &Pair<V>) -> f64;
-    fn by_postings(&self, postings: &Postings<V>, job: &mut Job<'_, V>);
+    fn scatter(&self) -> Option<&dyn Scatter<V>>;
     fn by_lanes(&self, job: &mut Job<'_, V>);
+}
+
+/// A sum of what postings find for one row. It adds to a sum for each reference.
+pub(crate) trait Scatter<V> {
+    fn add_others(&self, others: &Others<V>, sides: Sides<'_>, sums: &mut [f64]);
+    /// Adds so many terms of two ones.
+    fn add_ones(&self, ones: &[u32], sides: Sides<'_>, sums: &mut [f64]);
+    /// Whether those need the references' totals.
+    fn reads_totals(&self) -> bool;
 }
 
 /// Rough cycles for one column of one pair. They are constants, not the machine's own, so that
 /// every machine chooses the same route and so gets the same bits.
 #[derive(Clone, Copy)]
 pub(crate) struct Cost {
-    pub(crate) posting: f64,
+    /// By postings, unless both counts are 1.
+    pub(crate) other: f64,
     pub(crate) lane: f64,
 }

@@ -1,0 +1,224 @@
+mod build;
+
+use std::{borrow::Cow, fmt, ops::Range, sync::Arc};
+
+use fearless_simd::Level;
+use protmetric_pairwise::Tile;
+use sprs::CsVec;
+
+use crate::{
+    Error, Moments, Pair, Row, Scratch, Sum, Value,
+    columns::Columns,
+    lanes::{Job, LANES, Packed},
+    postings::{Postings, Query},
+};
+
+/// How an [`Index`] computes its sums. Sums of reals may differ between routes in their last bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Route {
+    /// Through an inverted index.
+    Postings,
+    /// Across vector lanes.
+    Lanes,
+}
+
+impl Route {
+    /// Enough rows to repay packing a panel, and few enough to stay in cache. It is not a power
+    /// of 2, at which stride a block's rows would evict each other.
+    pub const SQUARE: usize = 5 * LANES;
+}
+
+/// Makes the vector of a reference again.
+type Remake<V> = Box<dyn Fn(usize) -> CsVec<V> + Send + Sync>;
+
+/// Reference rows, prepared for sums with any rows. Clones share them.
+#[derive(Clone)]
+pub struct Index<V = u32> {
+    shared: Arc<Shared<V>>,
+    level: Level,
+}
+
+struct Shared<V> {
+    columns: Columns,
+    /// The rows, unless they are made again whenever they are needed.
+    rows: Vec<Row<V>>,
+    remake: Option<Remake<V>>,
+    totals: Vec<f64>,
+    squares: Vec<f64>,
+    postings: Option<Postings<V>>,
+    packed: Option<Packed>,
+    /// The columns that a pair of references shares on average.
+    sharing: f64,
+}
+
+impl<V: Value> Index<V> {
+    /// Uses another SIMD level than the processor's best.
+    #[must_use]
+    pub fn at_level(self, level: Level) -> Self {
+        Self { level, ..self }
+    }
+
+    /// The route.
+    pub fn route(&self) -> Route {
+        if self.shared.postings.is_some() { Route::Postings } else { Route::Lanes }
+    }
+
+    /// The size of block that is filled fastest.
+    pub fn tile(&self) -> Tile {
+        match (self.route(), &self.shared.packed) {
+            (Route::Postings, _) => Tile::whole_rows(1),
+            (Route::Lanes, Some(_)) => Tile { rows: LANES, columns: Route::SQUARE },
+            (Route::Lanes, None) => Tile { rows: Route::SQUARE, columns: Route::SQUARE },
+        }
+    }
+
+    /// Whether so few pairs share a column that a search is faster by [`list`](Self::list).
+    pub fn is_sparse(&self) -> bool {
+        self.route() == Route::Postings && self.shared.sharing < 0.3
+    }
+
+    /// The moments of each reference.
+    pub fn moments(&self) -> impl ExactSizeIterator<Item = Moments> {
+        let Shared { totals, squares, .. } = &*self.shared;
+        totals.iter().zip(squares).map(|(&total, &squares)| Moments { total, squares })
+    }
+
+    /// The references.
+    pub fn rows(&self) -> &[Row<V>] {
+        &self.shared.rows
+    }
+
+    /// Some of the references.
+    ///
+    /// # Panics
+    ///
+    /// If one does not exist, or a [lean](Self::lean) index is not given its vector again.
+    pub fn references(&self, range: Range<usize>) -> Cow<'_, [Row<V>]> {
+        let Shared { columns, rows, remake, .. } = &*self.shared;
+        let Some(remake) = remake else { return Cow::Borrowed(&rows[range]) };
+        range.map(|i| columns.row(remake(i)).expect("this vector has been indexed")).collect()
+    }
+
+    /// Makes rows of other vectors, to compare with the references.
+    ///
+    /// # Errors
+    ///
+    /// If a vector has another dimension than the references, or holds too large values.
+    pub fn queries(&self, vectors: Vec<CsVec<V>>) -> Result<Vec<Row<V>>, Error> {
+        self.shared.columns.rows(vectors)
+    }
+
+    /// A row and one reference, whose sums have the bits that [`fill`](Self::fill) gives.
+    pub fn pair(&self, row: &Row<V>, reference: usize) -> Pair<V> {
+        Pair::of_rows(row, &self.references(reference..reference + 1)[0], self.route())
+    }
+
+    /// Overwrites `out` with the sum of each of `rows` with each of `references`, row after row.
+    ///
+    /// # Panics
+    ///
+    /// If `out` has another length, a reference does not exist, or the rows are another index's.
+    pub fn fill(
+        &self,
+        sum: &Sum<V>,
+        rows: &[Row<V>],
+        references: Range<usize>,
+        scratch: &mut Scratch,
+        out: &mut [f64],
+    ) {
+        self.fill_each(std::slice::from_ref(sum), rows, references, scratch, &mut [out]);
+    }
+
+    /// [Fills](Self::fill) a block for each of several sums, which share the work of postings.
+    ///
+    /// # Panics
+    ///
+    /// As for `fill`, and unless there is a block for each sum.
+    pub fn fill_each(
+        &self,
+        sums: &[Sum<V>],
+        rows: &[Row<V>],
+        references: Range<usize>,
+        scratch: &mut Scratch,
+        blocks: &mut [&mut [f64]],
+    ) {
+        let width = references.len();
+        let fits =
+            blocks.len() == sums.len() && blocks.iter().all(|b| b.len() == rows.len() * width);
+        assert!(fits, "one result for each sum and pair");
+        let Shared { columns, totals, postings, packed, .. } = &*self.shared;
+        match postings {
+            _ if rows.is_empty() || width == 0 => {}
+            Some(postings) if sums.iter().all(Sum::is_over_shared) => {
+                for (i, row) in rows.iter().enumerate() {
+                    let mut out: Vec<_> =
+                        blocks.iter_mut().map(|b| &mut b[i * width..][..width]).collect();
+                    postings.fill(
+                        &self.query(sums, row, references.clone()),
+                        &mut scratch.walk,
+                        &mut out,
+                    );
+                }
+            }
+            // Each sum keeps to its own route, whatever it is filled with.
+            Some(_) if sums.len() > 1 => {
+                for (sum, out) in sums.iter().zip(blocks) {
+                    self.fill(sum, rows, references.clone(), scratch, out);
+                }
+            }
+            _ => {
+                let first = if packed.is_some() { 0 } else { references.start };
+                let last = if packed.is_some() { totals.len() } else { references.end };
+                let all = self.references(first..last);
+                for (sum, out) in sums.iter().zip(blocks) {
+                    sum.kernel.by_lanes(&mut Job {
+                        rows,
+                        references: &all,
+                        columns: references.start - first..references.end - first,
+                        packed: packed.as_ref(),
+                        width: columns.width(),
+                        reversed: sum.reversed,
+                        level: self.level,
+                        scratch,
+                        out,
+                    });
+                }
+            }
+        }
+    }
+
+    /// Overwrites `listed` with those of `references` that share a column with `row`, in any
+    /// order, and each of `values` with their values of one sum. It costs what they share.
+    ///
+    /// # Panics
+    ///
+    /// Unless the route is postings, and each sum is [over shared columns](Sum::is_over_shared).
+    pub fn list(
+        &self,
+        sums: &[Sum<V>],
+        row: &Row<V>,
+        references: Range<usize>,
+        scratch: &mut Scratch,
+        (listed, values): (&mut Vec<u32>, &mut [Vec<f64>]),
+    ) {
+        let postings = self.shared.postings.as_ref().expect("only postings can list references");
+        postings.list(&self.query(sums, row, references), &mut scratch.walk, (listed, values));
+    }
+
+    fn query<'a>(
+        &'a self,
+        sums: &'a [Sum<V>],
+        row: &'a Row<V>,
+        references: Range<usize>,
+    ) -> Query<'a, V> {
+        let totals = &self.shared.totals[references.clone()];
+        Query { sums, row, references, totals, level: self.level }
+    }
+}
+
+impl<V: Value> fmt::Debug for Index<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rows = self.shared.totals.len();
+        f.debug_struct("Index").field("rows", &rows).field("route", &self.route()).finish()
+    }
+}
