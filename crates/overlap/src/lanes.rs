@@ -81,11 +81,13 @@ fn pack<V: Value, C, const L: usize>(cells: &mut [[C; L]], rows: &[Row<V>], cell
 
 /// Fills a block with sums of counts, from cells of one byte wherever they fit.
 pub(crate) fn fill_counts(fold: &impl Fold<u32>, job: &mut Job<'_, u32>) {
-    if job.width > WIDEST {
-        return fill::<_, 1>(fold, job);
-    }
+    /// So few rows are faster one by one than among idle lanes.
+    const FEW: usize = 4;
     let (all, wanted) = job.side_in_lanes();
     let packed = job.packed.filter(|_| !job.reversed);
+    if job.width > WIDEST || wanted.len() <= FEW {
+        return fill::<_, 1>(fold, job);
+    }
     let start = if packed.is_some() { wanted.start / LANES * LANES } else { wanted.start };
     for first in (start..wanted.end).step_by(LANES) {
         let part = first.max(wanted.start)..wanted.end.min(first + LANES);

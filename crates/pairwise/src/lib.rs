@@ -9,6 +9,8 @@
 //! | Every score, passing through | [`Run::stream`] | A few rows per thread |
 //! | The nearest N of each row | [`Run::nearest`], [`Run::stream_hits`] | The hits |
 //! | All pairs within a threshold | [`Run::within`], [`Run::stream_hits`] | The hits |
+//! | The clusters that those pairs link | [`Run::clusters`] | A number for each item |
+//! | Hits, ranked by a second scorer | [`Run::stream_rescored`], [`Run::rescore`] | The hits |
 //! | Chosen pairs | [`Run::pairs`] | The pairs |
 //!
 //! The functions in [`adapt`] make new scorers of old ones, and a [`Matrix`] is a scorer too.
@@ -28,6 +30,7 @@
 //! ```
 
 pub mod adapt;
+mod clusters;
 mod error;
 mod hits;
 mod matrix;
@@ -40,6 +43,7 @@ mod shape;
 mod shard;
 mod sparse;
 
+pub use clusters::Clusters;
 pub use error::Error;
 pub use hits::{Cutoff, Hit};
 pub use matrix::{Element, Matrix};

@@ -19,9 +19,6 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// The only shard of a job that is not split.
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
-
     /// Shard `number` of `count`.
     ///
     /// # Errors
@@ -35,6 +32,11 @@ impl Shard {
     /// Whether it comes first, and so writes any header.
     pub fn is_first(self) -> bool {
         self.number == 1
+    }
+
+    /// Whether it is the only one.
+    pub fn is_whole(self) -> bool {
+        self.count == 1
     }
 
     /// Its rows, given each row's work. The shards' ranges follow each other and cover all rows.

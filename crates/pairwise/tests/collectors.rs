@@ -119,6 +119,41 @@ proptest! {
     }
 
     #[test]
+    fn rescored_hits_are_sorted_by_the_second_scorer(scorer in scorers(), count in 0..9_usize) {
+        let second = from_fn(scorer.shape, Sense::Similarity, |i, j| ((i + j) % 3) as f64);
+        let (nearest, rows) = (Run::new().nearest(&scorer, count).unwrap(), 0..scorer.shape.rows());
+        let check = |row: usize, hits| {
+            let again = |hit: &Hit| Hit { score: second.score(row, hit.column), ..*hit };
+            let mut expected: Vec<_> = nearest[row].iter().map(again).collect();
+            expected.sort_by_key(|hit| (-hit.score as i64, hit.column));
+            assert_eq!(hits, expected);
+            Ok::<_, Error>(())
+        };
+        Run::new().stream_rescored([&scorer, &second], rows, Cutoff::Nearest(count), check).unwrap();
+    }
+
+    #[test]
+    fn clusters_are_what_links_can_reach(places in prop::collection::vec(0..90_u8, 0..40)) {
+        let gap = |i: usize, j: usize| f64::from(places[i].abs_diff(places[j]));
+        let clusters = Run::new().clusters(&from_fn(Shape::Symmetric(places.len()), Sense::Distance, gap), 2.0).unwrap();
+        let is_near = |place: u8| places.contains(&place) || places.contains(&(place + 1));
+        for (i, j) in (Block { rows: 0..places.len(), columns: 0..places.len() }).pairs() {
+            let is_reached = (places[i].min(places[j])..places[i].max(places[j])).all(is_near);
+            prop_assert_eq!(clusters[i] == clusters[j], is_reached);
+        }
+    }
+
+    #[test]
+    fn shards_follow_each_other_and_share_the_work(work in prop::collection::vec(0.0..9.0, 0..50), count in 1..9_usize) {
+        let (mut next, share) = (0, work.iter().sum::<f64>() / count as f64);
+        for rows in (1..=count).map(|number| Shard::new(number, count).unwrap().rows(&work)) {
+            prop_assert_eq!(std::mem::replace(&mut next, rows.end), rows.start);
+            prop_assert!((work[rows].iter().sum::<f64>() - share).abs() <= 9.0);
+        }
+        prop_assert_eq!(next, work.len());
+    }
+
+    #[test]
     fn adapters_follow_their_formulas(
         scorer in scorers(),
         picks in prop::collection::vec(0..1000_usize, 0..30),

@@ -30,6 +30,8 @@ pub use protmetric_distance as distance;
 pub use protmetric_eval as eval;
 #[cfg(feature = "go")]
 pub use protmetric_go as go;
+#[cfg(feature = "homology")]
+pub use protmetric_homology as homology;
 #[cfg(feature = "io")]
 pub use protmetric_io::{self as io, fasta};
 #[cfg(feature = "kernel")]

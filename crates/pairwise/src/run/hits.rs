@@ -6,7 +6,7 @@ use super::{
     Run,
     sweep::{Extent, Sweep},
 };
-use crate::{Cutoff, Error, Hit, Scorer, hits::Sieve};
+use crate::{Clusters, Cutoff, Error, Hit, Scorer, hits::Sieve};
 
 impl Run<'_> {
     /// The `count` most alike columns of each row, best first, without the item itself.
@@ -41,6 +41,25 @@ impl Run<'_> {
         Ok(CsMat::new((shape.rows(), shape.columns()), starts, columns, scores))
     }
 
+    /// The number of each item's cluster, where pairs at least as alike as `threshold` are linked.
+    /// Clusters are numbered from 0, by their first items. The pairs are never held.
+    ///
+    /// # Errors
+    ///
+    /// If rows and columns are not the same items, or as for [`within`](Self::within).
+    pub fn clusters(self, scorer: &dyn Scorer, threshold: f64) -> Result<Vec<usize>, Error> {
+        let shape = scorer.shape();
+        if !shape.is_one_collection() {
+            return Err(Error::NotOneCollection(shape));
+        }
+        let mut clusters = Clusters::new(shape.rows());
+        self.stream_hits(scorer, 0..shape.rows(), Cutoff::Within(threshold), |row, hits| {
+            hits.iter().for_each(|hit| clusters.join(row, hit.column));
+            Ok::<_, Error>(())
+        })?;
+        Ok(clusters.numbers())
+    }
+
     /// Gives `sink` the hits of each of `rows`, in order, on the calling thread.
     ///
     /// # Errors
@@ -50,6 +69,36 @@ impl Run<'_> {
     pub fn stream_hits<E: From<Error>>(
         self,
         scorer: &dyn Scorer,
+        rows: Range<usize>,
+        cutoff: Cutoff,
+        sink: impl FnMut(usize, Vec<Hit>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.stream_sifted((scorer, None), rows, cutoff, sink)
+    }
+
+    /// As [`stream_hits`](Self::stream_hits) with the `first` scorer, but the hits come with their
+    /// scores under the `second`, best first. So a quick measure chooses what a slow one looks at.
+    ///
+    /// # Errors
+    ///
+    /// Also if the two have different numbers of rows or columns.
+    pub fn stream_rescored<E: From<Error>>(
+        self,
+        [first, second]: [&dyn Scorer; 2],
+        rows: Range<usize>,
+        cutoff: Cutoff,
+        sink: impl FnMut(usize, Vec<Hit>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (a, b) = (first.shape(), second.shape());
+        if (a.rows(), a.columns()) != (b.rows(), b.columns()) {
+            return Err(Error::ShapeMismatch(a, b).into());
+        }
+        self.stream_sifted((first, Some(second)), rows, cutoff, sink)
+    }
+
+    fn stream_sifted<E: From<Error>>(
+        self,
+        (scorer, second): (&dyn Scorer, Option<&dyn Scorer>),
         rows: Range<usize>,
         cutoff: Cutoff,
         sink: impl FnMut(usize, Vec<Hit>) -> Result<(), E>,
@@ -76,7 +125,11 @@ impl Run<'_> {
                     sieves[row - strip.start].offer_from(first, scores);
                 })?,
             }
-            Ok(sieves.into_iter().map(Sieve::finish).collect())
+            let mut hits: Vec<_> = sieves.into_iter().map(Sieve::finish).collect();
+            if let Some(second) = second {
+                Self { progress: None, ..self }.rescore(second, strip.start, &mut hits)?;
+            }
+            Ok(hits)
         };
         sweep.in_order(sift, sink)
     }

@@ -3,7 +3,7 @@ use rayon::prelude::*;
 use super::Run;
 use crate::{Error, Hit, Scorer, hits::sort_best_first};
 
-/// The most pairs that a thread takes at a time.
+/// About the most pairs that a thread takes at a time.
 const BATCH: usize = 256;
 
 impl Run<'_> {
@@ -20,26 +20,30 @@ impl Run<'_> {
         }
         let meter = self.meter(pairs.len() as u64);
         let mut scores = vec![0.0; pairs.len()];
+        // A scorer may fill vector lanes with a row's pairs, so a batch ends where a row does.
         let size = pairs.len().div_ceil(rayon::current_num_threads()).clamp(1, BATCH);
-        pairs.par_chunks(size).zip(scores.par_chunks_mut(size)).try_for_each(
-            |(pairs, scores)| {
-                let columns: Vec<_> = pairs.iter().map(|pair| pair.1).collect();
-                let mut start = 0;
-                for row in pairs.chunk_by(|a, b| a.0 == b.0) {
-                    let listed = start..start + row.len();
-                    start = listed.end;
-                    scorer.score_listed(row[0].0, &columns[listed.clone()], &mut scores[listed]);
-                }
-                meter.accept(scores, |i| pairs[i])
-            },
-        )?;
+        let (mut rest, mut unscored, mut batches) = (pairs, &mut scores[..], Vec::new());
+        while let Some(last) = rest.get(size - 1).or(rest.last()) {
+            let same_row = rest.iter().skip(size).take(BATCH).take_while(|pair| pair.0 == last.0);
+            let size = rest.len().min(size + same_row.count());
+            batches.extend(rest.split_off(..size).zip(unscored.split_off_mut(..size)));
+        }
+        batches.into_par_iter().try_for_each(|(pairs, scores)| {
+            let columns: Vec<_> = pairs.iter().map(|pair| pair.1).collect();
+            let mut start = 0;
+            for row in pairs.chunk_by(|a, b| a.0 == b.0) {
+                let listed = start..start + row.len();
+                start = listed.end;
+                scorer.score_listed(row[0].0, &columns[listed.clone()], &mut scores[listed]);
+            }
+            meter.accept(scores, |i| pairs[i])
+        })?;
         Ok(scores)
     }
 
     /// Scores hits again with another scorer, and sorts each row's by it, best first.
     ///
-    /// `hits[i]` belongs to row `first_row + i`. This lets a quick measure choose what a slow one
-    /// looks at.
+    /// `hits[i]` belongs to row `first_row + i`.
     ///
     /// # Errors
     ///

@@ -56,9 +56,12 @@ impl<'a> Sweep<'a> {
         if rows.end > shape.rows() {
             return Err(Error::OutOfRange { row: rows.end - 1, column: 0, shape });
         }
-        // Several strips a thread even the load out, and waste little beyond a triangle's edge.
-        let strips = rayon::current_num_threads() * if extent == Extent::All { 2 } else { 8 };
-        let height = scorer.tile().rows.min(most_rows).min(rows.len().div_ceil(strips)).max(1);
+        // Several strips a thread even the load out, and waste little beyond a triangle's edge. But
+        // a sliver of a tile may cost a scorer as much as the whole.
+        let (threads, tallest) = (rayon::current_num_threads(), scorer.tile().rows);
+        let even = rows.len().div_ceil(threads * if extent == Extent::All { 2 } else { 8 });
+        let least = (tallest / 4).min(rows.len().div_ceil(threads));
+        let height = even.max(least).min(tallest).min(most_rows).max(1);
         let strips: Vec<_> =
             rows.clone().step_by(height).map(|first| first..rows.end.min(first + height)).collect();
         let area = |strip| extent.columns(strip, shape.columns()).len() as u64 * strip.len() as u64;
