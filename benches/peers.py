@@ -8,6 +8,7 @@ One thread, from the files on disk to the result in memory, imports left out, be
 Prints `peer<TAB>seconds`, a line per peer; the last line is the fastest.
 
     words FASTA MEASURE          cos, ed, js or gsm, as in cos.3 or gsm.3.b40
+    nearest FASTA K N            the N nearest of each by the cosine of K-words
     mismatch FASTA K M           the exact Gram matrix
     svm FASTA SPLITS             the fits of every family alone, Gram matrix given
     align FASTA sw|nw            all pairs, BLOSUM62, first gap position 12, each further one 1
@@ -134,6 +135,17 @@ def cosine_distance(cosine: Array) -> Array:
     cosine /= 2
     np.log(cosine, out=cosine)
     return np.negative(cosine, out=cosine)
+
+
+def nearest(path: str, k: str, count: str) -> Peers:
+    from sklearn.preprocessing import normalize
+    from sparse_dot_topn import sp_matmul_topn
+
+    def search() -> Sparse:
+        vectors = normalize(counts(*windows(path, int(k))))
+        return sp_matmul_topn(vectors, vectors.T.tocsr(), top_n=int(count) + 1, sort=True)
+
+    return {"sparse_dot_topn f32": search}
 
 
 def mismatch_gram(path: str, k: int, m: int) -> Array:
@@ -293,7 +305,8 @@ def best_of_two(job: Job) -> float:
 
 
 JOBS: dict[str, Callable[..., Peers]] = {
-    job.__name__.replace("_", "-"): job for job in (words, mismatch, svm, align, nj, auc, go_load, go_pairs, go_kernel)
+    job.__name__.replace("_", "-"): job
+    for job in (words, nearest, mismatch, svm, align, nj, auc, go_load, go_pairs, go_kernel)
 }
 
 if __name__ == "__main__":

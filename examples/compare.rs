@@ -4,39 +4,53 @@
 //! cargo run --release --example compare -- examples/data/families.fasta --measure gsm.3.b40
 //! ```
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{io::Write, num::NonZeroUsize, path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
-use clap::Parser;
+use clap::{ArgGroup, Parser};
 use protmetric::{
     Method, Run, Scorer,
     alphabet::SubstitutionMatrix,
     fasta::Record,
-    io::{Output, read_file},
-    pairwise::{Cutoff, Shard},
+    io::{Ids, Output, read_file, table::escape},
+    pairwise::{Cutoff, Hit, Shard},
 };
 use protmetric_examples::{
-    Fasta, Limits, MatrixFormat, PairTable, Program, ids, keep_usable, note, read_pairs,
+    Fasta, Limits, MatrixFormat, PairTable, Program, ids, keep_usable, note, note_repeated,
+    read_pairs,
 };
 
 /// Compares sequences with each other, or against references.
 #[derive(Parser)]
+#[command(group(ArgGroup::new("hits").args(["top", "within"]).multiple(true)))]
 struct Arguments {
     #[command(flatten)]
     fasta: Fasta,
     /// References to compare with, in place of the sequences themselves
     #[arg(long, value_name = "FASTA")]
     against: Option<PathBuf>,
-    /// A word measure (cos.3, gsm.3.b40, js.xx-x, ed.6.murphy10) or an aligner (sw.b62)
+    /// A word measure (cos.3, gsm.3.b40), a kernel (mismatch.5.1) or an aligner (sw.b62)
     #[arg(long, value_name = "NAME", default_value = "cos.4")]
     measure: Method,
+    /// Leave a kernel unnormalised
+    #[arg(long)]
+    raw: bool,
     /// A substitution matrix to use in place of the one in the measure's name
     #[arg(long, value_name = "FILE")]
     matrix: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
+    /// Score and rank the hits again by this measure, such as sw.b62
+    #[arg(long, value_name = "NAME", requires = "hits")]
+    rescore: Option<Method>,
+    /// Rescore the M nearest, and list the best --top of those
+    #[arg(long, value_name = "M", requires_all = ["rescore", "top"])]
+    candidates: Option<NonZeroUsize>,
+    /// List the cluster of each sequence, where the pairs --within X are linked
+    #[arg(long, requires = "within", conflicts_with_all = ["against", "top", "rescore", "shard"])]
+    clusters: bool,
     /// Score only the pairs of ids in this table
-    #[arg(long, value_name = "TABLE", conflicts_with_all = ["top", "within", "shard"])]
+    #[arg(long, value_name = "TABLE", conflicts_with_all = ["hits", "shard"])]
     pairs: Option<PathBuf>,
     /// Do only part I of N; the parts, joined in order, are the whole output
     #[arg(long, value_name = "I/N", default_value = "1/1")]
@@ -49,58 +63,120 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    arguments.program.run(|run, out| compare(&arguments, run, out))
+    arguments.program.run(|run, out| {
+        let mut method = arguments.measure.clone();
+        if let Some(path) = &arguments.matrix {
+            method = method.with_matrix(&read_file(path, SubstitutionMatrix::read)?)?;
+        }
+        let method = if arguments.raw { method.raw()? } else { method };
+        let job = Job { arguments: &arguments, method, run };
+        let Limits { top, within } = arguments.limits;
+        match (Limits { top: top.max(arguments.candidates), within }.cutoff(), within) {
+            (_, Some(threshold)) if arguments.clusters => job.clusters(threshold, out),
+            (Some(cutoff), _) => job.search(cutoff, out),
+            (None, _) => job.matrix_or_pairs(out),
+        }
+    })
 }
 
-fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
-    let Arguments { fasta, against, limits, shard, format, program, .. } = arguments;
-    let mut method = arguments.measure.clone();
-    if let Some(path) = &arguments.matrix {
-        method = method.with_matrix(&read_file(path, SubstitutionMatrix::read)?)?;
+struct Job<'a> {
+    arguments: &'a Arguments,
+    method: Method,
+    run: Run<'a>,
+}
+
+impl Job<'_> {
+    fn matrix_or_pairs(&self, out: &mut Output) -> Result<()> {
+        let Self {
+            arguments: Arguments { fasta, against, pairs, shard, format, program, .. },
+            method,
+            run,
+        } = self;
+        let records = self.read(fasta)?;
+        let references = against.as_ref().map(|path| self.read(&Fasta::whole(path))).transpose()?;
+        let ids = [&ids(&records)[..], &ids(references.as_ref().unwrap_or(&records))];
+        let scorer = match &references {
+            Some(references) => method.prepare(references)?.against(&records)?,
+            None if format.needs_distances() => {
+                note(format!(
+                    "PHYLIP holds symmetric distances, so {method} is given as for a tree"
+                ));
+                method.distances(&records)?
+            }
+            None => method.all_pairs(&records)?,
+        };
+        let Some(path) = pairs else {
+            let part = (shard.rows(&work(&records, false)), shard.is_first());
+            return format.write(*run, &scorer, ids, part, (out, &program.output));
+        };
+        format.check_is_tsv()?;
+        let (pairs, mut table) = (read_pairs(path, ids)?, PairTable::new(out, true));
+        Ok(table.pairs(&pairs, &run.pairs(&scorer, &pairs)?, ids)?)
     }
-    let read = |fasta: &Fasta| {
-        let records = keep_usable(&method, fasta.read()?);
+
+    fn search(&self, cutoff: Cutoff, out: &mut Output) -> Result<()> {
+        let Arguments { fasta, against, limits, rescore, shard, format, .. } = self.arguments;
+        format.check_is_tsv()?;
+        let references =
+            self.read(&against.as_deref().map_or_else(|| fasta.clone(), Fasta::whole))?;
+        let (columns, mut table) = (ids(&references), PairTable::new(out, shard.is_first()));
+        note_repeated(&columns);
+        let mut list =
+            |first: &dyn Scorer, second: Option<Box<dyn Scorer>>, queries: &[Record], rows| {
+                let write = |row: usize, mut hits: Vec<Hit>| {
+                    hits.truncate(limits.top.map_or(usize::MAX, usize::from));
+                    anyhow::Ok(table.hits(&queries[row].id, &hits, &columns)?)
+                };
+                match second {
+                    Some(second) => self.run.stream_rescored([first, &second], rows, cutoff, write),
+                    None => self.run.stream_hits(first, rows, cutoff, write),
+                }
+            };
+
+        if against.is_none() {
+            let first = self.method.all_pairs(&references)?;
+            let second =
+                rescore.as_ref().map(|method| method.all_pairs(&references)).transpose()?;
+            let is_triangle = first.shape().is_symmetric() && limits.top.is_none();
+            list(&first, second, &references, shard.rows(&work(&references, is_triangle)))?;
+        } else {
+            let first = self.method.prepare(&references)?;
+            let second = rescore.as_ref().map(|method| method.prepare(&references)).transpose()?;
+            fasta.for_each_batch_in(*shard, |batch| {
+                let queries = self.usable(batch);
+                let second = second.as_ref().map(|second| second.against(&queries)).transpose()?;
+                list(&first.against(&queries)?, second, &queries, 0..queries.len())
+            })?;
+        }
+        Ok(table.finish()?)
+    }
+
+    fn clusters(&self, threshold: f64, out: &mut Output) -> Result<()> {
+        self.arguments.format.check_is_tsv()?;
+        let records = self.read(&self.arguments.fasta)?;
+        Ids::new(ids(&records))?;
+        let clusters = self.run.clusters(&self.method.all_pairs(&records)?, threshold)?;
+        writeln!(out, "id\tcluster")?;
+        for (record, cluster) in records.iter().zip(clusters) {
+            writeln!(out, "{}\t{}", escape(&record.id), cluster + 1)?;
+        }
+        Ok(())
+    }
+
+    fn read(&self, fasta: &Fasta) -> Result<Vec<Record>> {
+        let records = self.usable(fasta.read()?);
         ensure!(!records.is_empty(), "{}: no sequence is left", fasta.path.display());
         Ok(records)
-    };
-    let records = read(fasta)?;
-    let references = against.as_ref().map(|path| read(&Fasta::whole(path))).transpose()?;
-    let (row_ids, column_ids) = (ids(&records), ids(references.as_ref().unwrap_or(&records)));
-
-    let scorer = match &references {
-        Some(references) => method.prepare(references)?.against(&records)?,
-        None if format.needs_distances() => {
-            note(format!("PHYLIP holds symmetric distances, so {method} is given as for a tree"));
-            method.distances(&records)?
-        }
-        None => method.all_pairs(&records)?,
-    };
-    let rows = shard.rows(&work(&records, &scorer, limits.cutoff()));
-    if limits.cutoff().is_none() && arguments.pairs.is_none() {
-        let part = (rows, shard.is_first());
-        return format.write(run, &scorer, [&row_ids, &column_ids], part, (out, &program.output));
     }
 
-    format.check_is_tsv()?;
-    let mut table = PairTable::new(out, shard.is_first());
-    if let Some(cutoff) = limits.cutoff() {
-        run.stream_hits(&scorer, rows, cutoff, |row, hits| {
-            anyhow::Ok(table.hits(row_ids[row], &hits, &column_ids)?)
-        })?;
-    } else if let Some(path) = &arguments.pairs {
-        let pairs = read_pairs(path, [&row_ids, &column_ids])?;
-        table.pairs(&pairs, &run.pairs(&scorer, &pairs)?, [&row_ids, &column_ids])?;
+    fn usable(&self, records: Vec<Record>) -> Vec<Record> {
+        let methods = [&self.method].into_iter().chain(&self.arguments.rescore);
+        methods.fold(records, |records, method| keep_usable(method, records))
     }
-    Ok(table.finish()?)
 }
 
 /// A row's work follows its length, and the columns that it meets.
-fn work(records: &[Record], scorer: &dyn Scorer, cutoff: Option<Cutoff>) -> Vec<f64> {
-    let triangle = scorer.shape().is_symmetric() && matches!(cutoff, Some(Cutoff::Within(_)));
-    let columns = |row| if triangle { records.len() - row } else { 1 };
-    records
-        .iter()
-        .enumerate()
-        .map(|(row, record)| (record.sequence.len() * columns(row)) as f64)
-        .collect()
+fn work(records: &[Record], is_triangle: bool) -> Vec<f64> {
+    let columns = |row| if is_triangle { records.len() - row } else { 1 };
+    (0..records.len()).map(|row| (records[row].sequence.len() * columns(row)) as f64).collect()
 }

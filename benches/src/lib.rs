@@ -44,6 +44,15 @@ pub fn seconds<T: Send>(threads: usize, job: impl Fn() -> Result<T> + Sync) -> R
     Ok(times.into_iter().min().unwrap_or_default().as_secs_f64())
 }
 
+/// The most memory that this process has held, where the system says.
+pub fn peak_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kibibytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")?.trim().parse().ok());
+    kibibytes.map_or("unknown".into(), |size: f64| format!("{:.0} MB", size * 1024.0 / 1e6))
+}
+
 /// From a FASTA file to its whole matrix in memory.
 ///
 /// # Errors

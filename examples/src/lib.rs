@@ -10,6 +10,6 @@ mod program;
 mod sequences;
 
 pub use matrices::MatrixFormat;
-pub use pairs::{Limits, PairTable, read_pairs};
+pub use pairs::{Limits, PairTable, note_repeated, read_pairs};
 pub use program::{Program, note, save};
 pub use sequences::{Fasta, ids, keep_usable};

@@ -34,6 +34,13 @@ impl Limits {
     }
 }
 
+/// Notes an id that a list of hits cannot tell from another.
+pub fn note_repeated(ids: &[&str]) {
+    if let Err(repeated) = Ids::new(ids.iter().copied()) {
+        note(format!("{repeated}; each record is listed, under that id"));
+    }
+}
+
 /// Writes rows of `x`, `y` and `value`.
 #[derive(Debug)]
 pub struct PairTable<'a> {

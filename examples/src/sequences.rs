@@ -8,6 +8,7 @@ use protmetric::{
     Method,
     fasta::{self, Record},
     io::{self, FileError, Ids, Sample, table},
+    pairwise::Shard,
 };
 
 use crate::note;
@@ -40,6 +41,34 @@ impl Fasta {
             Ok(())
         })?;
         Ok(records)
+    }
+
+    /// Passes a shard of the chosen records through in batches. Work is taken to follow length.
+    pub fn for_each_batch_in(
+        &self,
+        shard: Shard,
+        mut take: impl FnMut(Vec<Record>) -> Result<()>,
+    ) -> Result<()> {
+        let work = |records: &[Record]| {
+            records.iter().map(|r| r.sequence.len() as f64).collect::<Vec<_>>()
+        };
+        if shard.is_whole() {
+            return self.for_each_batch(take);
+        } else if !self.path.is_file() {
+            // A pipe cannot be read twice.
+            let mut records = self.read()?;
+            return take(records.drain(shard.rows(&work(&records))).collect());
+        }
+        let mut lengths = Vec::new();
+        self.for_each_batch(|batch| {
+            lengths.extend(work(&batch));
+            Ok(())
+        })?;
+        let (wanted, mut positions) = (shard.rows(&lengths), 0..);
+        self.for_each_batch(|mut batch| {
+            batch.retain(|_| positions.next().is_some_and(|position| wanted.contains(&position)));
+            if batch.is_empty() { Ok(()) } else { take(batch) }
+        })
     }
 
     /// Passes the chosen records through in batches, so that the file may be of any size.

@@ -15,7 +15,8 @@ pub fn example(name: &str, arguments: &[&str]) -> Command {
     command.args(["run", "--quiet", "--example", name, "--"]).args(arguments);
     command.current_dir(root());
     // Cargo describes the package under test in these, and build scripts rerun if they change.
-    let described = |name: &str| ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|p| name.starts_with(p));
+    let described =
+        |name: &str| ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|p| name.starts_with(p));
     for (name, _) in std::env::vars().filter(|(name, _)| described(name)) {
         command.env_remove(name);
     }
