@@ -1,10 +1,13 @@
-use std::{fmt, str::FromStr, sync::Arc};
+mod name;
+
+use std::{fmt, sync::Arc};
 
 use crate::{
     Scorer, Sequence,
     align::{self, Aligner},
     alphabet::SubstitutionMatrix,
     distance::{self, Comparison, Statistic},
+    homology::{self, Divergence, Segment},
     kernel::{self, Blend},
     kword::SequenceSpace,
     pairwise::{self, Selection, Sense, adapt},
@@ -14,8 +17,9 @@ use crate::{
 ///
 /// | Names | Described in |
 /// |---|---|
+/// | `segment`, `divergence`, `soft`, `remote`, `fold`, `outline` | [`homology`], which says what each is best for |
 /// | `cos.3`, `gsm.3.b40`, `js.xx-x`, `ed.6.murphy10` | [`distance::Name`] |
-/// | `sw.b62`, `nw.b45.8.1`, `identity.b62` | [`align::Method`] |
+/// | `sw.b62`, `nw.b45.8.1`, `identity.b62`, `la.b62` | [`align::Method`] |
 /// | `spectrum.3`, `mismatch.5.1`, `gappy.1.4`, `spaced.xx-x,x-xx` | [`kernel::by_name`] |
 /// | `2*mismatch.5.1+spectrum.2` | [`kernel::Blend`] |
 ///
@@ -43,6 +47,10 @@ pub enum Kind {
     Alignment(Aligner),
     /// A string kernel, or a weighted sum of several.
     Kernel(Blend),
+    /// The best ungapped match, as [`Segment`] scores it.
+    Segment,
+    /// Substitutions per site.
+    Divergence(Divergence),
 }
 
 /// Why a [`Method`] could not be made or used.
@@ -51,8 +59,9 @@ pub enum Kind {
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum MethodError {
     #[error(
-        "{0:?} is not a measure. Give a word measure such as cos.3 or gsm.3.b40 ({words}), a \
-         kernel such as mismatch.5.1 ({kernels}), or an aligner such as sw.b62 (sw, nw, identity)",
+        "{0:?} is not a measure. Give segment, divergence, soft, remote or fold; a word measure \
+         such as cos.3 or gsm.3.b40 ({words}); a kernel such as mismatch.5.1 ({kernels}); or an \
+         aligner such as sw.b62 (sw, nw, identity, la)",
         kernels = kernel::FAMILIES.join(", "),
         words = Statistic::ALL.iter().map(Statistic::to_string).collect::<Vec<_>>().join(", ")
     )]
@@ -67,6 +76,8 @@ pub enum MethodError {
     Words(#[from] distance::Error),
     #[error(transparent)]
     Alignment(#[from] align::Error),
+    #[error(transparent)]
+    Homology(#[from] homology::Error),
     #[error(transparent)]
     Pairwise(#[from] pairwise::Error),
 }
@@ -118,6 +129,20 @@ impl Method {
         }
     }
 
+    /// What is left of it for sequences whose blocks are drawn out of order, as in a bootstrap:
+    /// all of a method that counts words, the words of `divergence`, and nothing of an aligner.
+    pub fn without_alignment(&self) -> Option<Self> {
+        match &self.kind {
+            Kind::Alignment(_) | Kind::Segment => None,
+            Kind::Kernel(blend) if blend.parts().any(|part| part.1.name() == "remote") => None,
+            Kind::Words(_) | Kind::Kernel(_) => Some(self.clone()),
+            Kind::Divergence(divergence) => Some(Self::new(
+                format!("the words of {self}"),
+                Kind::Divergence(divergence.clone().without_alignment()),
+            )),
+        }
+    }
+
     /// The score of one pair, with nothing prepared.
     ///
     /// # Errors
@@ -128,19 +153,23 @@ impl Method {
             Kind::Words(comparison) => comparison.between(x, y)?,
             Kind::Alignment(aligner) => aligner.score(x, y)?,
             Kind::Kernel(blend) => blend.between(x, y)?,
+            Kind::Segment => Segment::between(x, y)?,
+            Kind::Divergence(divergence) => divergence.between(x, y)?,
         })
     }
 
     /// Parts the sequences that can be compared from those that are too short or all unknown.
     pub fn usable<S: AsRef<Sequence>>(&self, sequences: &[S]) -> Selection {
+        let each = sequences.iter().map(S::as_ref);
         match &self.kind {
             Kind::Words(comparison) => comparison.usable(sequences),
             Kind::Kernel(blend) => blend.usable(sequences),
             // Other faults are left for preparing to report.
-            Kind::Alignment(aligner) => sequences
-                .iter()
-                .map(|s| aligner.has_distances(s.as_ref()).unwrap_or(true))
-                .collect(),
+            Kind::Alignment(aligner) => {
+                each.map(|s| aligner.has_distances(s).unwrap_or(true)).collect()
+            }
+            Kind::Segment => each.map(Segment::is_usable).collect(),
+            Kind::Divergence(divergence) => each.map(|s| divergence.is_usable(s)).collect(),
         }
     }
 
@@ -157,13 +186,15 @@ impl Method {
             Kind::Words(comparison) => comparison.prepare(sequences)?.all_pairs()?,
             Kind::Alignment(aligner) => Box::new(aligner.all_pairs(sequences)?),
             Kind::Kernel(blend) => blend.prepare(sequences)?.all_pairs()?,
+            Kind::Segment => Box::new(Segment::prepare(sequences)?),
+            Kind::Divergence(divergence) => divergence.prepare(sequences)?.all_pairs()?,
         })
     }
 
     /// Symmetric distances of sequences, as trees need them.
     ///
     /// An asymmetric measure gives the mean of its directions, a word similarity s gives 1 − s,
-    /// a kernel gives its induced distance, and an aligner gives
+    /// a kernel gives its induced distance, and an aligner or `segment` gives
     /// [−ln of its normalised score](align::Alignments::into_distances).
     ///
     /// # Errors
@@ -178,7 +209,8 @@ impl Method {
                 return Ok(aligner.all_pairs(sequences)?.into_distances()?);
             }
             Kind::Kernel(blend) => return Ok(blend.prepare(sequences)?.distances()?),
-            Kind::Words(_) => {}
+            Kind::Segment => return Ok(Box::new(Segment::prepare(sequences)?.into_distances()?)),
+            Kind::Words(_) | Kind::Divergence(_) => {}
         }
         let scorer = adapt::symmetrise(self.all_pairs(sequences)?)?;
         Ok(match scorer.sense() {
@@ -197,31 +229,9 @@ impl Method {
             Kind::Words(comparison) => Prepared::Words(comparison.prepare(references)?),
             Kind::Alignment(aligner) => Prepared::Alignment(aligner.prepare(references)?),
             Kind::Kernel(blend) => Prepared::Kernel(blend.prepare(references)?),
+            Kind::Segment => Prepared::Segment(Segment::prepare(references)?),
+            Kind::Divergence(divergence) => Prepared::Divergence(divergence.prepare(references)?),
         }))
-    }
-}
-
-impl FromStr for Method {
-    type Err = MethodError;
-
-    fn from_str(name: &str) -> Result<Self, MethodError> {
-        let name = name.trim();
-        let family = name.split(['.', '-']).next().unwrap_or_default().to_ascii_lowercase();
-        match &*family {
-            _ if name.contains(['+', '*']) || kernel::FAMILIES.contains(&&*family) => {
-                let blend: Blend = name.parse()?;
-                Ok(Self::new(blend.to_string(), Kind::Kernel(blend)))
-            }
-            "sw" | "nw" | "identity" => {
-                let name: align::Method = name.parse()?;
-                Ok(Self::new(name.to_string(), Kind::Alignment(name.aligner())))
-            }
-            _ if family.parse::<Statistic>().is_ok() => {
-                let name: distance::Name = name.parse()?;
-                Ok(Self::new(name.to_string(), Kind::Words(name.comparison()?)))
-            }
-            _ => Err(MethodError::UnknownName(name.into())),
-        }
     }
 }
 
@@ -240,6 +250,8 @@ enum Prepared {
     Words(distance::References),
     Alignment(align::References),
     Kernel(kernel::References),
+    Segment(Segment),
+    Divergence(homology::Divergences),
 }
 
 impl References {
@@ -256,6 +268,8 @@ impl References {
             Prepared::Words(references) => references.against(queries)?,
             Prepared::Alignment(references) => Box::new(references.query(queries)?),
             Prepared::Kernel(references) => references.against(queries)?,
+            Prepared::Segment(references) => Box::new(references.against(queries)?),
+            Prepared::Divergence(references) => references.against(queries)?,
         })
     }
 }

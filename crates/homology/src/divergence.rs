@@ -1,0 +1,190 @@
+use protmetric_align::{self as align, Aligner};
+use protmetric_alphabet::{Alphabet, Sequence};
+use protmetric_distance::{self as distance, Comparison, Formula, Sum, Summary};
+use protmetric_kword::{Pattern, Space, Vectoriser, Words};
+use protmetric_pairwise::{Scorer, Sense, adapt};
+use sprs::CsVec;
+
+use crate::{Error, error::checked};
+
+/// The share of words in the similarity; the rest is alignment's.
+const WORD_SHARE: f64 = 0.4;
+/// How fast the logarithm of the similarity falls for each substitution per site, in simulations.
+const RATE: f64 = 1.7;
+const RATE_OF_WORDS: f64 = 3.4;
+/// Smaller similarities are all noise.
+const LEAST_SIMILARITY: f64 = 0.005;
+/// The spacings, over the chance that two random words of four amino acids are equal.
+const EFFECTIVE_WORDS: f64 = 700_000.0;
+
+/// `divergence`: a distance for trees, in substitutions per site.
+///
+/// It is −ln(0.6·a + 0.4·w) / 1.7, and at most 3.1. Here a is `sw.b62` over the geometric mean
+/// of the self-scores. And w is the cosine of the sets of spaced words, less what sequences of
+/// these lengths share by chance: words of four letters, with one or no residue between each two.
+/// Words part close relatives better, alignment reaches further, and their errors differ.
+///
+/// The scale comes from simulations. Distances beyond about 1 come out too short, the more so the
+/// more the sites' rates vary. A missing or extra region counts as divergence too: half a
+/// protein lies 0.2 from the whole, which lengthens its own branch but does not move it.
+///
+/// ```
+/// use protmetric_homology::Divergence;
+///
+/// let x = "MVLSPADKTNVKAAWGKVGAHAGEYGAEALERMFLSFPTT".parse()?;
+/// let y = "MVLSGEDKSNIKAAWGKIGGHGAEYGAEALERMFASFPTT".parse()?; // 9 of 40 differ
+/// assert!((0.2..0.35).contains(&Divergence::default().between(&x, &y)?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Divergence {
+    words: Comparison,
+    aligner: Option<Aligner>,
+}
+
+impl Default for Divergence {
+    fn default() -> Self {
+        let aligner = Some("sw.b62".parse().expect("it is an aligner's name"));
+        let measure = Formula::new([Sum::presence()], |x, y, [both]| unshared(x, y, both));
+        Self { words: Comparison::new(WordSet::new(), measure), aligner }
+    }
+}
+
+/// 1 − w.
+fn unshared(x: Summary, y: Summary, both: f64) -> f64 {
+    let size = (x.total * y.total).sqrt();
+    let chance = size / (x.total.max(y.total) + EFFECTIVE_WORDS);
+    ((1.0 - both / size) / (1.0 - chance)).min(1.0)
+}
+
+impl Divergence {
+    /// −ln(w) / 3.4, from the words alone. A bootstrap can draw those in any order.
+    #[must_use]
+    pub fn without_alignment(self) -> Self {
+        Self { aligner: None, ..self }
+    }
+
+    /// Whether a sequence can be compared: it needs a word, and a score against itself.
+    pub fn is_usable(&self, sequence: &Sequence) -> bool {
+        self.words.vectoriser.has_words(sequence)
+            && self.aligner.iter().all(|aligner| aligner.has_distances(sequence).unwrap_or(true))
+    }
+
+    /// The distance of one pair.
+    ///
+    /// # Errors
+    ///
+    /// As for [`prepare`](Self::prepare).
+    pub fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, Error> {
+        Ok(self.prepare(&[x, y])?.all_pairs()?.score(0, 1))
+    }
+
+    /// Prepares references, to compare with each other or with batches of queries.
+    ///
+    /// # Errors
+    ///
+    /// If a sequence is not [usable](Self::is_usable), or their words do not fit in memory.
+    pub fn prepare<S: AsRef<Sequence>>(&self, references: &[S]) -> Result<Divergences, Error> {
+        let references = checked(references, |sequence| self.is_usable(sequence))?;
+        let align = |aligner: &Aligner| {
+            Ok::<_, Error>((aligner.all_pairs(&references)?, aligner.prepare(&references)?))
+        };
+        Ok(Divergences {
+            measure: self.clone(),
+            words: self.words.prepare(&references)?,
+            alignments: self.aligner.as_ref().map(align).transpose()?,
+        })
+    }
+}
+
+/// References that [`Divergence`] has prepared. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Divergences {
+    measure: Divergence,
+    words: distance::References,
+    alignments: Option<(align::Alignments, align::References)>,
+}
+
+impl Divergences {
+    /// The scorer of the references against each other.
+    ///
+    /// # Errors
+    ///
+    /// If it does not fit in memory.
+    pub fn all_pairs(&self) -> Result<Box<dyn Scorer>, Error> {
+        let alignments = self.alignments.as_ref().map(|(among, _)| among.clone());
+        combine(self.words.all_pairs()?, alignments)
+    }
+
+    /// The scorer with a row for each query and a column for each reference.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Divergence::prepare`].
+    pub fn against<S: AsRef<Sequence>>(&self, queries: &[S]) -> Result<Box<dyn Scorer>, Error> {
+        let queries = checked(queries, |sequence| self.measure.is_usable(sequence))?;
+        let alignments = self.alignments.as_ref().map(|(_, against)| against.query(&queries));
+        combine(self.words.against(&queries)?, alignments.transpose()?)
+    }
+}
+
+fn combine(
+    unshared: Box<dyn Scorer>,
+    alignments: Option<align::Alignments>,
+) -> Result<Box<dyn Scorer>, Error> {
+    let words = adapt::map(unshared, Sense::Similarity, |_, _, unshared| 1.0 - unshared);
+    let Some(alignments) = alignments else { return Ok(substitutions(words, RATE_OF_WORDS)) };
+    let own = alignments.self_scores();
+    let parts: Vec<(f64, Box<dyn Scorer>)> = vec![
+        (WORD_SHARE, Box::new(words)),
+        (1.0 - WORD_SHARE, Box::new(adapt::normalise(alignments, own)?)),
+    ];
+    Ok(substitutions(adapt::weighted_sum(parts)?, RATE))
+}
+
+fn substitutions(similarity: impl Scorer + 'static, rate: f64) -> Box<dyn Scorer> {
+    Box::new(adapt::map(similarity, Sense::Distance, move |_, _, similarity: f64| {
+        0.0 - similarity.clamp(LEAST_SIMILARITY, 1.0).ln() / rate
+    }))
+}
+
+/// Which words of eight spacings a sequence has. Counts would let one repeat outweigh the rest.
+#[derive(Debug)]
+struct WordSet([Words; 8]);
+
+impl WordSet {
+    const WORDS: usize = 20_usize.pow(4);
+
+    fn new() -> Self {
+        Self(["xxxx", "x-xxx", "xx-xx", "xxx-x", "x-x-xx", "x-xx-x", "xx-x-x", "x-x-x-x"].map(
+            |text| {
+                let pattern: Pattern = text.parse().expect("it is a pattern");
+                Words::spaced(Alphabet::protein(), pattern).expect("four letters fit in a code")
+            },
+        ))
+    }
+}
+
+impl Vectoriser for WordSet {
+    fn space(&self) -> Space {
+        Space::custom("the spaced words of divergence", self.0.len() * Self::WORDS)
+    }
+
+    fn count(&self, sequence: &Sequence) -> Result<CsVec<u32>, protmetric_kword::Error> {
+        let mut all = Vec::with_capacity(self.most_words(sequence));
+        for (spacing, words) in self.0.iter().enumerate() {
+            let counts = words.count(sequence)?;
+            all.extend(counts.indices().iter().map(|word| spacing * Self::WORDS + word));
+        }
+        let ones = vec![1; all.len()];
+        Ok(CsVec::new(self.0.len() * Self::WORDS, all, ones))
+    }
+
+    fn has_words(&self, sequence: &Sequence) -> bool {
+        self.0.iter().any(|words| words.has_words(sequence))
+    }
+
+    fn most_words(&self, sequence: &Sequence) -> usize {
+        self.0.len() * sequence.len()
+    }
+}

@@ -1,0 +1,96 @@
+use std::sync::Arc;
+
+use protmetric_alphabet::Sequence;
+use protmetric_kernel::{Error, Gram, Kernel, Prepared};
+use protmetric_pairwise::{Scorer, Sense, Shape, adapt::SelfScores};
+
+use crate::{residues, sides::Sides, soft::POINTS};
+
+/// Letters that favour helices, and those that favour strands and turns.
+const HELICAL: &[u8] = b"ALEQMK";
+const EXTENDED: &[u8] = b"GVTSP";
+/// A helix turns the same face outwards every 3, 4 and 7 residues, and a strand every 2.
+const PERIODS: [(usize, f64); 4] = [(3, 0.4), (4, 0.4), (7, 0.4), (2, -0.8)];
+/// Residues of no leaning that are added, as a short sequence is weak evidence.
+const PRIOR: f64 = 30.0;
+
+/// `outline`: how alike two sequences are in length, and in leaning to helix or to strand.
+///
+/// The value is exp(−(ln m/n)² − 4(h(x) − h(y))²), for lengths m and n. The leaning h is the
+/// excess of ALEQMK over GVTSP, plus 0.4·(c₃ + c₄ + c₇ − 2c₂), over the length plus 30. Each cᵢ
+/// sums the products of standardised hydrophobicities i residues apart.
+///
+/// It says nothing of ancestry, and is meant as a part of [`fold`](crate::fold) and
+/// [`Remote`](crate::Remote). It suits whole domains, and misleads on fragments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Outline;
+
+/// A sequence's place: the logarithm of its length, and twice its leaning.
+#[derive(Debug)]
+pub(crate) struct Place([f64; 2]);
+
+impl Place {
+    pub fn new(sequence: &Sequence) -> Self {
+        let (letters, length) = (sequence.as_bytes(), sequence.len().max(1) as f64);
+        let count =
+            |set: &[u8]| letters.iter().filter(|letter| set.contains(letter)).count() as f64;
+
+        let scale = POINTS.map(|point| f64::from(point[0]));
+        let hydrophobicity: Vec<_> =
+            residues::encode(letters).map(|code| scale[usize::from(code)]).collect();
+        let mean = hydrophobicity.iter().sum::<f64>() / length;
+        let covariance = |lag: usize| {
+            let pairs = hydrophobicity.iter().zip(hydrophobicity.iter().skip(lag));
+            pairs.map(|(a, b)| (a - mean) * (b - mean)).sum::<f64>()
+        };
+        let variance = scale.iter().map(|h| h * h).sum::<f64>() / residues::LETTERS.len() as f64;
+        let rhythm: f64 = PERIODS.iter().map(|&(lag, weight)| weight * covariance(lag)).sum();
+
+        let leaning = (count(HELICAL) - count(EXTENDED) + rhythm / variance) / (length + PRIOR);
+        Self([length.ln(), 2.0 * leaning])
+    }
+
+    pub fn nearness(&self, other: &Self) -> f64 {
+        (-self.0.iter().zip(other.0).map(|(a, b)| (a - b) * (a - b)).sum::<f64>()).exp()
+    }
+}
+
+impl Kernel for Outline {
+    fn name(&self) -> String {
+        "outline".into()
+    }
+
+    fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, Error> {
+        Ok(Place::new(x).nearness(&Place::new(y)))
+    }
+
+    fn has_features(&self, x: &Sequence) -> bool {
+        residues::has_known(x)
+    }
+
+    fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
+        Ok(Box::new(Sides::new(references, Place::new)))
+    }
+}
+
+impl Prepared for Sides<Place> {
+    fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error> {
+        let sides = self.with_rows(queries, Place::new);
+        let [rows, columns] = [&sides.rows, &sides.columns].map(|side| vec![1.0; side.len()]);
+        Ok(Gram { scores: Box::new(sides), own: SelfScores { rows, columns } })
+    }
+}
+
+impl Scorer for Sides<Place> {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn sense(&self) -> Sense {
+        Sense::Similarity
+    }
+
+    fn score(&self, row: usize, column: usize) -> f64 {
+        self.rows[row].nearness(&self.columns[column])
+    }
+}

@@ -1,0 +1,88 @@
+//! Inner products of features.
+
+use fearless_simd::{Level, dispatch};
+use ndarray::{Array2, linalg::general_mat_mul};
+use protmetric_pairwise::{Block, Filler, Scorer, Sense, Shape, Tile};
+
+use super::features::{CHUNK, CHUNKS, Features, dot};
+use crate::sides::Sides;
+
+/// With fewer rows or columns, turning bytes into floats costs more than it gains.
+const FEWEST_FOR_MATRIX: usize = 24;
+
+pub(super) fn product(x: &Features, y: &Features) -> f64 {
+    dispatch!(Level::new(), _ => {
+        let mut sum = 0.0;
+        for chunk in 0..CHUNKS {
+            let dot = dot(&x.values[chunk], &y.values[chunk]) as f32;
+            sum += term(x.scales[chunk], y.scales[chunk], dot);
+        }
+        sum
+    })
+}
+
+#[inline(always)]
+fn term(x_scale: f32, y_scale: f32, dot: f32) -> f64 {
+    f64::from(x_scale * y_scale * dot)
+}
+
+/// A chunk's inner product is a whole number below 2²⁴, so floats give it exactly in any order.
+fn products(rows: &[Features], columns: &[Features], out: &mut [f64]) {
+    let [mut left, mut right] = [rows, columns].map(|side| Array2::zeros((side.len(), CHUNK)));
+    let mut dots = Array2::zeros((rows.len(), columns.len()));
+    out.fill(0.0);
+    for chunk in 0..CHUNKS {
+        dispatch!(Level::new(), _ => {
+            widen(rows, chunk, &mut left);
+            widen(columns, chunk, &mut right);
+        });
+        general_mat_mul(1.0, &left, &right.t(), 0.0, &mut dots);
+        let scales: Vec<_> = columns.iter().map(|y| y.scales[chunk]).collect();
+        let dots = dots.as_slice().expect("it was made row after row").chunks_exact(columns.len());
+        for ((x, dots), out) in rows.iter().zip(dots).zip(out.chunks_exact_mut(columns.len())) {
+            for ((sum, &scale), &dot) in out.iter_mut().zip(&scales).zip(dots) {
+                *sum += term(x.scales[chunk], scale, dot);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn widen(side: &[Features], chunk: usize, floats: &mut Array2<f32>) {
+    let floats = floats.as_slice_mut().expect("it was made row after row");
+    for (floats, features) in floats.chunks_exact_mut(CHUNK).zip(side) {
+        floats.iter_mut().zip(&features.values[chunk]).for_each(|(to, &byte)| *to = byte.into());
+    }
+}
+
+impl Scorer for Sides<Features> {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn sense(&self) -> Sense {
+        Sense::Similarity
+    }
+
+    fn score(&self, row: usize, column: usize) -> f64 {
+        product(&self.rows[row], &self.columns[column])
+    }
+
+    fn tile(&self) -> Tile {
+        Tile { rows: 192, columns: 256 }
+    }
+
+    fn filler(&self) -> Box<dyn Filler + '_> {
+        Box::new(|block: &Block, out: &mut [f64]| {
+            if block.rows.len().min(block.columns.len()) >= FEWEST_FOR_MATRIX {
+                let Block { rows, columns } = block.clone();
+                return products(&self.rows[rows], &self.columns[columns], out);
+            }
+            // Column after column, so that the few rows stay in the cache.
+            for (j, i) in block.transposed().pairs() {
+                let place = (i - block.rows.start) * block.columns.len() + j - block.columns.start;
+                out[place] = self.score(i, j);
+            }
+        })
+    }
+}
