@@ -1,3 +1,134 @@
-//! The remote_homology example.
+//! Holds out each family of a benchmark, and reports how well each method finds it again.
+//!
+//! ```text
+//! cargo run --release --example remote_homology -- scop153.fasta splits.txt \
+//!     --kernel spectrum.3 --kernel mismatch.5.1 --baselines --plot families.svg
+//! ```
 
-fn main() {}
+use std::{io::Write, path::PathBuf, process::ExitCode};
+
+use anyhow::Result;
+use clap::Parser;
+use protmetric::{
+    Run,
+    classifier::{
+        DEFAULT_KERNEL,
+        homology::{Accuracy, Approach, Family, Ranker},
+    },
+    io::{Output, table::escape},
+    plot::{Axis, Chart, Panels, Series},
+};
+use protmetric_examples::{
+    Fasta, Program,
+    classes::{Weights, read_benchmark},
+    note, save,
+};
+
+/// The numbers of training positives on a learning curve, and the random draws of each.
+const POSITIVES: [usize; 7] = [1, 2, 4, 8, 16, 32, 64];
+const DRAWS: u64 = 3;
+
+/// Tests remote homology detection: ROC, ROC50 and median RFP for each held-out family.
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    fasta: Fasta,
+    /// A row for each id and a column for each family: 0 unused, 1 and 2 positive and negative to
+    /// train on, 3 and 4 positive and negative to test
+    splits: PathBuf,
+    /// A kernel or other similarity for an SVM, or any measure after pairwise: or nearest:
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_KERNEL)]
+    kernel: Vec<Approach>,
+    /// Add SVM-pairwise and nearest neighbour, on Smith-Waterman scores
+    #[arg(long)]
+    baselines: bool,
+    /// More positives to train on; each header's second word names a family, or the id of the
+    /// sequence that it is a homologue of
+    #[arg(long, value_name = "FASTA")]
+    homologues: Option<PathBuf>,
+    /// Report the means for 1, 2, 4 ... 64 training positives, in place of each family
+    #[arg(long)]
+    learning_curve: bool,
+    /// The SVM's cost of a margin error
+    #[arg(short, long, default_value_t = 1.0)]
+    c: f64,
+    /// The classes' weights [default: equal for the word kernels, as published; else balanced]
+    #[arg(long)]
+    weights: Option<Weights>,
+    /// Draw the number of families above each score, or the learning curve
+    #[arg(long, value_name = "SVG")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    program: Program,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    arguments.program.run(|run, out| benchmark(&arguments, run, out))
+}
+
+fn benchmark(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
+    let Arguments { fasta, splits, homologues, learning_curve, .. } = arguments;
+    let mut approaches = arguments.kernel.clone();
+    if arguments.baselines {
+        approaches.extend(["pairwise:sw.b62".parse()?, "nearest:sw.b62".parse()?]);
+        note("not run: SVM-Fisher and the profile methods, which need a model of each family");
+    }
+    let (records, families) = read_benchmark(fasta, splits, homologues.as_deref(), &approaches)?;
+
+    let (mut results, mut last) = (Vec::new(), None::<Ranker>);
+    for mut approach in approaches {
+        approach.svm.c = arguments.c;
+        approach.svm.weights = arguments.weights.map_or(approach.svm.weights, Into::into);
+        let reused = last.take().and_then(|last| last.reuse(&approach));
+        let ranker = last.insert(reused.map_or_else(|| approach.prepare(run, &records), Ok)?);
+        let rows =
+            if *learning_curve { curve(ranker, &families)? } else { ranker.evaluate(&families)? };
+        results.push((approach.to_string(), rows));
+    }
+
+    let (heading, names) = match learning_curve {
+        true => ("positives", POSITIVES.map(|count| count.to_string()).to_vec()),
+        false => ("family", families.iter().map(|family| escape(&family.name).into()).collect()),
+    };
+    writeln!(out, "method\t{heading}\troc\troc50\tmedian_rfp")?;
+    for (method, rows) in &results {
+        let mean = Accuracy::mean(rows).filter(|_| !learning_curve).map(|mean| ("mean", mean));
+        for (name, row) in names.iter().map(String::as_str).zip(rows.iter().copied()).chain(mean) {
+            writeln!(
+                out,
+                "{method}\t{name}\t{:.4}\t{:.4}\t{:.4}",
+                row.roc, row.roc50, row.median_rfp
+            )?;
+        }
+    }
+    let Some(path) = &arguments.plot else { return Ok(()) };
+    let chart = if *learning_curve { curve_chart } else { families_chart };
+    let charts = [chart("ROC", |row| row.roc, &results), chart("ROC50", |row| row.roc50, &results)];
+    save(path, |file| Ok(file.write_all(Panels::new(2, charts).to_svg()?.as_bytes())?))
+}
+
+/// The mean accuracy at each number of positives. A family that has fewer trains on all it has.
+fn curve(ranker: &Ranker, families: &[Family]) -> Result<Vec<Accuracy>> {
+    let mut means = Vec::new();
+    for count in POSITIVES {
+        let draws =
+            (0..DRAWS).flat_map(|seed| families.iter().map(move |f| f.with_positives(count, seed)));
+        means.extend(Accuracy::mean(&ranker.evaluate(&draws.collect::<Vec<_>>())?));
+    }
+    Ok(means)
+}
+
+type Results = [(String, Vec<Accuracy>)];
+
+fn families_chart(score: &str, of: fn(&Accuracy) -> f64, results: &Results) -> Chart {
+    Chart::families_above(score, results.iter().map(|(method, rows)| (method, rows.iter().map(of))))
+}
+
+fn curve_chart(score: &str, of: fn(&Accuracy) -> f64, results: &Results) -> Chart {
+    let axes = Chart::new(Axis::log("Training positives, at most"), format!("Mean {score}"));
+    results.iter().fold(axes, |chart, (method, rows)| {
+        let points = POSITIVES.iter().zip(rows).map(|(&count, row)| (count as f64, of(row)));
+        chart.series(Series::joined(method, points))
+    })
+}

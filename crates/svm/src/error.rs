@@ -41,7 +41,7 @@ pub enum Error {
     Overflow,
     #[error("the calibration did not converge")]
     NotCalibrated,
-    #[error("the cache of kernel rows {0}")]
+    #[error("keeping the kernel's rows {0}")]
     Cache(#[from] OutOfMemory),
     #[error(transparent)]
     Pairwise(#[from] protmetric_pairwise::Error),

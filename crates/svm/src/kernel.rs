@@ -24,10 +24,10 @@ const LONG_ROW: usize = 8192;
 /// # Ok::<(), protmetric_svm::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct Kernel<'a>(Source<'a>);
+pub struct Kernel<'a>(pub(crate) Source<'a>);
 
 #[derive(Clone, Copy)]
-enum Source<'a> {
+pub(crate) enum Source<'a> {
     Square { values: &'a [f64], side: usize },
     Triangle(&'a Matrix),
     OnDemand(&'a dyn Scorer),

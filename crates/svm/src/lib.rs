@@ -8,6 +8,7 @@
 //! | [`Kernel::from_array`] | The Gram matrix fits in memory, and serves several fits |
 //! | [`Kernel::from_matrix`] | One triangle of it does |
 //! | [`Kernel::on_demand`] | One fit, or no room for a matrix |
+//! | [`Gram`] | Several fits, by whichever of these there is room for |
 //!
 //! | You want | Use |
 //! |---|---|
@@ -38,6 +39,7 @@
 
 mod error;
 mod folds;
+mod gram;
 mod kernel;
 mod model;
 mod one_against_rest;
@@ -48,6 +50,7 @@ mod validation;
 
 pub use error::Error;
 pub use folds::Folds;
+pub use gram::Gram;
 pub use kernel::Kernel;
 pub use model::Model;
 pub use one_against_rest::{OneAgainstRest, Prediction};

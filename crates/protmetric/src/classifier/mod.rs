@@ -1,1 +1,150 @@
-//! Sequence classifiers.
+//! Finds the relatives of a family, or sorts sequences into several, with a string kernel and an
+//! SVM.
+//!
+//! ```
+//! use protmetric::{Run, Sequence, classifier::{Classifier, Example, Training}};
+//!
+//! let walker_a = ["MKGPSGSGKSTLL", "EIGPSGSGKTTFA", "VVGPNGSGKSTMI", "ALGESGSGKSSLW"];
+//! let others = ["DEEHWRNCYQAPL", "MNRYFHDCAIWEQ", "QWCHAYDRMPENV", "FYHIDMWACRQEN"];
+//! let [positives, negatives] = [walker_a, others].map(|all| all.map(|x| Sequence::new(x).unwrap()));
+//! let examples: Vec<_> = (positives.iter().map(|x| Example::of("P-loop", x)))
+//!     .chain(negatives.iter().map(Example::negative))
+//!     .collect();
+//!
+//! let mut file = Vec::new();
+//! Training::new("mismatch.5.1".parse()?).fit(Run::new(), &examples)?.write(&mut file)?;
+//!
+//! let classifier = Classifier::read(&file[..])?;
+//! let found = classifier.predict(&"HHCWDNYRQEMAFDEWQCRLTGPSGSGKSTVH".parse()?)?.unwrap();
+//! assert_eq!(found.called(), Some("P-loop"));
+//! assert!(found.window.contains(&24));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | You want | Use |
+//! |---|---|
+//! | A model | [`Training::fit`], then [`Classifier::save`] |
+//! | The best kernel and C | [`Training::search`] |
+//! | Calls on a proteome | [`Classifier::predict_all`] |
+//! | What a model has learned | [`Class::motifs`] |
+//! | Methods compared on held-out families | [`homology`] |
+
+mod calibration;
+mod class;
+mod error;
+mod example;
+mod file;
+
+pub mod homology;
+mod motifs;
+mod search;
+mod training;
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+pub use self::{
+    class::Class,
+    error::Error,
+    example::Example,
+    motifs::{Motifs, Region},
+    search::Trial,
+    training::{Training, Window},
+};
+use crate::{Kind, Method, Sequence, kernel::Blend};
+
+/// The kernel of [`Training::default`].
+pub const DEFAULT_KERNEL: &str = "mismatch.5.1";
+
+/// The kernel, or weighted sum of kernels, that has a name.
+///
+/// # Errors
+///
+/// If the name is not that of a [`Method`], or the method is no kernel.
+pub fn kernel_by_name(name: &str) -> Result<Blend, Error> {
+    let method: Method = name.parse()?;
+    match method.kind() {
+        Kind::Kernel(blend) => Ok(blend.clone()),
+        _ => Err(Error::NotKernel(method.to_string())),
+    }
+}
+
+/// A trained model: for each class, an SVM against everything else, and its threshold.
+#[derive(Clone, Debug)]
+pub struct Classifier {
+    kernel: Blend,
+    false_positive_rate: f64,
+    /// At least one.
+    classes: Vec<Class>,
+}
+
+/// What one [`Class`] makes of a sequence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction<'a> {
+    /// The class's name.
+    pub class: &'a str,
+    /// The decision value, less an allowance for the many windows of a long sequence.
+    pub score: f64,
+    /// Whether the score is above the class's threshold.
+    pub is_member: bool,
+    /// The chance of membership, if members were as common as in training.
+    pub probability: f64,
+    /// The residues that scored best, counted from 0.
+    pub window: Range<usize>,
+    /// The SVM's own value for that window.
+    pub decision: f64,
+}
+
+impl<'a> Prediction<'a> {
+    /// The class, if the sequence is called a member of it.
+    pub fn called(&self) -> Option<&'a str> {
+        self.is_member.then_some(self.class)
+    }
+}
+
+impl Classifier {
+    /// The kernel.
+    pub fn kernel(&self) -> &Blend {
+        &self.kernel
+    }
+
+    /// The share of unrelated sequences that each class's threshold was set to let through.
+    pub fn false_positive_rate(&self) -> f64 {
+        self.false_positive_rate
+    }
+
+    /// The classes, in order of name.
+    pub fn classes(&self) -> &[Class] {
+        &self.classes
+    }
+
+    /// The most probable of the classes that call a sequence, or else of all. It is `None` if the
+    /// sequence has too few known letters for the kernel.
+    ///
+    /// # Errors
+    ///
+    /// If the kernel fails on the sequence.
+    pub fn predict(&self, sequence: &Sequence) -> Result<Option<Prediction<'_>>, Error> {
+        let mut best: Option<Prediction<'_>> = None;
+        for class in &self.classes {
+            let Some(next) = class.predict(sequence)? else { return Ok(None) };
+            let merit = |found: &Prediction<'_>| (found.is_member, found.probability, found.score);
+            best = best.filter(|best| merit(best) >= merit(&next)).or(Some(next));
+        }
+        Ok(best)
+    }
+
+    /// [Predicts](Self::predict) a batch, on the threads of the current pool.
+    ///
+    /// # Errors
+    ///
+    /// If the kernel fails on a sequence.
+    pub fn predict_all<S: AsRef<Sequence> + Sync>(
+        &self,
+        sequences: &[S],
+    ) -> Result<Vec<Option<Prediction<'_>>>, Error> {
+        sequences.par_iter().map(|sequence| self.predict(sequence.as_ref())).collect()
+    }
+}

@@ -1,5 +1,4 @@
-use memmap2::MmapMut;
-use protmetric_pairwise::{OutOfMemory, check_memory};
+use protmetric_pairwise::Pages;
 
 use super::scan::padded;
 use crate::Error;
@@ -11,7 +10,7 @@ pub(super) struct Cache<'a> {
     /// An array in which rows can be read where they lie, and the distance between them.
     array: (&'a [f64], usize),
     /// Memory is taken only as slots are first written.
-    pages: MmapMut,
+    pages: Pages<f64>,
     capacity: usize,
     slot_of: Vec<Option<usize>>,
     slots: Vec<Slot>,
@@ -28,12 +27,7 @@ impl<'a> Cache<'a> {
     pub fn new(rows: usize, bytes: usize, source: Rows<'a>) -> Result<Self, Error> {
         let row_bytes = padded(rows.max(1)) * size_of::<f64>();
         let capacity = (bytes / row_bytes).min(rows).max(2);
-        let size = (capacity * row_bytes) as u128;
-        let pages =
-            MmapMut::map_anon(check_memory(size)?).map_err(|_| OutOfMemory { bytes: size })?;
-        // On small pages, the faults would take longer than the solver.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
+        let pages = Pages::zeros((capacity * padded(rows.max(1))) as u128)?;
         let (slot_of, slots) = (vec![None; rows], Vec::new());
         Ok(Self { source, array: (&[], 0), pages, capacity, slot_of, slots, clock: 0 })
     }
@@ -61,7 +55,7 @@ impl<'a> Cache<'a> {
 
     fn loaded(&self, row: usize) -> &[f64] {
         let start = match self.slot_of[row] {
-            Some(slot) => &bytemuck::cast_slice(&self.pages)[slot * self.width()..],
+            Some(slot) => &self.pages[slot * self.width()..],
             None => &self.array.0[row * self.array.1..],
         };
         &start[..self.width()]
@@ -75,8 +69,7 @@ impl<'a> Cache<'a> {
             Some(slot) => slot,
             None => {
                 let (slot, rows) = (self.vacate(), self.slot_of.len());
-                let values: &mut [f64] = bytemuck::cast_slice_mut(&mut self.pages);
-                (self.source)(row, &mut values[slot * padded(rows)..][..rows])?;
+                (self.source)(row, &mut self.pages[slot * padded(rows)..][..rows])?;
                 slot
             }
         };

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use ndarray::array;
 use proptest::prelude::*;
 use protmetric_pairwise::{Error as PairError, Run, Scorer, Sense, Shape, adapt, from_fn};
-use protmetric_svm::{ClassWeights, Error, Kernel, Svm};
+use protmetric_svm::{ClassWeights, Error, Gram, Kernel, Svm};
 
 use crate::{cloud, config, on_demand, scorer};
 
@@ -53,7 +53,8 @@ proptest! {
         let matrix = Run::new().matrix::<f64>(&kernel).unwrap();
         let array = matrix.to_array();
         let stored = [Kernel::from_matrix(&matrix), Kernel::from_array(array.view()), Kernel::from_array(array.t())];
-        for kernel in stored.map(Result::unwrap).iter().chain([&kernel]) {
+        let grams = [0, 8 * size * size, usize::MAX].map(|bytes| Gram::new(Run::new(), Box::new(&scorer), bytes).unwrap());
+        for kernel in stored.map(Result::unwrap).iter().chain(&grams.each_ref().map(Gram::kernel)) {
             let values = |kernel| expected.decision_values(kernel, &[5, 2]).unwrap();
             prop_assert_eq!(values(kernel as &dyn Scorer), values(&scorer));
             prop_assert_eq!(&Svm { cache_bytes, ..svm }.fit(kernel, &examples).unwrap(), &expected);

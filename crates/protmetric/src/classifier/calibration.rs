@@ -1,0 +1,101 @@
+//! From decision values to calls: a length allowance, a threshold and probabilities.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Error, class::Best};
+use crate::{eval, svm::Sigmoid};
+
+/// The fresh chances of a high score that a window gets as it slides by its own width.
+const CHANCES_PER_WIDTH: f64 = 4.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Calibration {
+    /// The rise in score over which unrelated sequences become e times rarer.
+    tail_scale: f64,
+    pub(super) threshold: f64,
+    /// The log odds of membership are `slope` · score + `intercept`.
+    slope: f64,
+    intercept: f64,
+    pub(super) auc: f64,
+    pub(super) recall: f64,
+}
+
+/// Best windows, each under a machine that was not trained on it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct HeldOut {
+    /// One for each example.
+    pub(super) examples: Vec<Best>,
+    /// Of the negatives, joined end to end until they fill a window. Short sequences score lower
+    /// than whole proteins do, and alone would set too low a threshold.
+    pub(super) joined: Vec<Best>,
+}
+
+impl Calibration {
+    /// The threshold lets through a share `rate` of `background`, or else of the held-out negatives,
+    /// both as they are and when joined to fill a window.
+    pub(super) fn new(
+        labels: &[bool],
+        HeldOut { examples: held_out, joined }: &HeldOut,
+        background: Option<&[Best]>,
+        rate: f64,
+    ) -> Result<Self, Error> {
+        let negatives =
+            held_out.iter().zip(labels).filter(|pair| !pair.1).map(|pair| pair.0.clone());
+        let negatives: Vec<_> = negatives.collect();
+        let samples = background.map_or_else(|| vec![&negatives[..], joined], |all| vec![all]);
+        let tail_scale = tail_scale(samples[0]);
+        let thresholds = samples.iter().filter_map(|sample| threshold(sample, tail_scale, rate));
+        let threshold = thresholds.fold(f64::MIN, f64::max);
+
+        let scores: Vec<_> = held_out.iter().map(|best| score(best, tail_scale)).collect();
+        let Sigmoid { slope, intercept } = Sigmoid::fit(labels, &scores)?;
+        let members = || scores.iter().zip(labels).filter(|pair| *pair.1).map(|pair| *pair.0);
+        let recall = members().filter(|&s| s > threshold).count() as f64 / members().count() as f64;
+        Ok(Self {
+            tail_scale,
+            threshold,
+            slope,
+            intercept,
+            auc: eval::auc(labels, &scores)?,
+            recall,
+        })
+    }
+
+    pub(super) fn score(&self, best: &Best) -> f64 {
+        score(best, self.tail_scale)
+    }
+
+    pub(super) fn probability(&self, score: f64) -> f64 {
+        Sigmoid { slope: self.slope, intercept: self.intercept }.probability(score)
+    }
+}
+
+/// Under an exponential tail, the best of n chances lies `tail_scale` · ln n above one chance.
+fn score(best: &Best, tail_scale: f64) -> f64 {
+    best.decision - tail_scale * (CHANCES_PER_WIDTH * best.travel).ln_1p()
+}
+
+fn highest_first(unrelated: &[Best], tail_scale: f64) -> Vec<f64> {
+    let mut scores: Vec<_> = unrelated.iter().map(|best| score(best, tail_scale)).collect();
+    scores.sort_by(|a, b| b.total_cmp(a));
+    scores
+}
+
+/// The mean excess of the highest tenth, of at least two values, over the next.
+fn tail_scale(unrelated: &[Best]) -> f64 {
+    let values = highest_first(unrelated, 0.0);
+    let count = (values.len() / 10).max(10).min(values.len() / 2);
+    values[..count].iter().map(|value| value - values[count]).sum::<f64>() / count as f64
+}
+
+/// A new score passes the rth highest of n with the chance r / (n + 1). A smaller rate than the
+/// highest gives is reached by following the tail.
+fn threshold(unrelated: &[Best], tail_scale: f64, rate: f64) -> Option<f64> {
+    let scores = highest_first(unrelated, tail_scale);
+    let (highest, rank) = (scores.first()?, rate * (scores.len() + 1) as f64);
+    Some(match rank as usize {
+        0 => highest - tail_scale * rank.ln(),
+        rank => scores[rank.min(scores.len()) - 1],
+    })
+}

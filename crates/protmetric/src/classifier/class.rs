@@ -1,0 +1,124 @@
+use std::{ops::Range, sync::Arc};
+
+use super::{Error, Prediction, calibration::Calibration};
+use crate::{
+    Sequence,
+    kernel::{Blend, Expansion},
+};
+
+/// The part of a [`Classifier`](super::Classifier) that tells one class from everything else.
+#[derive(Clone, Debug)]
+pub struct Class {
+    pub(super) name: String,
+    pub(super) machine: Machine,
+    pub(super) calibration: Calibration,
+}
+
+impl Class {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A [score](Prediction::score) above this is called a member.
+    pub fn threshold(&self) -> f64 {
+        self.calibration.threshold
+    }
+
+    /// The width of the windows in which longer sequences are scored, if they are.
+    pub fn window(&self) -> Option<usize> {
+        self.machine.window
+    }
+
+    /// The area under the ROC curve of the training sequences, each scored while held out.
+    pub fn held_out_auc(&self) -> f64 {
+        self.calibration.auc
+    }
+
+    /// The share of its training members that passed the threshold while held out.
+    pub fn held_out_recall(&self) -> f64 {
+        self.calibration.recall
+    }
+
+    /// The support sequences, each with its coefficient: above 0 for members, below for others.
+    pub fn support(&self) -> impl ExactSizeIterator<Item = (&Sequence, f64)> + Clone {
+        self.machine.support.iter().map(|(sequence, coefficient)| (sequence, *coefficient))
+    }
+
+    /// The constant in the decision value Σ coefficient · K(support, window) + bias.
+    pub fn bias(&self) -> f64 {
+        self.machine.bias
+    }
+
+    /// Its verdict, or `None` if the sequence has too few known letters for the kernel.
+    ///
+    /// # Errors
+    ///
+    /// If the kernel fails on the sequence.
+    pub fn predict(&self, sequence: &Sequence) -> Result<Option<Prediction<'_>>, Error> {
+        Ok(self.machine.scan(sequence)?.map(|best| {
+            let score = self.calibration.score(&best);
+            Prediction {
+                class: &self.name,
+                score,
+                is_member: score > self.calibration.threshold,
+                probability: self.calibration.probability(score),
+                window: best.window,
+                decision: best.decision,
+            }
+        }))
+    }
+}
+
+/// A fitted SVM, folded for scoring new sequences.
+#[derive(Clone, Debug)]
+pub(super) struct Machine {
+    pub(super) support: Arc<[(Sequence, f64)]>,
+    pub(super) bias: f64,
+    pub(super) window: Option<usize>,
+    pub(super) expansion: Expansion,
+}
+
+/// The best window of a sequence.
+#[derive(Clone, Debug)]
+pub(super) struct Best {
+    pub(super) decision: f64,
+    pub(super) window: Range<usize>,
+    /// How far the window could slide, in its own widths.
+    pub(super) travel: f64,
+}
+
+impl Machine {
+    pub(super) fn new(
+        kernel: &Blend,
+        support: Arc<[(Sequence, f64)]>,
+        bias: f64,
+        window: Option<usize>,
+    ) -> Result<Self, Error> {
+        let (sequences, weights): (Vec<_>, Vec<_>) = support.iter().map(|(x, w)| (x, *w)).unzip();
+        let expansion = kernel.expansion(&sequences, &weights)?;
+        let window = window.map(|width| width.max(expansion.word_length()));
+        Ok(Self { support, bias, window, expansion })
+    }
+
+    pub(super) fn scan(&self, sequence: &Sequence) -> Result<Option<Best>, Error> {
+        let width = self.window.filter(|&width| width < sequence.len());
+        // Unknown letters can leave words in the whole that no window holds.
+        match width.map(|width| self.best_of_width(sequence, width)).transpose()?.flatten() {
+            None => self.best_of_width(sequence, sequence.len()),
+            best => Ok(best),
+        }
+    }
+
+    fn best_of_width(&self, sequence: &Sequence, width: usize) -> Result<Option<Best>, Error> {
+        let starts = self.expansion.starts(sequence.len(), width);
+        let values = self.expansion.windows(sequence, width, &starts)?;
+        let scored =
+            values.into_iter().zip(starts).filter_map(|(value, start)| Some((value?, start)));
+        Ok(scored.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(value, start)| Best {
+            decision: value + self.bias,
+            window: start..start + width,
+            travel: (sequence.len() - width) as f64 / width as f64,
+        }))
+    }
+}

@@ -1,0 +1,126 @@
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Approach, Error, Family, Learner, pairwise::vector_kernel};
+use crate::{
+    Kind, Run, Scorer, Sequence,
+    classifier::training::MATRIX_BYTES,
+    eval::Roc,
+    pairwise::{
+        Sense,
+        adapt::{self, SelfScores},
+    },
+    svm::{Gram, Kernel},
+};
+
+/// An [`Approach`] with the scores of all pairs of a benchmark's sequences.
+#[derive(Clone, Debug)]
+pub struct Ranker {
+    approach: Approach,
+    similarities: Arc<Gram<'static>>,
+}
+
+/// How well a family's test positives were ranked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Accuracy {
+    /// The area under the ROC curve.
+    pub roc: f64,
+    /// The same, up to the 50th false positive.
+    pub roc50: f64,
+    /// The median, over the positives, of the share of negatives that outrank one. Lower is better.
+    pub median_rfp: f64,
+}
+
+impl Accuracy {
+    /// The mean of each figure, if there is any.
+    pub fn mean(all: &[Self]) -> Option<Self> {
+        let mean = |of: fn(&Self) -> f64| all.iter().map(of).sum::<f64>() / all.len() as f64;
+        let (roc, roc50, median_rfp) = (mean(|a| a.roc), mean(|a| a.roc50), mean(|a| a.median_rfp));
+        (!all.is_empty()).then_some(Self { roc, roc50, median_rfp })
+    }
+}
+
+impl Approach {
+    /// Scores all pairs, once for every family.
+    ///
+    /// # Errors
+    ///
+    /// If a sequence is not [usable](crate::Method::usable), or an SVM is given a distance.
+    pub fn prepare<S: AsRef<Sequence>>(&self, run: Run<'_>, all: &[S]) -> Result<Ranker, Error> {
+        let scores = adapt::symmetrise(self.method.all_pairs(all)?)?;
+        let scores: Box<dyn Scorer> = match (self.learner, scores.sense(), self.method.kind()) {
+            (Learner::Svm, Sense::Distance, _) => {
+                return Err(Error::Distance(self.method.to_string()));
+            }
+            (_, Sense::Distance, _) => {
+                Box::new(adapt::map(scores, Sense::Similarity, |_, _, d| -d))
+            }
+            (Learner::Svm, _, kind) if !matches!(kind, Kind::Kernel(_)) => {
+                let own = SelfScores::diagonal(&scores)?;
+                Box::new(adapt::normalise(scores, own)?)
+            }
+            _ => Box::new(scores),
+        };
+        let similarities = Arc::new(Gram::new(run, scores, MATRIX_BYTES)?);
+        Ok(Ranker { approach: self.clone(), similarities })
+    }
+}
+
+impl Ranker {
+    /// Its scores under another approach, if that would compute the same, as the two baselines do.
+    pub fn reuse(self, approach: &Approach) -> Option<Self> {
+        let scores = |of: &Approach| (of.method.to_string(), of.learner == Learner::Svm);
+        (scores(approach) == scores(&self.approach))
+            .then(|| Self { approach: approach.clone(), ..self })
+    }
+
+    /// Trains and tests on each family, on the threads of the current pool.
+    ///
+    /// # Errors
+    ///
+    /// As for [`scores`](Self::scores).
+    pub fn evaluate(&self, families: &[Family]) -> Result<Vec<Accuracy>, Error> {
+        let accuracy = |family: &Family| {
+            let labels: Vec<_> = family.test.iter().map(|example| example.1).collect();
+            let roc = Roc::new(&labels, &self.scores(family)?, Sense::Similarity)?;
+            Ok(Accuracy { roc: roc.auc(), roc50: roc.roc_n(50)?, median_rfp: roc.median_rfp() })
+        };
+        match self.approach.learner {
+            // Each family has a matrix of its own, and the threads share the work on that.
+            Learner::Pairwise => families.iter().map(accuracy).collect(),
+            _ => families.par_iter().map(accuracy).collect::<Vec<_>>().into_iter().collect(),
+        }
+    }
+
+    /// The score of each test sequence of a family; high means positive.
+    ///
+    /// # Errors
+    ///
+    /// If the family lacks a kind of example or lists a sequence that there is not, or a fit fails.
+    pub fn scores(&self, family: &Family) -> Result<Vec<f64>, Error> {
+        let similarities = self.similarities.kernel();
+        family.check(similarities.shape().rows())?;
+        let test: Vec<_> = family.test.iter().map(|example| example.0).collect();
+        let learn = |kernel: &Kernel<'_>| {
+            let model = self.approach.svm.fit(kernel, &family.train);
+            let scores = model.and_then(|model| model.decision_values(kernel, &test));
+            scores.map_err(|cause| Error::Fit { family: family.name.clone(), cause })
+        };
+        match self.approach.learner {
+            Learner::Svm => learn(&similarities),
+            Learner::Pairwise => {
+                let train: Vec<_> = family.train.iter().map(|example| example.0).collect();
+                learn(&Kernel::on_demand(&vector_kernel(&similarities, &train)?)?)
+            }
+            Learner::Nearest => {
+                let positives: Vec<_> = family.training_positives().collect();
+                let best = |&x: &usize| {
+                    positives.iter().map(|&y| similarities.score(x, y)).fold(f64::MIN, f64::max)
+                };
+                Ok(test.iter().map(best).collect())
+            }
+        }
+    }
+}

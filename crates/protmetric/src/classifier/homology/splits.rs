@@ -1,0 +1,90 @@
+use std::io::BufRead;
+
+use super::{Error, Family};
+use crate::{
+    Sequence,
+    io::{Ids, table},
+};
+
+/// The experiments in a table of splits, and what of it did not join the sequences.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Splits {
+    /// One for each column.
+    pub families: Vec<Family>,
+    /// The ids of rows that match no sequence.
+    pub unknown: Vec<String>,
+    /// The positions of sequences that have no row.
+    pub unlisted: Vec<usize>,
+}
+
+impl Splits {
+    /// Reads a header of family names, then rows of an id and its role in each family: 0 unused,
+    /// 1 positive and 2 negative to train on, 3 positive and 4 negative to test.
+    ///
+    /// # Errors
+    ///
+    /// If the table is not so, an id stands twice, or a family lacks one of the four roles.
+    pub fn read(text: impl BufRead, ids: &[&str]) -> Result<Self, Error> {
+        let (index, rows) = (Ids::new(ids.iter().copied())?, table::read(text)?);
+        let [header, rows @ ..] = &rows[..] else { return Err(Error::NoRows) };
+        let first = rows.first().ok_or(Error::NoRows)?;
+        // R writes no heading above the ids.
+        let names =
+            header.cells().skip(usize::from(header.cells().len() + 1 != first.cells().len()));
+        let family = |name: &str| Family { name: name.into(), ..Family::default() };
+        let mut splits = Self { families: names.map(family).collect(), ..Self::default() };
+        if splits.families.is_empty() || header.id(0).is_ok_and(|id| index.find(id).is_some()) {
+            return Err(Error::NoHeader { line: header.line() });
+        }
+
+        let mut listed = vec![false; ids.len()];
+        for row in rows {
+            let (line, id) = (row.line(), row.id(0)?);
+            let (expected, found) = (splits.families.len(), row.cells().len() - 1);
+            if found != expected {
+                return Err(Error::Ragged { line, expected, found });
+            }
+            let Some(position) = index.find(id) else {
+                splits.unknown.push(id.into());
+                continue;
+            };
+            if std::mem::replace(&mut listed[position], true) {
+                return Err(Error::Repeated { line, id: id.into() });
+            }
+            for (family, role) in splits.families.iter_mut().zip(row.cells().skip(1)) {
+                match role.parse() {
+                    Ok(0.0) => {}
+                    Ok(role @ (1.0 | 2.0)) => family.train.push((position, role == 1.0)),
+                    Ok(role @ (3.0 | 4.0)) => family.test.push((position, role == 3.0)),
+                    _ => return Err(Error::Role { line, text: role.into() }),
+                }
+            }
+        }
+        if !listed.contains(&true) {
+            return Err(Error::NoRows);
+        }
+        splits.unlisted = (0..ids.len()).filter(|&position| !listed[position]).collect();
+        splits.families.iter().try_for_each(|family| family.check(ids.len()))?;
+        Ok(splits)
+    }
+
+    /// Makes `sequences[extra]` one more training positive of the families that `suits` accepts,
+    /// unless a family has that sequence already, to train on or to test. It gives their number.
+    ///
+    /// # Panics
+    ///
+    /// If `sequences` lacks `extra`, or a position of the splits.
+    pub fn add_positive<S: AsRef<Sequence>>(
+        &mut self,
+        sequences: &[S],
+        extra: usize,
+        suits: impl Fn(&Family) -> bool,
+    ) -> usize {
+        let is_copy = |&(i, _): &(usize, bool)| sequences[i].as_ref() == sequences[extra].as_ref();
+        let families = self.families.iter_mut().filter(|family| suits(family));
+        let families =
+            families.filter(|family| !family.train.iter().chain(&family.test).any(is_copy));
+        families.map(|family| family.train.push((extra, true))).count()
+    }
+}

@@ -1,0 +1,108 @@
+use std::{collections::HashMap, ops::Range};
+
+use rayon::prelude::*;
+
+use super::{Class, Error};
+use crate::{Sequence, eval};
+
+/// About so many residues of decoys set the threshold.
+const DECOY_RESIDUES: usize = 50_000;
+/// The share of their residues that pass it.
+const DECOY_RATE: f64 = 0.002;
+
+/// What a [`Class`] has learned: its best words, and where a sequence has such words.
+///
+/// A word's score is the decision value that it would get alone, less the bias.
+#[derive(Clone, Debug)]
+pub struct Motifs<'a> {
+    class: &'a Class,
+    /// Residues whose score is above this form regions. By default 1 in 500 residues of the
+    /// reversed support sequences passes, which have the right letters but no motif.
+    pub threshold: f64,
+}
+
+/// A stretch of a sequence that speaks for a class.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Region {
+    /// Its residues, counted from 0.
+    pub residues: Range<usize>,
+    /// The highest score among them.
+    pub peak: f64,
+}
+
+impl Class {
+    /// What it has learned.
+    ///
+    /// # Errors
+    ///
+    /// If the kernel fails on a support sequence.
+    pub fn motifs(&self) -> Result<Motifs<'_>, Error> {
+        let mut motifs = Motifs { class: self, threshold: 0.0 };
+        let residues: usize = self.support().map(|(sequence, _)| sequence.len()).sum();
+        let sample = self.support().step_by(residues.div_ceil(DECOY_RESIDUES).max(1));
+        let decoys = sample.map(|(x, _)| Sequence::new(Vec::from_iter(x.as_str().bytes().rev())));
+        let decoys: Vec<_> = decoys.flatten().collect();
+        let profiles = decoys.par_iter().map(|decoy| motifs.profile(decoy));
+        let scores = profiles.collect::<Result<Vec<_>, _>>()?.concat();
+        motifs.threshold = eval::threshold(&scores, DECOY_RATE)?.max(0.0);
+        Ok(motifs)
+    }
+}
+
+impl<'a> Motifs<'a> {
+    /// The highest-scoring words of the members among the support sequences, the best first.
+    ///
+    /// # Errors
+    ///
+    /// If the kernel fails on one of them.
+    pub fn words(&self, count: usize) -> Result<Vec<(&'a str, f64)>, Error> {
+        let members: Vec<_> = self.class.support().filter(|support| support.1 > 0.0).collect();
+        let scored = members.par_iter().map(|member| self.word_scores(member.0));
+        let mut words = HashMap::new();
+        for (member, scores) in members.iter().zip(scored.collect::<Result<Vec<_>, _>>()?) {
+            for (place, score) in scores {
+                words.entry(&member.0.as_str()[place]).or_insert(score);
+            }
+        }
+        let mut words = Vec::from_iter(words);
+        words.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
+        words.truncate(count);
+        Ok(words)
+    }
+
+    /// For each residue, the scores of the words that cover it, summed and divided by a word's
+    /// length. Words with unknown letters count 0.
+    ///
+    /// # Errors
+    ///
+    /// If the kernel fails on the sequence.
+    pub fn profile(&self, sequence: &Sequence) -> Result<Vec<f64>, Error> {
+        let mut profile = vec![0.0; sequence.len()];
+        for (place, score) in self.word_scores(sequence)? {
+            let share = score / place.len() as f64;
+            profile[place].iter_mut().for_each(|residue| *residue += share);
+        }
+        Ok(profile)
+    }
+
+    /// The stretches of a [`profile`](Self::profile) that are above the threshold, in order.
+    pub fn regions(&self, profile: &[f64]) -> Vec<Region> {
+        let mut end = 0;
+        let stretches = profile.chunk_by(|&a, &b| (a > self.threshold) == (b > self.threshold));
+        let regions = stretches.map(|scores| {
+            end += scores.len();
+            let peak = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+            Region { residues: end - scores.len()..end, peak }
+        });
+        regions.filter(|region| region.peak > self.threshold).collect()
+    }
+
+    fn word_scores(&self, sequence: &Sequence) -> Result<Vec<(Range<usize>, f64)>, Error> {
+        let expansion = &self.class.machine.expansion;
+        let length = expansion.word_length().min(sequence.len());
+        let starts = Vec::from_iter(0..=sequence.len() - length);
+        let scores = expansion.windows(sequence, length, &starts)?.into_iter().zip(starts);
+        Ok(scores.filter_map(|(score, start)| Some((start..start + length, score?))).collect())
+    }
+}
