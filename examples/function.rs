@@ -1,3 +1,170 @@
-//! The function example.
+//! Compares proteins, domains or terms by function: a matrix, the nearest few, or given pairs.
+//!
+//! ```text
+//! cargo run --release --example function -- --ontology examples/data/go-function.obo \
+//!     --annotations examples/data/human.gaf --top 3
+//! ```
 
-fn main() {}
+use std::{io::Write, path::PathBuf, process::ExitCode};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use protmetric::{
+    Run, Scorer,
+    go::{Aspect, Comparison, Entity, Measure, Model},
+    io::{Output, table::escape},
+    pairwise::{Sense, adapt},
+};
+use protmetric_examples::{
+    Limits, MatrixFormat, PairTable, Program,
+    annotated::{Annotated, Groups, Listed, kept_names},
+    note,
+};
+
+/// Compares annotated entities, by default over all namespaces.
+#[derive(Parser)]
+#[command(mut_arg("ontology", |flag| flag.required(true)))]
+struct Arguments {
+    #[command(flatten)]
+    annotated: Annotated,
+    #[command(flatten)]
+    groups: Groups,
+    /// A similarity (blend, lin, resnik, jiang, relevance, wang, simgic, simui) or a distance
+    /// (diffusion.7, lazy.7, heat.1, laplacian, lle, geodesic), with options as in lin.max
+    #[arg(long, value_name = "NAME", default_value_t)]
+    measure: Measure,
+    /// Compare only the accessions or symbols that start the lines of this file
+    #[arg(long, value_name = "FILE")]
+    ids: Option<PathBuf>,
+    /// Score only the pairs in this table
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["ids", "top", "within", "queries"])]
+    pairs: Option<PathBuf>,
+    /// For each of those pairs, list which term matched which
+    #[arg(long, requires = "pairs", conflicts_with = "terms")]
+    explain: bool,
+    /// Compare terms, and not the entities that have them
+    #[arg(long, conflicts_with = "queries")]
+    terms: bool,
+    /// Annotations of new entities, to score against the others without changing any weight
+    #[arg(long, value_name = "FILE")]
+    queries: Vec<PathBuf>,
+    #[command(flatten)]
+    limits: Limits,
+    #[command(flatten)]
+    format: MatrixFormat,
+    #[command(flatten)]
+    program: Program,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    arguments.program.run(|run, out| compare(&arguments, run, out))
+}
+
+fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
+    let Arguments { annotated, groups, ids, pairs, .. } = arguments;
+    let is_matrix = pairs.is_none() && arguments.limits.cutoff().is_none();
+    if !is_matrix {
+        arguments.format.check_is_tsv()?;
+    }
+    let annotations = groups.apply(annotated.read()?, annotated)?.annotations;
+    let model = Model::fit(&annotations, &Aspect::All, arguments.measure)?;
+    let (ontology, lists) = (annotations.ontology(), [ids.as_deref(), pairs.as_deref()]);
+
+    if arguments.terms {
+        let used = ontology.terms().filter(|&term| model.graph().locate(term).is_some());
+        let all = used.map(|term| (ontology.id(term), term));
+        let listed = Listed::read(lists, all, |id| ontology.term(id).ok())?;
+        let scorer = model.term_scorer(listed.items.iter().copied())?;
+        let ids = kept_names(scorer.rows(), listed.names(), "no annotation at or below them")?;
+        return write(arguments, run, &scorer, ([&ids, &ids], &listed.pairs), out);
+    }
+
+    let all = annotations.entities().iter().map(|entity| (entity.id(), entity));
+    let listed = Listed::read(lists, all, |name| annotations.get(name))?;
+    let entities = listed.items.iter().copied();
+    if arguments.explain {
+        return explain(&model, &listed, out);
+    } else if !arguments.queries.is_empty() {
+        let queries = annotated.read_others(&arguments.queries, ontology)?;
+        let scorer = model.references(entities)?.scorer(queries.entities())?;
+        let rows = kept_names(scorer.rows(), queries.entities().iter().map(Entity::id), NO_TERM)?;
+        let columns = kept_names(scorer.columns(), listed.names(), NO_TERM)?;
+        return write(arguments, run, &scorer, ([&rows, &columns], &[]), out);
+    }
+    let (scorer, lack) = match is_matrix && model.graph().namespaces().len() > 1 {
+        true => (model.matrix_scorer(entities)?, NOT_IN_EVERY_NAMESPACE),
+        false => (model.scorer(entities)?, NO_TERM),
+    };
+    let ids = kept_names(scorer.rows(), listed.names(), lack)?;
+    write(arguments, run, &scorer, ([&ids, &ids], &listed.pairs), out)
+}
+
+const NO_TERM: &str = "no usable term";
+const NOT_IN_EVERY_NAMESPACE: &str =
+    "no term in some namespace, as a matrix needs (--aspect, --top and --within do not)";
+
+fn write(
+    arguments: &Arguments,
+    run: Run<'_>,
+    scorer: &Comparison,
+    (ids, pairs): ([&[&str]; 2], &[(usize, usize)]),
+    out: &mut Output,
+) -> Result<()> {
+    let (rows, mut apart) = (0..ids[0].len(), scorer.pairs_without_value());
+    let mut table = PairTable::new(out, true);
+    if let Some(cutoff) = arguments.limits.cutoff() {
+        run.stream_hits(scorer, rows, cutoff, |row, mut hits| {
+            hits.retain(|hit| hit.score.is_finite());
+            anyhow::Ok(table.hits(ids[0][row], &hits, ids[1])?)
+        })?;
+    } else if arguments.pairs.is_some() {
+        let row = |input| scorer.rows().position_of(input);
+        let kept: Vec<_> = pairs.iter().filter_map(|&(x, y)| row(x).zip(row(y))).collect();
+        let scored = kept.iter().zip(run.pairs(scorer, &kept)?);
+        let (kept, scores): (Vec<_>, Vec<_>) = scored.filter(|pair| pair.1.is_finite()).unzip();
+        apart = (pairs.len() - kept.len()) as u64;
+        table.pairs(&kept, &scores, ids)?;
+    } else {
+        ensure!(apart == 0, "{apart} pairs share no namespace; give --aspect, --top or --within");
+        let Arguments { format, program, .. } = arguments;
+        if format.needs_distances() && scorer.sense() == Sense::Similarity {
+            note(
+                "PHYLIP holds distances, so s is given as (s(x,x) + s(y,y))/2 − s(x,y), or 0 if less",
+            );
+            let own = adapt::SelfScores::diagonal(scorer)?.rows;
+            let distance = |x: usize, y: usize, s: f64| (own[x].midpoint(own[y]) - s).max(0.0);
+            let distances = adapt::map(scorer, Sense::Distance, distance);
+            return format.write(run, &distances, ids, (rows, true), (out, &program.output));
+        }
+        return format.write(run, scorer, ids, (rows, true), (out, &program.output));
+    }
+    if apart > 0 {
+        note(format!("left out {apart} pairs that share no namespace"));
+    }
+    Ok(table.finish()?)
+}
+
+fn explain(model: &Model, listed: &Listed<&Entity>, out: &mut Output) -> Result<()> {
+    let ontology = model.graph().ontology();
+    let describe = |term| [ontology.id(term), ontology.name(term)].map(escape).join("\t");
+    writeln!(out, "x\ty\tvalue\tnamespace\tof\tterm\tname\tmatch\tmatch_name\tmatch_value")?;
+    for &(x, y) in &listed.pairs {
+        let why = model.explain(listed.items[x], listed.items[y])?;
+        let [x, y] = [x, y].map(|at| escape(&listed.names[at]));
+        let Some(value) = why.score else {
+            note(format!("left out {x} and {y}, which share no namespace"));
+            continue;
+        };
+        for matching in &why.namespaces {
+            let start = format!("{x}\t{y}\t{value}\t{}", escape(&matching.namespace));
+            for (owner, matches) in [(&x, &matching.forward), (&y, &matching.backward)] {
+                for found in matches {
+                    let (term, best) = (describe(found.term), describe(found.best));
+                    writeln!(out, "{start}\t{owner}\t{term}\t{best}\t{}", found.score)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

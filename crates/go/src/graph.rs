@@ -168,6 +168,11 @@ impl Namespace {
         self.entities
     }
 
+    /// The share of its entities whose subgraph lacks a node, which is 1 − e^−IC.
+    pub(crate) fn rarity(&self, node: usize) -> f64 {
+        1.0 - f64::from(self.usage[node]) / self.entities as f64
+    }
+
     /// The weighted graph: an edge that n subgraphs hold has weight 1/n.
     pub fn graph(&self) -> Graph {
         let edges =

@@ -9,7 +9,7 @@
 //! let ontology = Ontology::read(obo.as_bytes())?;
 //! let annotations = Annotations::read("a X:3\nb X:4\nc X:2\n".as_bytes(), &ontology)?;
 //!
-//! let model = Model::fit(&annotations, &Aspect::All, "laplacian".parse()?)?;
+//! let model = Model::fit(&annotations, &Aspect::All, "blend".parse()?)?;
 //! let scorer = model.matrix_scorer(annotations.entities())?;
 //! let nearest = Run::new().nearest(&scorer, 1)?;
 //! let entities = scorer.rows().pick(annotations.entities());
@@ -29,6 +29,7 @@
 //!
 //! # Which measure
 //!
+//! Take the default, `blend`: on yeast and human it follows sequence, domains and interactions best.
 //! The kernels (`diffusion.7`, `laplacian`, `lle`) give distances, from a geometry in which rarely
 //! used edges are short. Expect them to follow sequence similarity and interactions better than
 //! `geodesic` does, and no better than the classic similarities such as `lin` and `simgic`.
@@ -67,7 +68,7 @@ pub use annotations::{
 pub use error::Error;
 pub use explain::{Explanation, Match, Matching};
 pub use graph::{Namespace, UnifiedGraph};
-pub use measure::{Base, Combine, Measure, Terms};
+pub use measure::{Base, Combine, Measure, Terms, Weights};
 pub use model::Model;
 pub use ontology::{Aspect, Omitted, Ontology, Resolved, Term};
 pub use protmetric_diffusion::Method;

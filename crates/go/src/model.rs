@@ -56,17 +56,17 @@ impl Model {
     ///
     /// If the measure's options do not go together, or its kernel cannot be prepared.
     pub fn new(graph: &UnifiedGraph, measure: Measure) -> Result<Self, Error> {
-        match measure.base {
-            Base::Graph(method) => {
+        match measure.method() {
+            Some(method) => {
                 let spaces = graph.namespaces().par_iter();
                 let metrics = spaces.map(|space| Metric::new(&space.graph(), method));
                 Self::assemble(graph, measure, metrics.collect::<Result<_, _>>()?)
             }
-            Base::Custom => Err(Error::Measure {
+            None if measure.base == Base::Custom => Err(Error::Measure {
                 name: measure.to_string(),
                 problem: "it stands for metrics of your own, which `Model::with_metrics` takes",
             }),
-            _ => Self::assemble(graph, measure, Vec::new()),
+            None => Self::assemble(graph, measure, Vec::new()),
         }
     }
 
@@ -111,7 +111,7 @@ impl Model {
             if found != expected {
                 return Err(Error::MetricSize { namespace: space.name().into(), expected, found });
             }
-            if measure.cosine {
+            if measure.cosine || measure.base == Base::Blend {
                 *metric = metric.clone().normalised()?;
             }
         }

@@ -241,6 +241,7 @@ fn other_formats_and_tables_agree() {
         "id;terms\na;GO:0000002;GO:0000003\nb;GO_0000011\n",
         "a GO:0000002,GO:0000003\nb GO:0000011\n",
         "term\tgene\nGO:0000002\ta\nGO:0000003\ta\nGO:0000011\tb\n",
+        "id\tgo_id\twith\tGO more\na\tGO:0000002\tGO:0000011\tGO:0000003\nb\tGO:0000011\n",
         ",gene,term\n0,a,GO:0000002\n1,a,GO:0000003\n2,b,GO:0000011\n",
         "Entry\tGene Ontology\na\ttwo [GO:0000002]; not three [GO:0000003]\nb\tx [GO:0000011]\n",
         "a\t\tGO:0000002\tIDA\na\t\tGO:0000003\nb\t\tGO:0000011\nb\tNOT\tGO:0000002\nb\t\tGO:0000003\tND\n",

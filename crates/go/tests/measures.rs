@@ -7,7 +7,9 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use protmetric_go::{Annotations, Aspect, Entity, Error, Measure, Model, Ontology, Term};
 use protmetric_pairwise::{Block, Run, Scorer};
 
-const NAMES: [&str; 20] = [
+const NAMES: [&str; 22] = [
+    "blend",
+    "lin.pooled",
     "diffusion.7",
     "lazy.2.mhd",
     "heat.0.5.hausdorff",
@@ -179,7 +181,7 @@ fn each_component_is_a_namespace() {
 #[test]
 fn terms_that_the_graph_lacks_count_as_their_nearest_ancestors() {
     let (ontology, annotations) = small();
-    let model = Model::fit(&annotations, &Aspect::All, Measure::default()).unwrap();
+    let model = Model::fit(&annotations, &Aspect::All, "diffusion.7".parse().unwrap()).unwrap();
     let new = Entity::new(&ontology, "new", ["X:4", "X:5"]).unwrap();
     let why = model.explain(&new, &annotations.entities()[0]).unwrap();
     let term = |id| -> Term { ontology.term(id).unwrap() };
@@ -204,6 +206,15 @@ fn names_print_as_they_parse() {
         assert_eq!(name.to_uppercase().parse::<Measure>().unwrap().to_string(), name);
     }
     let wrong = "line diffusion diffusion.0 lin.cosine geodesic.cosine simgic.max lin.min lle.max \
-                 lin.max.avg lin.ic.max lin.direct.subgraph lin. max";
+                 lin.max.avg lin.ic.max lin.direct.subgraph lin. max blend.max \
+                 blend.ic lin.ic.rarity";
     wrong.split(' ').for_each(|name| assert!(name.parse::<Measure>().is_err(), "{name}"));
+}
+
+#[test]
+fn the_default_is_defined_on_a_single_entity() {
+    let annotations = Annotations::read("a X:3\n".as_bytes(), &small().0).unwrap();
+    let model = Model::fit(&annotations, &Aspect::All, Measure::default()).unwrap();
+    let only = &annotations.entities()[0];
+    assert_eq!(model.score(only, only).unwrap(), Some(0.5));
 }

@@ -93,3 +93,10 @@ fn ids_and_labels_stay_text() {
         assert!(Universe::new(Run::new(), &scorer, threshold).is_err());
     }
 }
+
+#[test]
+fn the_backbone_holds_each_entitys_nearest_link() {
+    let backbone = cliques().backbone(1);
+    let ends: Vec<_> = backbone.iter().map(|link| (link.x, link.y)).collect();
+    assert_eq!(ends, [(0, 1), (0, 2), (0, 3), (0, 4), (5, 6), (5, 7), (5, 8), (3, 9)]);
+}

@@ -1,4 +1,10 @@
-//! The flags that name an ontology and annotations, and their reading.
+//! What the examples on function share: their flags, their input files and their figures.
+
+mod groups;
+mod listed;
+mod measured;
+mod scores;
+mod trend;
 
 use std::path::PathBuf;
 
@@ -8,6 +14,13 @@ use protmetric::{
     io::read_file,
 };
 
+pub use self::{
+    groups::{Grouped, Groups},
+    listed::{Listed, kept_names},
+    measured::{Measured, Sampling},
+    scores::{ScoreFile, Scores},
+    trend::Trend,
+};
 use crate::note;
 
 /// An ontology, annotations, and which of them to take. It can be flattened as an `Option`.
@@ -54,6 +67,11 @@ impl Annotated {
         })
     }
 
+    /// Reads more annotations under the same filters, as entities of their own.
+    pub fn read_others(&self, paths: &[PathBuf], ontology: &Ontology) -> Result<Annotations> {
+        self.gather(paths, ontology, Aspect::All)
+    }
+
     fn read_or(&self, default: impl FnOnce(&Ontology) -> Aspect) -> Result<Annotations> {
         let ontology = read_file(&self.ontology, |obo| match &self.relations[..] {
             [] => Ontology::read(obo),
@@ -63,11 +81,20 @@ impl Annotated {
         if dangling > 0 {
             note(format!("left out {dangling} edges to terms that are obsolete or missing"));
         }
-        let mut builder = Annotations::builder(&ontology)
+        self.gather(&self.annotations, &ontology, default(&ontology))
+    }
+
+    fn gather(
+        &self,
+        paths: &[PathBuf],
+        ontology: &Ontology,
+        aspect: Aspect,
+    ) -> Result<Annotations> {
+        let mut builder = Annotations::builder(ontology)
             .key(if self.by_symbol { Key::Symbol } else { Key::Accession })
             .evidence(self.evidence_filter())
-            .aspect(&self.aspect.clone().unwrap_or_else(|| default(&ontology)))?;
-        for path in &self.annotations {
+            .aspect(self.aspect.as_ref().unwrap_or(&aspect))?;
+        for path in paths {
             builder = read_file(path, |text| match self.annotation_format {
                 Some(format) => builder.read_as(text, format),
                 None => builder.read(text),

@@ -8,7 +8,10 @@ pub struct Tally(BTreeMap<String, usize>);
 
 impl Tally {
     pub(super) fn count(&mut self, id: &str) {
-        *self.0.entry(id.into()).or_default() += 1;
+        match self.0.get_mut(id) {
+            Some(count) => *count += 1,
+            None => _ = self.0.insert(id.into(), 1),
+        }
     }
 
     /// The number of annotations.
@@ -53,6 +56,8 @@ pub struct Report {
     pub alternative: Tally,
     /// Mapped from these obsolete terms to their replacements, likewise.
     pub replaced: Tally,
+    /// Not read as annotations: the terms in these columns of a table.
+    pub other_columns: Tally,
     /// Lines above the data that were taken for a title or a header.
     pub header_lines: usize,
     /// The entities that are left with no term.
@@ -82,6 +87,10 @@ impl fmt::Display for Report {
             ("dropped for an obsolete term with no replacement", tally(&self.obsolete)),
             ("dropped by namespace", count(self.other_namespace)),
             ("dropped for a root", count(self.roots)),
+            (
+                "terms not read, under a header that does not name them so",
+                tally(&self.other_columns),
+            ),
             ("header lines", count(self.header_lines)),
             ("entities with no usable term", names(&self.unannotated)),
             ("members not found", names(&self.missing_members)),

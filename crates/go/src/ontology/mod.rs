@@ -204,6 +204,12 @@ impl Ontology {
         &self.0.is_a[term.index()]
     }
 
+    /// Whether a column's name holds the prefix of its ids, or else speaks of terms or an ontology.
+    pub(crate) fn is_mentioned_in(&self, name: &str) -> bool {
+        let (name, prefixes) = (name.to_lowercase(), self.0.prefixes.iter().map(String::as_str));
+        prefixes.chain(["term", "ontology"]).any(|word| name.contains(&word.to_lowercase()))
+    }
+
     /// Whether a word is an id of this ontology, or looks like one.
     pub(crate) fn could_be_term(&self, word: &str) -> bool {
         let is_ours = |prefix: &str| self.0.prefixes.iter().any(|p| p.eq_ignore_ascii_case(prefix));

@@ -20,8 +20,7 @@ impl Classic {
             Base::Lin => Self::Lin,
             Base::Jiang => Self::Jiang,
             Base::Relevance => {
-                let rarity = |&n: &u32| 1.0 - f64::from(n) / space.entities() as f64;
-                Self::Relevance(space.usage.iter().map(rarity).collect())
+                Self::Relevance((0..space.terms().len()).map(|node| space.rarity(node)).collect())
             }
             Base::Wang => {
                 let mut scratch = vec![0.0; space.terms().len()];

@@ -7,7 +7,7 @@ use protmetric_diffusion::lanes::{LANES, Lanes, Panel, for_each_with_scratch, ma
 use protmetric_pairwise::check_memory;
 
 use super::{TermCosts, side::Sets};
-use crate::{Combine, Error, Measure, Model, Namespace, Terms, lists::Lists};
+use crate::{Combine, Error, Measure, Model, Namespace, Terms, Weights, lists::Lists};
 
 /// The directed costs from some sources to some targets.
 pub(super) struct Directed {
@@ -55,9 +55,9 @@ impl Directed {
 
         let mut starts = vec![0; needed.len()];
         strips.iter().enumerate().for_each(|(slot, &strip)| starts[strip] = slot * stride);
-        let weights: Option<Lists<f64>> = measure
-            .weighted
-            .then(|| sources.matched.iter().map(|nodes| term_weights(space, nodes)).collect());
+        let weigh = |nodes| term_weights(space, measure.weights, nodes);
+        let weights: Option<Lists<f64>> = (measure.weights != Weights::Equal)
+            .then(|| sources.matched.iter().map(weigh).collect());
         let totals = match &weights {
             Some(weights) => weights.iter().map(|weights| weights.iter().sum()).collect(),
             None => terms.iter().map(|terms| terms.len() as f64).collect(),
@@ -72,7 +72,13 @@ impl Directed {
         &self.table[group * LANES..]
     }
 
-    /// The costs from a source to each target of a group.
+    /// The sum of the weights of a source's terms.
+    #[inline(always)]
+    pub fn total(&self, source: usize) -> f64 {
+        self.totals[source]
+    }
+
+    /// The costs from a source to each target of a group. Pooled ones are sums, and not yet means.
     #[inline(always)]
     pub fn costs(&self, source: usize, group: &[Lanes]) -> Lanes {
         let rows = &self.rows[source];
@@ -88,15 +94,22 @@ impl Directed {
                 sum
             }
         };
+        if self.combine == Combine::Pooled {
+            return sum;
+        }
         zip(sum, &[self.totals[source]; LANES], |sum, total| sum / total)
     }
 }
 
-/// Each term's information content, or 1 each if none has any.
-fn term_weights(space: &Namespace, nodes: &[u32]) -> impl Iterator<Item = f64> {
-    let information = nodes.iter().map(|&node| space.information[node as usize]);
-    let none = information.clone().all(|ic| ic == 0.0);
-    information.map(move |ic| if none { 1.0 } else { ic })
+/// Each term's weight, or 1 each if none has any.
+fn term_weights(space: &Namespace, kind: Weights, nodes: &[u32]) -> impl Iterator<Item = f64> {
+    let weights = nodes.iter().map(move |&node| match kind {
+        Weights::Equal => 1.0,
+        Weights::Information => space.information[node as usize],
+        Weights::Rarity => space.rarity(node as usize),
+    });
+    let none = weights.clone().all(|weight| weight == 0.0);
+    weights.map(move |weight| if none { 1.0 } else { weight })
 }
 
 #[inline(always)]

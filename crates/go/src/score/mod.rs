@@ -202,7 +202,7 @@ mod tests {
         levels.extend(
             [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].iter().flatten(),
         );
-        for name in ["lle", "lazy.2.hausdorff", "lin.ic", "relevance.avg", "wang.max", "simgic"] {
+        for name in "blend lle lazy.2.hausdorff lin.ic relevance.avg wang.max simgic".split(' ') {
             let mut model = Model::fit(&annotations, &Aspect::All, name.parse().unwrap()).unwrap();
             let mut under = |level| {
                 model.level = level;

@@ -5,7 +5,7 @@ use protmetric_diffusion::lanes::{LANES, Lanes, max};
 use protmetric_pairwise::Block;
 
 use super::{TermCosts, directed::Directed, jaccard::Jaccard, side::Sets};
-use crate::{Combine, Error, Measure, Model};
+use crate::{Combine, Error, Measure, Model, Weights};
 
 /// The costs within one namespace. They mean nothing for an item that is not annotated there.
 pub(super) enum Part {
@@ -17,8 +17,7 @@ pub(super) struct Matches {
     forward: Arc<Directed>,
     /// From the columns to the rows, unless the rows are terms.
     backward: Option<Arc<Directed>>,
-    /// Whether the worse direction counts, and not the mean of both.
-    worse: bool,
+    combine: Combine,
     level: Level,
 }
 
@@ -56,14 +55,13 @@ impl Part {
             return Ok(Self::Jaccard(Jaccard::new(model, space, terms, sets)));
         }
         let costs = TermCosts::new(model, space, &[terms.matched.items(), sets.matched.items()])?;
-        let best = Measure { combine: Combine::Best, weighted: false, ..model.measure() };
+        let best = Measure { combine: Combine::Best, weights: Weights::Equal, ..model.measure() };
         Ok(Self::matches(model, directed(model, best, space, &costs, (terms, sets))?, None))
     }
 
     fn matches(model: &Model, forward: Arc<Directed>, backward: Option<Arc<Directed>>) -> Self {
-        let worse =
-            matches!(model.measure().combine, Combine::ModifiedHausdorff | Combine::Hausdorff);
-        Self::Matches(Matches { forward, backward, worse, level: model.level })
+        let (combine, level) = (model.measure().combine, model.level);
+        Self::Matches(Matches { forward, backward, combine, level })
     }
 
     pub fn cost(&self, row: usize, column: usize) -> f64 {
@@ -93,15 +91,20 @@ fn directed(
 
 impl Matches {
     #[inline(always)]
-    fn join(&self, forward: f64, backward: f64) -> f64 {
-        if self.worse { max(forward, backward) } else { (forward + backward) / 2.0 }
+    fn join(&self, forward: f64, backward: f64, total: f64) -> f64 {
+        match self.combine {
+            Combine::ModifiedHausdorff | Combine::Hausdorff => max(forward, backward),
+            Combine::Pooled => (forward + backward) / total,
+            _ => (forward + backward) / 2.0,
+        }
     }
 
     #[inline(always)]
     fn cost(&self, row: usize, column: usize) -> f64 {
         let forward = self.forward.costs(row, self.forward.group(column / LANES))[column % LANES];
         let Some(backward) = &self.backward else { return forward };
-        self.join(forward, backward.costs(column, backward.group(row / LANES))[row % LANES])
+        let back = backward.costs(column, backward.group(row / LANES))[row % LANES];
+        self.join(forward, back, self.forward.total(row) + backward.total(column))
     }
 
     /// Each group of targets meets all the sources while its part of the table is in cache.
@@ -115,16 +118,19 @@ impl Matches {
             }
         }
         let Some(backward) = &self.backward else { return };
-        let mut tile = [[0.0; LANES]; LANES];
+        let (mut tile, mut totals) = ([[0.0; LANES]; LANES], [0.0; LANES]);
         for (group, lanes, at) in groups(&block.rows) {
             let group = backward.group(group);
             for first in (0..width).step_by(LANES) {
-                for (column, costs) in block.columns.clone().skip(first).zip(&mut tile) {
-                    *costs = backward.costs(column, group);
+                for (column, slot) in block.columns.clone().skip(first).zip(0..LANES) {
+                    tile[slot] = backward.costs(column, group);
+                    totals[slot] = backward.total(column);
                 }
-                for (lane, out) in lanes.clone().zip(out[at * width..].chunks_exact_mut(width)) {
-                    for (cost, back) in out[first..].iter_mut().zip(&tile) {
-                        *cost = self.join(*cost, back[lane % LANES]);
+                let rows = (block.rows.start + at..).zip(out[at * width..].chunks_exact_mut(width));
+                for (lane, (row, out)) in lanes.clone().zip(rows) {
+                    let own = self.forward.total(row);
+                    for ((cost, back), total) in out[first..].iter_mut().zip(&tile).zip(totals) {
+                        *cost = self.join(*cost, back[lane % LANES], own + total);
                     }
                 }
             }

@@ -1,9 +1,12 @@
 use fearless_simd::{Level, dispatch};
-use protmetric_diffusion::{Table, lanes::Lanes};
+use protmetric_diffusion::{
+    Table,
+    lanes::{Lanes, zip},
+};
 use protmetric_pairwise::check_memory;
 
 use super::classic::Classic;
-use crate::{Error, Model, Namespace};
+use crate::{Base, Error, Model, Namespace};
 
 /// The costs between some terms of a namespace, exactly symmetric, a strip of columns at a time.
 pub(crate) struct TermCosts {
@@ -19,6 +22,8 @@ enum Source {
     Distances(Table),
     Similarities(Table),
     Classic(Classic),
+    /// The cosines, and what scales an IC to at most 1.
+    Blend(Table, f64),
 }
 
 impl TermCosts {
@@ -36,9 +41,14 @@ impl TermCosts {
             Some(metric) => {
                 check_memory(4 * (nodes.len() as u128).pow(2))?;
                 let nodes = nodes.iter().map(|&node| node as usize);
-                match measure.similarity {
-                    true => Source::Similarities(metric.gram(nodes)?),
-                    false => Source::Distances(metric.distances(nodes)?),
+                if measure.base == Base::Blend {
+                    // With one entity, every IC is 0.
+                    let largest = (namespace.entities().max(2) as f64).ln();
+                    Source::Blend(metric.gram(nodes)?, 1.0 / largest)
+                } else if measure.similarity {
+                    Source::Similarities(metric.gram(nodes)?)
+                } else {
+                    Source::Distances(metric.distances(nodes)?)
                 }
             }
         };
@@ -56,7 +66,11 @@ impl TermCosts {
 
     /// The rows that [`strip`](Self::strip) needs as scratch space.
     pub fn scratch(&self) -> usize {
-        if let Source::Classic(_) = self.source { 2 * self.rows.len() } else { 0 }
+        if let Source::Classic(_) | Source::Blend(..) = self.source {
+            2 * self.rows.len()
+        } else {
+            0
+        }
     }
 
     /// Writes a strip of columns, with a row for each node.
@@ -67,6 +81,13 @@ impl TermCosts {
                 table.copy_strip(strip, out);
                 out.as_flattened_mut().iter_mut().for_each(|value| *value = -*value);
             }
+            Source::Blend(cosines, scale) => dispatch!(self.level, _ => {
+                Classic::Resnik.strip(space, &self.nodes, strip, out, scratch);
+                cosines.copy_strip(strip, &mut scratch[..out.len()]);
+                for (out, cosines) in out.iter_mut().zip(&*scratch) {
+                    *out = zip(*out, cosines, |cost, cosine| (cost * scale - cosine) / 2.0);
+                }
+            }),
             Source::Classic(classic) => {
                 dispatch!(self.level, _ => classic.strip(space, &self.nodes, strip, out, scratch));
             }

@@ -87,6 +87,18 @@ impl Universe {
         &self.links
     }
 
+    /// The links that are among the `count` nearest of either end, which are few enough to draw.
+    pub fn backbone(&self, count: usize) -> Vec<Link> {
+        let mut links = self.links.clone();
+        links.sort_by(|a, b| self.sense.order(a.score, b.score));
+        let mut seen = vec![0; self.entities()];
+        links.retain(|link| {
+            [link.x, link.y].into_iter().for_each(|end| seen[end] += 1);
+            seen[link.x].min(seen[link.y]) <= count
+        });
+        links
+    }
+
     /// Each entity's cluster, numbered from the largest down. One with no link is a cluster alone.
     ///
     /// Clusters are connected groups with more links inside than their degrees lead one to expect,

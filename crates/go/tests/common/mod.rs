@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use protmetric_diffusion::{Graph, Metric, Table};
-use protmetric_go::{Annotations, Base, Combine, Entity, Measure, Ontology, Term, Terms};
+use protmetric_diffusion::{Graph, Method, Metric, Table};
+use protmetric_go::{Annotations, Base, Combine, Entity, Measure, Ontology, Term, Terms, Weights};
 use protmetric_pairwise::Sense;
 
 type Set = BTreeSet<Term>;
@@ -27,16 +27,23 @@ impl<'a> Plain<'a> {
         plain.subgraphs = subgraphs.filter(|set| !set.is_empty()).collect();
         plain.terms =
             plain.subgraphs.iter().flatten().copied().collect::<Set>().into_iter().collect();
-        if let Base::Graph(method) = measure.base {
+        let blend = measure.base == Base::Blend;
+        let method = if let Base::Graph(method) = measure.base { Some(method) } else { None };
+        if let Some(method) = method.or(blend.then_some(Method::Laplacian)) {
             let edges =
                 plain.terms.iter().flat_map(|&t| ontology.parents(t).map(move |up| (t, up)));
             let edges = edges.map(|(t, up)| (plain.node(t), plain.node(up), 1.0 / plain.usage(t)));
             let metric =
                 Metric::new(&Graph::new(plain.terms.len(), edges).unwrap(), method).unwrap();
-            let metric = if measure.cosine { metric.normalised().unwrap() } else { metric };
+            let metric =
+                if measure.cosine || blend { metric.normalised().unwrap() } else { metric };
             let nodes = 0..plain.terms.len();
-            plain.table =
-                if measure.similarity { metric.gram(nodes) } else { metric.distances(nodes) }.ok();
+            plain.table = if measure.similarity || blend {
+                metric.gram(nodes)
+            } else {
+                metric.distances(nodes)
+            }
+            .ok();
         }
         plain
     }
@@ -98,14 +105,17 @@ impl<'a> Plain<'a> {
     }
 
     pub fn terms(&self, s: Term, t: Term) -> f64 {
-        if let Some(table) = &self.table {
-            return table.at(self.node(s), self.node(t));
+        let on_graph = || self.table.as_ref().unwrap().at(self.node(s), self.node(t));
+        if let Base::Graph(_) = self.measure.base {
+            return on_graph();
         }
         let common = &self.up([s]) & &self.up([t]);
         let resnik = common.iter().map(|&term| self.ic(term)).fold(0.0, f64::max);
         let both = self.ic(s) + self.ic(t);
         let lin = if both == 0.0 { f64::from(s == t) } else { 2.0 * resnik / both };
         match self.measure.base {
+            Base::Blend if resnik == 0.0 => on_graph() / 2.0,
+            Base::Blend => (on_graph() + resnik / (self.subgraphs.len() as f64).ln()) / 2.0,
             Base::Resnik => resnik,
             Base::Lin => lin,
             Base::Jiang => 1.0 / (1.0 + both - 2.0 * resnik),
@@ -135,17 +145,22 @@ impl<'a> Plain<'a> {
         let [better, worse] = extremes;
         let best =
             |s: Term, set: &Set| set.iter().map(|&t| self.terms(s, t)).reduce(better).unwrap();
-        let mean = |from: &Set, to: &Set| {
-            let by_ic = self.measure.weighted && from.iter().any(|&s| self.ic(s) > 0.0);
-            let weight = |&s: &Term| if by_ic { self.ic(s) } else { 1.0 };
-            from.iter().map(|s| weight(s) * best(*s, to)).sum::<f64>()
-                / from.iter().map(weight).sum::<f64>()
+        let weight = |s: Term, set: &Set| match self.measure.weights {
+            _ if set.iter().all(|&s| self.ic(s) == 0.0) => 1.0,
+            Weights::Information => self.ic(s),
+            Weights::Rarity => 1.0 - (-self.ic(s)).exp(),
+            _ => 1.0,
         };
+        let sum =
+            |from: &Set, to: &Set| from.iter().map(|&s| weight(s, from) * best(s, to)).sum::<f64>();
+        let total = |set: &Set| set.iter().map(|&s| weight(s, set)).sum::<f64>();
+        let mean = |from: &Set, to: &Set| sum(from, to) / total(from);
         let matches = x.iter().map(|&s| best(s, &y)).chain(y.iter().map(|&t| best(t, &x)));
         let pairs = x.iter().flat_map(|&s| y.iter().map(move |&t| self.terms(s, t)));
         match self.measure.combine {
             Combine::Mean => Some((mean(&x, &y) + mean(&y, &x)) / 2.0),
             Combine::ModifiedHausdorff => Some(worse(mean(&x, &y), mean(&y, &x))),
+            Combine::Pooled => Some((sum(&x, &y) + sum(&y, &x)) / (total(&x) + total(&y))),
             Combine::Hausdorff => matches.reduce(worse),
             Combine::Best => pairs.reduce(better),
             _ => Some(pairs.sum::<f64>() / (x.len() * y.len()) as f64),

@@ -35,6 +35,8 @@ pub enum Format {
     ///
     /// Terms may also come first and the id second. A cell that is `NOT`, or an evidence code
     /// after the terms, counts as such, and a column between the id and the terms holds the symbol.
+    /// If the header names the terms' column after the ontology, as `hpo_id` or `GO terms` do, only
+    /// columns that are so named, or not named at all, give terms.
     Table,
 }
 

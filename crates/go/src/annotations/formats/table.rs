@@ -22,7 +22,7 @@ pub(super) fn read(text: impl BufRead, head: &[u8], builder: &mut Builder) -> Re
             None => above.push(row),
         }
     };
-    let layout = Layout::new(&first, terms, above.last(), head)?;
+    let layout = Layout::new(&first, terms, above.last(), head)?.named(above.last(), &ontology);
     // Above the first term, a row with one word for an id and nothing for terms is data too.
     let is_data = |row: &&Row| {
         let mut cells = row.cells().enumerate().skip(terms);
@@ -65,6 +65,8 @@ struct Layout {
     id: usize,
     /// The first column with terms.
     terms: usize,
+    /// The header of each column whose terms are not annotations.
+    remarks: Vec<Option<String>>,
 }
 
 impl Layout {
@@ -81,7 +83,19 @@ impl Layout {
         let unnamed = header.is_some_and(|row| row.cell(0).is_err());
         let numbered = unnamed && terms > 1 && first.number(0).is_ok();
         let terms_first = terms == 0 && first.cell(0).is_ok_and(|cell| words(cell).count() == 1);
-        Ok(Self { id: usize::from(numbered || terms_first || head.starts_with(b"#tax_id")), terms })
+        let id = usize::from(numbered || terms_first || head.starts_with(b"#tax_id"));
+        Ok(Self { id, terms, remarks: Vec::new() })
+    }
+
+    /// Beside a column that is named after the ontology, such as `hpo_id`, terms under another name,
+    /// such as `frequency` or `with`, say something about the annotation.
+    fn named(mut self, header: Option<&Row>, ontology: &Ontology) -> Self {
+        let is_ours = |name: &str| ontology.is_mentioned_in(name);
+        if let Some(header) = header.filter(|header| header.cell(self.terms).is_ok_and(is_ours)) {
+            let remark = |name: &str| (!name.is_empty() && !is_ours(name)).then(|| name.to_owned());
+            self.remarks = header.cells().map(remark).collect();
+        }
+        self
     }
 
     fn add(&self, row: &Row, ontology: &Ontology, builder: &mut Builder) -> Result<(), Error> {
@@ -91,9 +105,15 @@ impl Layout {
             cell => (cell, ""),
         };
         let others = row.cells().enumerate().filter(|&(at, _)| at != self.id);
-        let others = others.map(|(_, cell)| cell).chain([beside]);
-        let mut terms: Vec<&str> =
-            others.clone().flat_map(words).filter(|word| ontology.could_be_term(word)).collect();
+        let others = others.chain([(self.terms, beside)]);
+        let mut terms = Vec::new();
+        for (at, cell) in others.clone() {
+            let found = words(cell).filter(|word| ontology.could_be_term(word));
+            match self.remarks.get(at) {
+                Some(Some(name)) => found.for_each(|_| builder.report.other_columns.count(name)),
+                _ => terms.extend(found),
+            }
+        }
         if terms.is_empty() && self.id != self.terms {
             terms.extend(row.cell(self.terms).ok().filter(|cell| !is_placeholder(cell)));
         }
@@ -106,7 +126,7 @@ impl Layout {
             id,
             symbol: symbol.unwrap_or(""),
             evidence: row.cells().skip(self.terms.max(self.id) + 1).find(is_code).unwrap_or(""),
-            negated: others.clone().any(is_not),
+            negated: others.clone().any(|(_, cell)| is_not(cell)),
         };
         builder.add_with(annotation, terms);
         Ok(())

@@ -1,0 +1,90 @@
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use protmetric::{
+    go::{Annotations, Domain},
+    io::{Sample, read_file, table},
+};
+
+use super::Annotated;
+use crate::note;
+
+/// The flags that compare domains, or other groups, in place of proteins.
+#[derive(Clone, Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("by_domain").args(["families", "instances"]))]
+pub struct Groups {
+    /// Compare groups, each with all the terms of its members: rows of a member and its group
+    #[arg(long, value_name = "TABLE", conflicts_with = "by_domain")]
+    pool: Option<PathBuf>,
+    /// Compare the families of a database such as Pfam, each with the terms of all its proteins
+    #[arg(long, value_name = "DATABASE")]
+    families: Option<String>,
+    /// Compare each match of such a family, with the terms of its protein
+    #[arg(long, value_name = "DATABASE")]
+    instances: Option<String>,
+    /// InterProScan's TSV output, which says where the families are [default: the annotations]
+    #[arg(long, value_name = "FILE", requires = "by_domain")]
+    domains: Option<PathBuf>,
+}
+
+/// The entities that the flags ask for.
+#[derive(Clone, Debug)]
+pub struct Grouped {
+    /// The entities and their terms.
+    pub annotations: Annotations,
+    /// Where they lie in their proteins, if they are instances of domains.
+    pub instances: Option<Vec<Domain>>,
+}
+
+impl Groups {
+    /// Pools the proteins that `source` gave, if a flag says so.
+    pub fn apply(&self, proteins: Annotations, source: &Annotated) -> Result<Grouped> {
+        let scan = self.domains.as_ref().unwrap_or(&source.annotations[0]);
+        let (groups, instances) = match (&self.pool, &self.families, &self.instances) {
+            (Some(table), ..) => (proteins.pool(read_members(table, &proteins)?), None),
+            (_, Some(database), _) => {
+                let domains = read_domains(scan, database)?;
+                (proteins.pool(domains.iter().map(|d| (&d.protein, &d.signature))), None)
+            }
+            (.., Some(database)) => {
+                let domains = read_domains(scan, database)?;
+                (proteins.pool(domains.iter().map(|d| (&d.protein, d.id()))), Some(domains))
+            }
+            _ => return Ok(Grouped { annotations: proteins, instances: None }),
+        };
+        let (count, missing) = (groups.entities().len(), &groups.report().missing_members);
+        note(format!("pooled into {count}, {} with no term", groups.report().unannotated.len()));
+        if !missing.is_empty() {
+            note(format!("{} members have no annotations: {}", missing.len(), Sample(missing)));
+        }
+        Ok(Grouped { annotations: groups, instances })
+    }
+}
+
+fn read_members(path: &Path, proteins: &Annotations) -> Result<Vec<(String, String)>> {
+    let (rows, file) = (read_file(path, table::read)?, path.display());
+    let is_known = |row: &table::Row| row.id(0).is_ok_and(|id| proteins.position(id).is_some());
+    ensure!(rows.iter().any(is_known), "{file}: no row starts with an annotated id");
+    // A title has one cell, and a header is the first row with more.
+    let titles = rows.iter().take_while(|row| row.cells().len() < 2 && !is_known(row)).count();
+    let header = usize::from(!is_known(&rows[titles]));
+    if header > 0 {
+        note(format!("{file}: took line {} for a header", rows[titles].line()));
+    }
+    let member = |row: &table::Row| Ok((row.id(0)?.into(), row.id(1)?.into()));
+    let members: Result<_, table::Error> = rows[titles + header..].iter().map(member).collect();
+    members.with_context(|| file.to_string())
+}
+
+fn read_domains(path: &Path, database: &str) -> Result<Vec<Domain>> {
+    let mut domains = read_file(path, Domain::read)
+        .context("domains come from InterProScan's TSV output; name it with --domains")?;
+    let known: BTreeSet<_> = domains.iter().map(|domain| domain.analysis.clone()).collect();
+    domains.retain(|domain| domain.analysis.eq_ignore_ascii_case(database));
+    let known = Vec::from_iter(known).join(", ");
+    ensure!(!domains.is_empty(), "{}: no match is from {database}, only {known}", path.display());
+    Ok(domains)
+}

@@ -1,0 +1,209 @@
+//! The other ways in which entities are alike, to set beside their function.
+
+use std::{num::NonZeroUsize, path::Path};
+
+use anyhow::{Context, Result, bail, ensure};
+use protmetric::{
+    Run, Scorer, Sequence,
+    align::Aligner,
+    eval::Profiles,
+    go::{Annotations, Entity, Model},
+    io::{Ids, Sample, read_file, table},
+    pairwise::{Matrix, adapt},
+};
+use rand::{SeedableRng, seq::index};
+use rand_chacha::ChaCha8Rng;
+
+use super::{Grouped, Scores};
+use crate::{Fasta, ids, note};
+
+/// The flags that bound a study of all pairs.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Sampling {
+    /// Of more sequences or profiles than this, take so many at random
+    #[arg(long, value_name = "N", default_value = "5000")]
+    sample: NonZeroUsize,
+    /// The seed of that choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+impl Sampling {
+    /// Keeps the items of entities that have terms, and of too many a sample.
+    fn join<T>(
+        self,
+        annotations: &Annotations,
+        named: Vec<(String, T)>,
+    ) -> Result<(Vec<&Entity>, Vec<T>)> {
+        Ids::new(named.iter().map(|(id, _)| id.as_str()))?;
+        let (mut joined, mut others) = (Vec::new(), Vec::new());
+        for (id, item) in named {
+            match annotations.get(&id).filter(|entity| !entity.terms().is_empty()) {
+                Some(entity) => joined.push((entity, item)),
+                None => others.push(id),
+            }
+        }
+        let left_out = format!("{} have no usable term: {}", others.len(), Sample(&others));
+        ensure!(joined.len() >= 2, "fewer than two ids are annotated; {left_out}");
+        if !others.is_empty() {
+            note(format!("{} are annotated, and {left_out}", joined.len()));
+        }
+        let (count, most) = (joined.len(), self.sample.get());
+        if count > most {
+            note(format!("took {most} of the {count} at random; --sample takes more"));
+            let mut chosen = vec![false; count];
+            let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+            index::sample(&mut random, count, most).iter().for_each(|at| chosen[at] = true);
+            let mut chosen = chosen.into_iter();
+            joined.retain(|_| chosen.next() == Some(true));
+        }
+        Ok(joined.into_iter().unzip())
+    }
+}
+
+/// Scores of entities by something other than their function.
+#[derive(Debug)]
+pub struct Measured<'a> {
+    /// `sequence`, `scores` or `profiles`.
+    pub name: &'static str,
+    /// What the scores are, for an axis.
+    pub axis: &'static str,
+    entities: Vec<&'a Entity>,
+    values: Values,
+}
+
+#[derive(Debug)]
+enum Values {
+    All(Matrix),
+    Listed(Vec<(usize, usize)>, Vec<f64>),
+}
+
+impl<'a> Measured<'a> {
+    /// Aligns all pairs of a FASTA file, or of the domains that are cut out of it.
+    pub fn sequences(
+        run: Run<'_>,
+        path: &Path,
+        grouped: &'a Grouped,
+        sampling: Sampling,
+    ) -> Result<Self> {
+        let aligner: Aligner = "sw.b62".parse()?;
+        let (mut named, mut blank) = (read_sequences(path, grouped)?, Vec::new());
+        named.retain(|(id, sequence)| {
+            let usable = aligner.has_distances(sequence).unwrap_or(true);
+            blank.extend((!usable).then(|| id.clone()));
+            usable
+        });
+        if !blank.is_empty() {
+            note(format!("left out {} with no known letter: {}", blank.len(), Sample(&blank)));
+        }
+        let (entities, sequences) = sampling
+            .join(&grouped.annotations, named)
+            .with_context(|| path.display().to_string())?;
+        let alignments = aligner.all_pairs(&sequences)?;
+        let values = run.matrix(&adapt::normalise(&alignments, alignments.self_scores())?)?;
+        let axis = "Normalised Smith-Waterman score";
+        Ok(Self { name: "sequence", axis, entities, values: Values::All(values) })
+    }
+
+    /// The mutual information of all pairs in a table of an id and a count for each genome.
+    pub fn profiles(
+        run: Run<'_>,
+        path: &Path,
+        annotations: &'a Annotations,
+        sampling: Sampling,
+    ) -> Result<Self> {
+        let rows = read_file(path, table::read)?;
+        let joined =
+            read_profiles(&rows, annotations).and_then(|named| sampling.join(annotations, named));
+        let (entities, profiles) = joined.with_context(|| path.display().to_string())?;
+        let values = Values::All(run.matrix(&Profiles::new(profiles)?)?);
+        Ok(Self { name: "profiles", axis: "Mutual information, bits", entities, values })
+    }
+
+    /// The pairs that a table lists, which number entities as `annotations` does.
+    pub fn scores(scores: &Scores, annotations: &'a Annotations) -> Self {
+        let (axis, listed) = scores.pairs();
+        let mut used: Vec<usize> = listed.iter().flat_map(|&((x, y), _)| [x, y]).collect();
+        used.sort_unstable();
+        used.dedup();
+        let place = |entity| used.partition_point(|&other| other < entity);
+        let (pairs, values) =
+            listed.into_iter().map(|((x, y), v)| ((place(x), place(y)), v)).unzip();
+        let entities = used.iter().map(|&entity| &annotations.entities()[entity]).collect();
+        Self { name: "scores", axis, entities, values: Values::Listed(pairs, values) }
+    }
+
+    /// These scores and the model's, for each pair that shares a namespace.
+    pub fn beside(&self, run: Run<'_>, model: &Model) -> Result<(Vec<f64>, Vec<f64>)> {
+        let scorer = model.scorer(self.entities.iter().copied())?;
+        ensure!(scorer.rows().left_out().is_empty(), "the model was fitted to other entities");
+        let has_value = |&(_, function): &(f64, f64)| function.is_finite();
+        Ok(match &self.values {
+            Values::Listed(pairs, values) => {
+                values.iter().copied().zip(run.pairs(&scorer, pairs)?).filter(has_value).unzip()
+            }
+            Values::All(matrix) => {
+                let function = run.matrix::<f64>(&scorer)?;
+                let rows = (0..scorer.shape().rows()).flat_map(|row| {
+                    matrix.stored_row(row)[..row].iter().zip(function.stored_row(row))
+                });
+                rows.map(|(&x, &y)| (x, y)).filter(has_value).unzip()
+            }
+        })
+    }
+}
+
+fn read_sequences(path: &Path, grouped: &Grouped) -> Result<Vec<(String, Sequence)>> {
+    let records = Fasta::whole(path).read()?;
+    let Some(domains) = &grouped.instances else {
+        return Ok(records.into_iter().map(|record| (record.id, record.sequence)).collect());
+    };
+    let (proteins, mut named, mut missing) = (Ids::new(ids(&records))?, Vec::new(), Vec::new());
+    for domain in domains {
+        match proteins.find(&domain.protein).map(|at| domain.cut(records[at].sequence.as_bytes())) {
+            Some(Ok(residues)) => named.push((domain.id(), Sequence::new(residues)?)),
+            _ => missing.push(domain.id()),
+        }
+    }
+    if !missing.is_empty() {
+        let (count, shown) = (missing.len(), Sample(&missing));
+        note(format!(
+            "left out {count} domains whose protein is missing or of another length: {shown}"
+        ));
+    }
+    named.sort_unstable();
+    named.dedup();
+    Ok(named)
+}
+
+/// Any count above 0 is presence.
+fn read_profiles(
+    rows: &[table::Row],
+    annotations: &Annotations,
+) -> Result<Vec<(String, Vec<bool>)>> {
+    // Genomes may be named by numbers, so a header is known by its first cell too.
+    let is_data = |row: &table::Row| row.id(0).is_ok_and(|id| annotations.position(id).is_some());
+    let headers = rows.iter().position(is_data).context("no row starts with an annotated id")?;
+    if headers > 0 {
+        note(format!(
+            "the profiles start at line {}, the first with a known id",
+            rows[headers].line()
+        ));
+    }
+    let width = rows[headers].cells().len();
+    ensure!(width > 1, "line {}: no genome follows the id", rows[headers].line());
+    let profile = |row: &table::Row| {
+        let (line, found) = (row.line(), row.cells().len());
+        ensure!(found == width, "line {line} has {found} columns, where others have {width}");
+        let present = (1..width).map(|column| match row.cell(column)? {
+            word if word.eq_ignore_ascii_case("true") => Ok(true),
+            word if word.eq_ignore_ascii_case("false") => Ok(false),
+            word => match row.number(column)? {
+                count if count < 0.0 => bail!("line {line}: {word} is no count"),
+                count => Ok(count > 0.0),
+            },
+        });
+        Ok((row.id(0)?.into(), present.collect::<Result<_>>()?))
+    };
+    rows[headers..].iter().map(profile).collect()
+}

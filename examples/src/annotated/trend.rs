@@ -1,0 +1,101 @@
+use std::io::{self, Write};
+
+use anyhow::Result;
+use protmetric::{
+    eval::{Binned, Exponential, Logistic, spearman},
+    go::Measure,
+    pairwise::Sense,
+    plot::{Chart, Series},
+};
+
+use super::Measured;
+
+/// How a functional score changes with another score.
+#[derive(Clone, Debug)]
+pub struct Trend {
+    against: &'static str,
+    axis: &'static str,
+    measure: Measure,
+    pairs: usize,
+    /// Each of these is `None` where the points do not determine it.
+    spearman: Option<f64>,
+    exponential: Option<Exponential>,
+    logistic: Option<Logistic>,
+    binned: Binned,
+}
+
+impl Trend {
+    /// Correlates all pairs, and fits both curves to the means of the bins with `least` pairs or more.
+    pub fn new(
+        (other, x): (&Measured<'_>, &[f64]),
+        (measure, y): (Measure, &[f64]),
+        [bins, least]: [usize; 2],
+    ) -> Result<Self> {
+        let binned = Binned::new(x, y, bins, least)?;
+        Ok(Self {
+            against: other.name,
+            axis: other.axis,
+            measure,
+            pairs: x.len(),
+            spearman: spearman(x, y).ok(),
+            exponential: Exponential::fit(&binned.means()).ok(),
+            logistic: Logistic::fit(&binned.means()).ok(),
+            binned,
+        })
+    }
+
+    /// Writes a row for each trend, with `NA` for what its points do not determine.
+    pub fn write_fits(trends: &[Self], mut out: impl Write) -> io::Result<()> {
+        writeln!(out, "against\tmeasure\tpairs\tbins\tspearman\tT\tT_r2\tslope\tslope_r2")?;
+        for Self { against, measure, pairs, binned, spearman, exponential, logistic, .. } in trends
+        {
+            let numbers = [
+                *spearman,
+                exponential.map(|fit| fit.decay),
+                exponential.map(|fit| fit.r_squared),
+                logistic.map(|fit| fit.slope()),
+                logistic.map(|fit| fit.r_squared),
+            ];
+            let cells = numbers.map(|number| number.map_or("NA".into(), |n| format!("{n:.4}")));
+            let bins = binned.bins.len();
+            writeln!(out, "{against}\t{measure}\t{pairs}\t{bins}\t{}", cells.join("\t"))?;
+        }
+        Ok(())
+    }
+
+    /// Writes a row for each bin of each trend.
+    pub fn write_bins(trends: &[Self], mut out: impl Write) -> io::Result<()> {
+        writeln!(out, "against\tmeasure\tpairs\tother\tfunction\tdeviation")?;
+        for Self { against, measure, binned, .. } in trends {
+            for bin in &binned.bins {
+                let (count, x, y, deviation) = (bin.count, bin.x, bin.y, bin.deviation);
+                writeln!(out, "{against}\t{measure}\t{count}\t{x}\t{y}\t{deviation}")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The binned means with their standard errors, and the curves. `None` if no bin is full enough.
+    pub fn chart(&self) -> Option<Chart> {
+        let bins = &self.binned.bins;
+        let (from, to) = (bins.first()?.x, bins.last()?.x);
+        let errors = bins.iter().map(|bin| {
+            let error = bin.deviation / (bin.count as f64).sqrt();
+            (bin.x, bin.y - error, bin.y + error)
+        });
+        let y = match self.measure.sense() {
+            Sense::Distance => "Functional distance",
+            Sense::Similarity => "Functional similarity",
+        };
+        let mut chart = Chart::new(self.axis, y).size(220, 170).title(self.measure.to_string());
+        chart =
+            chart.series(Series::points("Mean of a bin", self.binned.means()).intervals(errors));
+        if let Some(fit) = self.exponential {
+            chart = chart.series(Series::curve("Exponential", from, to, |x| fit.at(x)));
+        }
+        if let Some(fit) = self.logistic {
+            chart = chart.series(Series::curve("Logistic", from, to, |x| fit.at(x)));
+        }
+        Some(chart)
+    }
+}

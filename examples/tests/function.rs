@@ -1,0 +1,105 @@
+//! The `function` example, as users run it.
+
+mod common;
+
+use common::{Folder, Printed, data, refusal, run};
+
+const SAMPLE: [&str; 4] =
+    ["--ontology", "examples/data/go-function.obo", "--annotations", "examples/data/human.gaf"];
+
+fn on_sample(arguments: &[&str]) -> Printed {
+    run("function", &[&SAMPLE, arguments].concat())
+}
+
+/// Two namespaces. `a` and `b` have terms in both, `c` and `d` in one each, and `e` in none.
+fn small(folder: &Folder) -> [String; 4] {
+    let stanza = |(term, space, up): (u8, &str, u8)| match up {
+        0 => format!("[Term]\nid: X:{term}\nnamespace: {space}\n"),
+        _ => format!("[Term]\nid: X:{term}\nname: t{term}\nnamespace: {space}\nis_a: X:{up}\n"),
+    };
+    let terms = [(1, "m", 0), (2, "m", 1), (3, "m", 1), (4, "m", 2), (5, "n", 0), (6, "n", 5)];
+    let table = "a\tX:2\tIDA\na\tX:6\tIDA\nb\tX:3\tIEA\nb\tX:6\tIDA\nc\tX:2\tIDA\nd\tX:6\tIDA\ne\tX:1\tIDA\n";
+    let [obo, table] =
+        [folder.file("x.obo", terms.map(stanza).concat()), folder.file("x.tsv", table)];
+    ["--ontology".into(), obo, "--annotations".into(), table]
+}
+
+fn on_small(folder: &Folder, arguments: &[&str]) -> Printed {
+    let files = small(folder);
+    let files = files.each_ref().map(String::as_str);
+    run("function", &[&files[..], &["--measure", "geodesic.direct"], arguments].concat())
+}
+
+#[test]
+fn a_matrix_pairs_and_nearest_agree_under_any_name() {
+    let folder = Folder::new();
+    let ids = folder.file("ids", "gene\nMAPK1\nsp|P24941|CDK2_HUMAN\nCA2\nCA2\nnobody\n");
+    let matrix = on_sample(&["--ids", &ids]);
+    let rows = matrix.rows();
+    assert_eq!(rows[0], ["id", "MAPK1", "sp|P24941|CDK2_HUMAN", "CA2"]);
+    assert!(matrix.notes.contains("nobody"));
+
+    let pairs = folder.file("pairs.csv", "x,y\nP28482,P24941\nP28482,nobody\n");
+    assert_eq!(on_sample(&["--pairs", &pairs]).rows()[1..], [["P28482", "P24941", rows[1][2]]]);
+    let nearest = on_sample(&["--ids", &ids, "--top", "1", "--threads", "1"]);
+    assert_eq!(nearest.rows()[1], ["MAPK1", rows[0][2], rows[1][2]]);
+
+    let paper = on_sample(&["--pairs", &pairs, "--measure", "diffusion.1"]);
+    assert!(paper.rows()[1][2].starts_with("0.2192581"));
+    let phylip = on_sample(&["--ids", &ids, "--format", "phylip"]);
+    assert!(phylip.out.trim_start().starts_with("3\n") && phylip.notes.contains("distances"));
+}
+
+#[test]
+fn what_has_no_value_is_left_out_and_named() {
+    let folder = Folder::new();
+    let matrix = on_small(&folder, &[]);
+    assert_eq!(matrix.out, "id\ta\tb\na\t0\t1.5\nb\t1.5\t0\n");
+    assert!(matrix.notes.contains(": c, d, e"), "{}", matrix.notes);
+
+    let nearest = on_small(&folder, &["--top", "9"]);
+    assert_eq!(nearest.rows().len(), 1 + 2 * 5);
+    assert!(nearest.notes.contains("1 pairs that share no namespace"));
+    let listed = on_small(&folder, &["--pairs", &folder.file("pairs", "c d\nb c\na e\n")]);
+    assert_eq!(listed.out, "x\ty\tvalue\nb\tc\t3\n");
+    assert!(listed.notes.contains("2 pairs that share no namespace"));
+}
+
+#[test]
+fn filters_groups_terms_and_queries() {
+    let folder = Folder::new();
+    let curated = on_small(&folder, &["--aspect", "m", "--exclude-evidence", "IEA"]);
+    assert_eq!(curated.rows()[0], ["id", "a", "c"]);
+    let groups = folder.file("groups", "protein\tfamily\na\t=F\nb\tG\nc\tG\n");
+    let pooled = on_small(&folder, &["--aspect", "m", "--pool", &groups, "--within", "9"]);
+    assert_eq!(pooled.rows()[1], ["'=F", "G", "0.75"]);
+    let terms = on_small(&folder, &["--aspect", "m", "--terms"]);
+    assert_eq!(terms.rows()[2], ["X:2", "2", "0", "3"]);
+    let queries = on_small(&folder, &["--queries", &folder.file("new", "q X:4\n"), "--top", "9"]);
+    assert_eq!(queries.rows()[1..], [["q", "a", "0"], ["q", "c", "0"], ["q", "b", "3"]]);
+    let why = on_small(&folder, &["--pairs", &folder.file("pairs", "b c\n"), "--explain"]);
+    assert_eq!(why.rows()[1], ["b", "c", "3", "m", "b", "X:3", "t3", "X:2", "t2", "3"]);
+}
+
+#[test]
+fn refusals_name_their_cause() {
+    let refused = |arguments: &[&str]| refusal("function", &[&SAMPLE, arguments].concat());
+    assert!(refused(&["--measure", "diffusion"]).contains("diffusion.7"));
+    assert!(refused(&["--aspect", "P"]).contains("molecular_function"));
+    assert!(refused(&["--families", "Pfam"]).contains("--domains"));
+    assert!(refused(&["--ids", "examples/data/smc.fasta"]).contains("unknown id"));
+    let swapped = [SAMPLE[0], SAMPLE[3], SAMPLE[2], SAMPLE[1]];
+    assert!(refusal("function", &swapped).contains("not an ontology"));
+}
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA"]
+fn the_nearest_in_the_human_proteome() {
+    let [obo, gaf] = ["go/go-basic.2026-03-25.obo.gz", "go/goa_human.gaf.gz"].map(data);
+    let arguments =
+        ["--ontology", &obo, "--annotations", &gaf, "--by-symbol", "--aspect", "F", "--top", "3"];
+    let printed = run("function", &arguments);
+    let rows = printed.rows();
+    assert!(rows.len() > 3 * 16_000);
+    assert!(rows.iter().any(|row| row[..2] == ["MAPK1", "MAPK3"]));
+}
