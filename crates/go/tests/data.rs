@@ -79,7 +79,7 @@ fn every_file_of_annotations_is_accounted_for_and_can_be_scored() {
         let scorer =
             model.scorer(entities.iter().filter(|e| !e.terms().is_empty()).take(20)).unwrap();
         assert!(scorer.rows().left_out().is_empty());
-        assert!(scorer.value(0, 0).is_some_and(|own| own > 0.49 && own <= 1.0), "{path}");
+        assert!(scorer.value(0, 0).is_some_and(|own| own > 0.0 && own <= 1.0), "{path}");
     }
 }
 

@@ -90,8 +90,8 @@ proptest! {
             let (kept, mut without) = (scorer.rows().pick(annotations.entities()), 0);
             for (i, x) in kept.iter().enumerate() {
                 for (j, y) in kept[..=i].iter().enumerate() {
-                    let shared: Vec<f64> = plain.iter().filter_map(|plain| plain.entities(x, y)).collect();
-                    let mean = (!shared.is_empty()).then(|| shared.iter().sum::<f64>() / shared.len() as f64);
+                    let shared = plain.iter().filter_map(|plain| Some((plain.entities(x, y)? * plain.weight(), plain.weight())));
+                    let mean = shared.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(sum, total)| sum / total);
                     prop_assert!(close(scorer.value(i, j), mean), "{measure}: {i}, {j}");
                     prop_assert_eq!(scorer.score(i, j).to_bits(), scorer.score(j, i).to_bits());
                     without += u64::from(mean.is_none());
@@ -216,5 +216,5 @@ fn the_default_is_defined_on_a_single_entity() {
     let annotations = Annotations::read("a X:3\n".as_bytes(), &small().0).unwrap();
     let model = Model::fit(&annotations, &Aspect::All, Measure::default()).unwrap();
     let only = &annotations.entities()[0];
-    assert_eq!(model.score(only, only).unwrap(), Some(0.5));
+    assert_eq!(model.score(only, only).unwrap(), Some(0.0));
 }

@@ -4,6 +4,7 @@
 //! always the minimum. For each namespace, `terms` gives the costs between terms, `directed` turns them
 //! into each term's cost to each entity, and `part` sums those over an entity's terms.
 
+mod blend;
 mod classic;
 mod directed;
 mod jaccard;
@@ -20,7 +21,7 @@ pub use references::References;
 pub(crate) use side::Side;
 use terms::TermCosts;
 
-use crate::{Error, Model};
+use crate::{Base, Error, Model};
 
 /// Entities or terms, prepared for the collectors of `protmetric_pairwise`.
 ///
@@ -32,8 +33,24 @@ pub struct Comparison {
     sense: Sense,
     rows: Selection,
     columns: Selection,
-    /// For each namespace: its scorer, and which rows and columns are annotated in it.
-    parts: Vec<(Part, Vec<bool>, Vec<bool>)>,
+    spaces: Vec<Space>,
+}
+
+/// A namespace in which some rows and some columns are annotated.
+struct Space {
+    part: Part,
+    /// What it counts for in the mean over namespaces.
+    weight: f64,
+    /// Whether each row is annotated in it.
+    rows: Vec<bool>,
+    columns: Vec<bool>,
+}
+
+impl Space {
+    /// Whether its costs alone are the scores, if it is the only one.
+    fn is_whole(&self) -> bool {
+        self.weight == 1.0 && !self.rows.contains(&false) && !self.columns.contains(&false)
+    }
 }
 
 impl Comparison {
@@ -49,14 +66,19 @@ impl Comparison {
             Some(columns) => Shape::Cross { rows: rows.len(), columns: columns.len() },
         };
         let columns = columns.unwrap_or(rows);
-        let mut parts = Vec::new();
+        let mut spaces = Vec::new();
         for (space, (x, y)) in rows.spaces.iter().zip(&columns.spaces).enumerate() {
             if !x.direct.items().is_empty() && !y.direct.items().is_empty() {
-                parts.push((part(space)?, x.annotated(), y.annotated()));
+                let weight = match model.measure().base {
+                    Base::Blend => blend::weight(model.graph(), space),
+                    _ => 1.0,
+                };
+                let (rows, columns) = (x.annotated(), y.annotated());
+                spaces.push(Space { part: part(space)?, weight, rows, columns });
             }
         }
         let (rows, columns) = (rows.selection.clone(), columns.selection.clone());
-        Ok(Self { shape, sense: model.measure().sense(), rows, columns, parts })
+        Ok(Self { shape, sense: model.measure().sense(), rows, columns, spaces })
     }
 
     pub(crate) fn square(model: &Model, side: Side) -> Result<Self, Error> {
@@ -83,11 +105,12 @@ impl Comparison {
     /// The score of a pair, or `None` if it shares no namespace or lies outside.
     pub fn value(&self, row: usize, column: usize) -> Option<f64> {
         let inside = row < self.shape.rows() && column < self.shape.columns();
-        let shared = self.parts.iter().filter(|(_, x, y)| inside && x[row] && y[column]);
-        let (sum, count) = shared.fold((0.0, 0.0), |(sum, count), (part, ..)| {
-            (sum + part.cost(row, column), count + 1.0)
+        let shared =
+            self.spaces.iter().filter(|space| inside && space.rows[row] && space.columns[column]);
+        let (sum, total) = shared.fold((0.0, 0.0), |(sum, total), space| {
+            (sum + space.weight * space.part.cost(row, column), total + space.weight)
         });
-        (count > 0.0).then(|| self.sense.rank(sum / count))
+        (total > 0.0).then(|| self.sense.rank(sum / total))
     }
 
     /// The number of pairs that have no value. Within one collection, each counts once.
@@ -95,10 +118,10 @@ impl Comparison {
         let (mut rows, mut columns) =
             (BTreeMap::<Vec<bool>, u64>::new(), BTreeMap::<Vec<bool>, u64>::new());
         for row in 0..self.shape.rows() {
-            *rows.entry(self.parts.iter().map(|part| part.1[row]).collect()).or_default() += 1;
+            *rows.entry(self.spaces.iter().map(|s| s.rows[row]).collect()).or_default() += 1;
         }
         for column in 0..self.shape.columns() {
-            *columns.entry(self.parts.iter().map(|part| part.2[column]).collect()).or_default() +=
+            *columns.entry(self.spaces.iter().map(|s| s.columns[column]).collect()).or_default() +=
                 1;
         }
         let kinds = rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column)));
@@ -111,7 +134,7 @@ impl Comparison {
         let width = block.columns.len();
         costs.resize(out.len(), 0.0);
         out.fill(0.0);
-        for (part, rows, columns) in &self.parts {
+        for Space { part, weight, rows, columns } in &self.spaces {
             part.fill(block, costs);
             let lines =
                 out.chunks_mut(width).zip(costs.chunks(width)).zip(&rows[block.rows.clone()]);
@@ -119,22 +142,22 @@ impl Comparison {
                 for ((sum, &cost), &annotated) in
                     sums.iter_mut().zip(costs).zip(&columns[block.columns.clone()])
                 {
-                    *sum += if annotated { cost } else { 0.0 };
+                    *sum += if annotated { weight * cost } else { 0.0 };
                 }
             }
         }
         for (row, sums) in block.rows.clone().zip(out.chunks_mut(width)) {
-            let counts = &mut costs[..width];
-            counts.fill(0.0);
-            for (.., columns) in self.parts.iter().filter(|part| part.1[row]) {
-                let columns = &columns[block.columns.clone()];
-                counts
-                    .iter_mut()
-                    .zip(columns)
-                    .for_each(|(count, &annotated)| *count += f64::from(annotated));
+            let totals = &mut costs[..width];
+            totals.fill(0.0);
+            for space in self.spaces.iter().filter(|space| space.rows[row]) {
+                for (total, &annotated) in
+                    totals.iter_mut().zip(&space.columns[block.columns.clone()])
+                {
+                    *total += space.weight * f64::from(annotated);
+                }
             }
-            for (sum, &count) in sums.iter_mut().zip(&*counts) {
-                *sum = if count > 0.0 { *sum / count } else { f64::INFINITY };
+            for (sum, &total) in sums.iter_mut().zip(&*totals) {
+                *sum = if total > 0.0 { *sum / total } else { f64::INFINITY };
             }
         }
     }
@@ -161,10 +184,8 @@ impl Scorer for Comparison {
     fn filler(&self) -> Box<dyn Filler + '_> {
         let mut costs = Vec::new();
         Box::new(move |block: &Block, out: &mut [f64]| {
-            match &self.parts[..] {
-                [(part, x, y)] if !x.contains(&false) && !y.contains(&false) => {
-                    part.fill(block, out)
-                }
+            match &self.spaces[..] {
+                [only] if only.is_whole() => only.part.fill(block, out),
                 _ => self.fill_mean(block, out, &mut costs),
             }
             out.iter_mut().for_each(|cost| *cost = self.sense.rank(*cost));

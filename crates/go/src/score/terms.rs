@@ -1,11 +1,8 @@
 use fearless_simd::{Level, dispatch};
-use protmetric_diffusion::{
-    Table,
-    lanes::{Lanes, zip},
-};
+use protmetric_diffusion::{Table, lanes::Lanes};
 use protmetric_pairwise::check_memory;
 
-use super::classic::Classic;
+use super::{blend::Blend, classic::Classic};
 use crate::{Base, Error, Model, Namespace};
 
 /// The costs between some terms of a namespace, exactly symmetric, a strip of columns at a time.
@@ -22,8 +19,7 @@ enum Source {
     Distances(Table),
     Similarities(Table),
     Classic(Classic),
-    /// The cosines, and what scales an IC to at most 1.
-    Blend(Table, f64),
+    Blend(Blend),
 }
 
 impl TermCosts {
@@ -40,15 +36,13 @@ impl TermCosts {
             None => Source::Classic(Classic::new(measure.base, namespace, &nodes)),
             Some(metric) => {
                 check_memory(4 * (nodes.len() as u128).pow(2))?;
-                let nodes = nodes.iter().map(|&node| node as usize);
+                let chosen = nodes.iter().map(|&node| node as usize);
                 if measure.base == Base::Blend {
-                    // With one entity, every IC is 0.
-                    let largest = (namespace.entities().max(2) as f64).ln();
-                    Source::Blend(metric.gram(nodes)?, 1.0 / largest)
+                    Source::Blend(Blend::new(namespace, metric.gram(chosen)?))
                 } else if measure.similarity {
-                    Source::Similarities(metric.gram(nodes)?)
+                    Source::Similarities(metric.gram(chosen)?)
                 } else {
-                    Source::Distances(metric.distances(nodes)?)
+                    Source::Distances(metric.distances(chosen)?)
                 }
             }
         };
@@ -81,13 +75,9 @@ impl TermCosts {
                 table.copy_strip(strip, out);
                 out.as_flattened_mut().iter_mut().for_each(|value| *value = -*value);
             }
-            Source::Blend(cosines, scale) => dispatch!(self.level, _ => {
-                Classic::Resnik.strip(space, &self.nodes, strip, out, scratch);
-                cosines.copy_strip(strip, &mut scratch[..out.len()]);
-                for (out, cosines) in out.iter_mut().zip(&*scratch) {
-                    *out = zip(*out, cosines, |cost, cosine| (cost * scale - cosine) / 2.0);
-                }
-            }),
+            Source::Blend(blend) => {
+                dispatch!(self.level, _ => blend.strip(space, &self.nodes, strip, out, scratch));
+            }
             Source::Classic(classic) => {
                 dispatch!(self.level, _ => classic.strip(space, &self.nodes, strip, out, scratch));
             }

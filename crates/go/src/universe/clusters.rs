@@ -8,7 +8,7 @@ use crate::components::components;
 /// Each node's neighbours, with the number of links to each. A loop counts both its ends.
 type Adjacency = Vec<Vec<(usize, u64)>>;
 
-/// Labels each entity by the first member of its cluster.
+/// Each entity's cluster, numbered in the order of their first members.
 pub(super) fn find(entities: usize, links: &[Link]) -> Vec<usize> {
     let mut graph: Adjacency = vec![Vec::new(); entities];
     for link in links {

@@ -164,13 +164,13 @@ impl Universe {
     }
 }
 
-/// Renumbers groups, which are labelled by their first members, from the largest down.
-fn by_size(firsts: &[usize]) -> Vec<usize> {
-    let mut sizes = vec![0_usize; firsts.len()];
-    firsts.iter().for_each(|&first| sizes[first] += 1);
-    let mut order: Vec<usize> = (0..firsts.len()).collect();
-    order.sort_by_key(|&first| Reverse(sizes[first]));
+/// Renumbers groups from the largest down. Of equals, the one with the lower number stays ahead.
+fn by_size(groups: &[usize]) -> Vec<usize> {
+    let mut sizes = vec![0_usize; groups.len()];
+    groups.iter().for_each(|&group| sizes[group] += 1);
+    let mut order: Vec<usize> = (0..groups.len()).collect();
+    order.sort_by_key(|&group| Reverse(sizes[group]));
     let mut numbers = sizes;
-    order.iter().enumerate().for_each(|(number, &first)| numbers[first] = number);
-    firsts.iter().map(|&first| numbers[first]).collect()
+    order.iter().enumerate().for_each(|(number, &group)| numbers[group] = number);
+    groups.iter().map(|&group| numbers[group]).collect()
 }

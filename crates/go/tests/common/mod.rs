@@ -48,6 +48,11 @@ impl<'a> Plain<'a> {
         plain
     }
 
+    /// What the namespace counts for beside others.
+    pub fn weight(&self) -> f64 {
+        if self.measure.base == Base::Blend { (self.terms.len() as f64).sqrt() } else { 1.0 }
+    }
+
     fn node(&self, term: Term) -> usize {
         self.terms.binary_search(&term).unwrap()
     }
@@ -114,8 +119,12 @@ impl<'a> Plain<'a> {
         let both = self.ic(s) + self.ic(t);
         let lin = if both == 0.0 { f64::from(s == t) } else { 2.0 * resnik / both };
         match self.measure.base {
-            Base::Blend if resnik == 0.0 => on_graph() / 2.0,
-            Base::Blend => (on_graph() + resnik / (self.subgraphs.len() as f64).ln()) / 2.0,
+            Base::Blend => {
+                let rarities = (1.0 - (-self.ic(s)).exp()) * (1.0 - (-self.ic(t)).exp());
+                let share =
+                    if resnik == 0.0 { 0.0 } else { resnik / (self.subgraphs.len() as f64).ln() };
+                (on_graph() * rarities.powf(0.25) + share) / 2.0
+            }
             Base::Resnik => resnik,
             Base::Lin => lin,
             Base::Jiang => 1.0 / (1.0 + both - 2.0 * resnik),
