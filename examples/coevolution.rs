@@ -42,9 +42,9 @@ struct Arguments {
     /// The functional measures; may be repeated
     #[arg(long, value_name = "NAME", default_values = ["lle", "diffusion.7", "laplacian", "geodesic"])]
     measure: Vec<Measure>,
-    /// Cut the range of the other score into so many bins
-    #[arg(long, value_name = "N", default_value_t = 20)]
-    bins: usize,
+    /// Cut the range of the other score into so many bins [default: 10 to 100, by the number of pairs]
+    #[arg(long, value_name = "N")]
+    bins: Option<usize>,
     /// Fit only the bins that hold so many pairs
     #[arg(long, value_name = "N", default_value_t = 10)]
     least: usize,
@@ -88,7 +88,7 @@ fn study(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
     for other in &others {
         for &measure in &arguments.measure {
             let (x, y) = other.beside(run, &Model::new(&graph, measure)?)?;
-            trends.push(Trend::new((other, &x), (measure, &y), [*bins, *least])?);
+            trends.push(Trend::new((other, &x), (measure, &y), (*bins, *least))?);
         }
     }
 

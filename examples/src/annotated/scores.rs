@@ -168,8 +168,12 @@ impl Scores {
     ///
     /// Bit scores are divided by both self-scores, or they would mostly measure length.
     pub fn pairs(&self) -> (&'static str, Vec<(Pair, f64)>) {
-        let listed = self.best.iter().filter(|((x, y), score)| x != y && score.is_finite());
-        let listed: Vec<_> = listed.map(|(&pair, &score)| (pair, score)).collect();
+        let listed =
+            self.best.iter().filter(|((x, y), _)| x != y).map(|(&pair, &score)| (pair, score));
+        let (listed, infinite): (Vec<_>, Vec<_>) = listed.partition(|(_, score)| score.is_finite());
+        if !infinite.is_empty() {
+            note(format!("left out {} pairs with an infinite score", infinite.len()));
+        }
         match self.kind {
             Kind::Other => return ("Score", listed),
             Kind::Z => return ("DALI Z-score", listed),

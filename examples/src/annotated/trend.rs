@@ -29,17 +29,22 @@ impl Trend {
     pub fn new(
         (other, x): (&Measured<'_>, &[f64]),
         (measure, y): (Measure, &[f64]),
-        [bins, least]: [usize; 2],
+        (bins, least): (Option<usize>, usize),
     ) -> Result<Self> {
+        let bins = bins.unwrap_or((x.len().isqrt() / 2).clamp(10, 100));
         let binned = Binned::new(x, y, bins, least)?;
+        let means = binned.means();
+        // A curve whose steepest point lies beside the data shows only a tail, of any slope.
+        let is_seen =
+            |fit: &Logistic| (means[0].0..=means[means.len() - 1].0).contains(&fit.centre);
         Ok(Self {
             against: other.name,
             axis: other.axis,
             measure,
             pairs: x.len(),
             spearman: spearman(x, y).ok(),
-            exponential: Exponential::fit(&binned.means()).ok(),
-            logistic: Logistic::fit(&binned.means()).ok(),
+            exponential: Exponential::fit(&means).ok(),
+            logistic: Logistic::fit(&means).ok().filter(is_seen),
             binned,
         })
     }
