@@ -1,4 +1,4 @@
-use std::{f64::consts::LOG2_E, sync::Arc};
+use std::{f64::consts::LOG2_E, hint::select_unpredictable, sync::Arc};
 
 use super::at_least_zero;
 use crate::{Error, Formula, Measure, Sum, math::log2};
@@ -29,10 +29,10 @@ fn smoothed(alpha: f64) -> impl Measure {
             let (zx, zy) = (x.total + alpha * x.dimension, y.total + alpha * x.dimension);
             // With long words the ratio is so near 1 that what rounding took from it matters.
             let (ratio, excess) = (zy / zx, (y.total - x.total) / zx);
-            let lost = if excess.abs() < 1e-3 { excess - (ratio - 1.0) } else { 0.0 };
+            let lost = select_unpredictable(excess.abs() < 1e-3, excess - (ratio - 1.0), 0.0);
             let divergence = (x.own[0] - y.own[1] - cross) / zx + (log2(ratio) + lost * LOG2_E);
             let same_counts = (dot == x.squares) & (dot == y.squares);
-            if same_counts { 0.0 } else { at_least_zero(divergence) }
+            select_unpredictable(same_counts, 0.0, at_least_zero(divergence))
         },
     )
     .with_own(move |counts| {

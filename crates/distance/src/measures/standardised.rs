@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use protmetric_kword::Counts;
 use protmetric_overlap::Index;
 
@@ -72,7 +72,9 @@ impl Scales {
         if references.len() < 3 {
             return Err(Error::TooFewForVariance(references.len()));
         }
-        let mut spreads = HashMap::<usize, Spread>::default();
+        let entries = references.iter().map(|counts| counts.vector().nnz()).sum::<usize>();
+        let most = entries.min(references[0].space().dimension());
+        let mut spreads = HashMap::<usize, Spread>::with_capacity(most);
         for (word, f) in references.iter().flat_map(frequencies) {
             let spread = spreads.entry(word).or_default();
             let deviation = f - spread.mean;
@@ -90,7 +92,9 @@ impl Scales {
                 (word, (if present == all { mean } else { 0.0 }, 1.0 / variance.sqrt()))
             })
         };
-        let words: HashMap<_, _> = spreads.into_iter().filter_map(scale).collect();
+        // With the same hasher and size, the words go into their table from front to back.
+        let mut words = HashMap::with_capacity_and_hasher(most, spreads.hasher().clone());
+        words.extend(spreads.into_iter().filter_map(scale));
         centred.sort_unstable();
         if words.is_empty() { Err(Error::NoVariance) } else { Ok(Self { words, centred }) }
     }
@@ -104,7 +108,12 @@ impl Scales {
             let scaled = |(word, f)| {
                 self.words.get(&word).map(|(centre, scale)| (word, (f - centre) * scale))
             };
-            let (words, values) = entries.into_iter().filter_map(scaled).unzip();
+            let (mut words, mut values) =
+                (Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()));
+            for (word, value) in entries.into_iter().filter_map(scaled) {
+                words.push(word);
+                values.push(value);
+            }
             CsVec::new(counts.vector().dim(), words, values)
         };
         Vectors { vectors: batch.into_par_iter().map(standardise).collect(), own: Vec::new() }

@@ -1,7 +1,8 @@
 //! Sums of logarithms, as logarithms of products.
 //!
-//! All the columns in which x has one count share a weight, so their factors are multiplied and
-//! one logarithm serves them all. A column then costs a few multiplications.
+//! Σ x·log factor is the logarithm of Π factorˣ. Going down from x's largest count, a running
+//! product takes in the factors of each count, and is multiplied into the result once for each
+//! step. So one logarithm serves the whole pair, and a column costs a few multiplications.
 
 use std::cmp::Reverse;
 
@@ -22,6 +23,47 @@ use crate::{
 /// So many factors below 2⁶⁰ cannot overflow. Then the exponent is moved out, which is exact.
 const FACTORS: usize = 16;
 
+/// Counts above this take a logarithm of their own, in place of so many steps.
+const STEPS: u32 = 100;
+
+/// A number in each lane, as mantissa × 2^exponent.
+#[derive(Clone, Copy)]
+struct Scaled<const L: usize> {
+    mantissas: [f64; L],
+    exponents: [f64; L],
+}
+
+impl<const L: usize> Scaled<L> {
+    const ONE: Self = Self { mantissas: [1.0; L], exponents: [0.0; L] };
+
+    #[inline(always)]
+    fn normalise(&mut self) {
+        for lane in 0..L {
+            let (exponent, mantissa) = split(self.mantissas[lane]);
+            self.exponents[lane] += exponent;
+            self.mantissas[lane] = mantissa;
+        }
+    }
+
+    /// Multiplies by a power of a normalised number.
+    #[inline(always)]
+    fn multiply(&mut self, by: &Self, power: u32) {
+        for _ in 0..power {
+            for lane in 0..L {
+                self.mantissas[lane] *= by.mantissas[lane];
+                self.exponents[lane] += by.exponents[lane];
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_logarithm(&self, weight: f64, sums: &mut [f64; L]) {
+        for lane in 0..L {
+            sums[lane] += weight * log2_scaled(self.exponents[lane], self.mantissas[lane]);
+        }
+    }
+}
+
 pub(super) struct LogProduct<R, F> {
     pub(super) rate: R,
     pub(super) factor: F,
@@ -35,46 +77,59 @@ impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> LogProduct<R, F> {
         )
     }
 
-    /// Adds the terms of `columns`, in all of which x has the same count, to each lane.
+    /// The sum in each lane, given x's columns by their counts, from the largest down.
     #[inline(always)]
-    fn add_level<'a, T, C: Number, const L: usize>(
+    fn sum<'a, T: 'a, C: Number, const L: usize>(
         &self,
-        sums: &mut [f64; L],
-        (x, totals): (Entry, &[f64; L]),
-        columns: &'a [T],
-        cells: impl Fn(&'a T) -> &'a [C; L],
+        (x_total, totals): (f64, &[f64; L]),
+        levels: impl Iterator<Item = (u32, &'a [T])>,
+        cells: impl Fn(&T) -> [C; L],
+    ) -> [f64; L] {
+        let (mut sums, mut running, mut result, mut above) =
+            ([0.0; L], Scaled::ONE, Scaled::ONE, 0_u32);
+        for (count, columns) in levels {
+            result.multiply(&running, above.saturating_sub(count));
+            let mut rates = [0.0; L];
+            for lane in 0..L {
+                rates[lane] = (self.rate)(entry(count, x_total), totals[lane]);
+            }
+            for columns in columns.chunks(FACTORS) {
+                self.take_in(&mut running.mantissas, &rates, columns, &cells);
+                running.normalise();
+            }
+            if count > STEPS {
+                std::mem::replace(&mut running, Scaled::ONE).add_logarithm(count.into(), &mut sums);
+            } else {
+                above = count;
+            }
+        }
+        result.multiply(&running, above);
+        result.add_logarithm(1.0, &mut sums);
+        sums
+    }
+
+    #[inline(always)]
+    fn take_in<T, C: Number, const L: usize>(
+        &self,
+        products: &mut [f64; L],
+        rates: &[f64; L],
+        columns: &[T],
+        cells: impl Fn(&T) -> [C; L],
     ) {
-        let (mut rates, mut products, mut exponents) = ([0.0; L], [1.0; L], [0.0; L]);
-        for lane in 0..L {
-            rates[lane] = (self.rate)(x, totals[lane]);
-        }
-        for (index, columns) in columns.chunks(FACTORS).enumerate() {
-            if index > 0 {
-                for lane in 0..L {
-                    let (exponent, mantissa) = split(products[lane]);
-                    exponents[lane] += exponent;
-                    products[lane] = mantissa;
-                }
-            }
-            // The lanes outnumber the registers, so each load of a product serves four columns.
-            let (fours, rest) = columns.as_chunks::<4>();
-            for [a, b, c, d] in fours {
-                let (a, b, c, d) = (*cells(a), *cells(b), *cells(c), *cells(d));
-                for lane in 0..L {
-                    let factor = |cells: &[C; L]| (self.factor)(cells[lane].real(), rates[lane]);
-                    products[lane] =
-                        products[lane] * factor(&a) * factor(&b) * factor(&c) * factor(&d);
-                }
-            }
-            for column in rest {
-                let cells = *cells(column);
-                for lane in 0..L {
-                    products[lane] *= (self.factor)(cells[lane].real(), rates[lane]);
-                }
+        // The lanes outnumber the registers, so each load of a product serves two columns.
+        let (twos, rest) = columns.as_chunks::<2>();
+        for [a, b] in twos {
+            let (a, b) = (cells(a), cells(b));
+            for lane in 0..L {
+                let factor = |cells: &[C; L]| (self.factor)(cells[lane].real(), rates[lane]);
+                products[lane] = products[lane] * factor(&a) * factor(&b);
             }
         }
-        for lane in 0..L {
-            sums[lane] += x.count * log2_scaled(exponents[lane], products[lane]);
+        if let [last] = rest {
+            let cells = cells(last);
+            for lane in 0..L {
+                products[lane] *= (self.factor)(cells[lane].real(), rates[lane]);
+            }
         }
     }
 }
@@ -92,14 +147,10 @@ where
         if pair.route == Route::Postings {
             return self.terms().pair_sum(pair);
         }
-        let mut shared: Vec<_> = pair.shared.iter().map(|&[x, y]| (x, [y])).collect();
-        shared.sort_by_key(|counts| Reverse(counts.0));
-        let mut sum = [0.0];
-        for level in shared.chunk_by(|a, b| a.0 == b.0) {
-            let x = entry(level[0].0, pair.moments[0].total);
-            self.add_level(&mut sum, (x, &[pair.moments[1].total]), level, |counts| &counts.1);
-        }
-        sum[0]
+        let mut shared = pair.shared.clone();
+        shared.sort_by_key(|counts| Reverse(counts[0]));
+        let levels = shared.chunk_by(|a, b| a[0] == b[0]).map(|level| (level[0][0], level));
+        self.sum((pair.moments[0].total, &[pair.moments[1].total]), levels, |counts| [counts[1]])[0]
     }
 
     fn scatter(&self) -> Option<&dyn Scatter<u32>> {
@@ -133,11 +184,12 @@ impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> Fold<u32> for LogProduct<
         x: &Row,
         panel: &Panel<'_, C, L>,
     ) -> [f64; L] {
-        let mut sums = [0.0; L];
-        for (count, columns) in x.ranked().levels() {
-            let level = (entry(count, x.moments.total), &panel.totals);
-            self.add_level(&mut sums, level, columns, |&column| &panel.cells[column as usize]);
-        }
-        sums
+        let totals = (x.moments.total, &panel.totals);
+        self.sum(
+            totals,
+            x.ranked().levels(),
+            #[inline(always)]
+            |&column| panel.cells[column as usize],
+        )
     }
 }

@@ -79,7 +79,7 @@ impl Sum {
         Self::new(terms::Terms(term))
     }
 
-    /// Σ x·log₂ factor(y, rate(x, total of y)), with one logarithm for all columns of equal x.
+    /// Σ x·log₂ factor(y, rate(x, total of y)), with one logarithm for all the columns.
     ///
     /// `factor` must lie between 2⁻⁶⁰ and 2⁶⁰, and be 1 where y is 0.
     pub fn log_product(
