@@ -30,7 +30,7 @@ struct Arguments {
     #[arg(long, value_name = "FASTA")]
     against: Option<PathBuf>,
     /// A word measure (cos.3, gsm.3.b40), a kernel (mismatch.5.1) or an aligner (sw.b62)
-    #[arg(long, value_name = "NAME", default_value = "cos.4")]
+    #[arg(long, value_name = "NAME", default_value = "segment")]
     measure: Method,
     /// Leave a kernel unnormalised
     #[arg(long)]
