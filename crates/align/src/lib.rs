@@ -19,6 +19,7 @@
 //! | To find relatives, also by one shared domain | `sw.b62` | The best local score (Smith and Waterman 1981) |
 //! | To compare from end to end | `nw.b62` | The best global score (Needleman and Wunsch 1970) |
 //! | To find remote relatives with a classifier | `la.b62` | The [local alignment kernel](Mode::LocalSum) |
+//! | Where a hit lies, and whether it is chance | [`Significance`] | Its region and E-value |
 //! | A tree | `sw.b62` and [`Alignments::into_distances`] | −ln of the normalised score |
 //! | Sequence identity | `identity.b62` | 1 − identical / aligned pairs |
 //! | A set without near copies | [`Aligner::reduce_redundancy`] | A representative for each sequence |
@@ -41,6 +42,7 @@ mod redundancy;
 mod region;
 mod scheme;
 mod scorer;
+mod significance;
 mod solver;
 
 pub use aligner::{Aligner, Mode};
@@ -51,3 +53,4 @@ pub use method::Method;
 pub use redundancy::Representatives;
 pub use region::Region;
 pub use scorer::{Alignments, DISTANCE_CAP, References};
+pub use significance::Significance;
