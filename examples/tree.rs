@@ -1,3 +1,196 @@
-//! The tree example.
+//! Builds a neighbor-joining tree from sequences or from a distance matrix, and prints it as Newick.
+//!
+//! ```text
+//! cargo run --release --example tree -- examples/data/smc.fasta --bootstrap 100 --plot smc.svg
+//! ```
 
-fn main() {}
+use std::{
+    collections::HashSet,
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use protmetric::{
+    Method, Run, Scorer,
+    io::{Ids, Output, matrix, read_file},
+    pairwise::Sense,
+    phylo::{NegativeBranches, NeighborJoining, Tree, newick},
+    trees::{self, Builder, Resampling},
+};
+use protmetric_examples::{
+    Fasta, Program, ids, keep_usable,
+    labels::{Colours, LabelSource},
+    note, save,
+};
+
+/// Builds a neighbor-joining tree, rooted at its midpoint, and prints it as Newick.
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    fasta: Fasta,
+    /// The input is a matrix of distances, as PHYLIP or TSV, in place of sequences
+    #[arg(long, conflicts_with_all = ["measure", "bootstrap", "ids"])]
+    distances: bool,
+    /// Any measure that compare takes; the default is in substitutions per site
+    #[arg(long, value_name = "NAME", default_value = "divergence")]
+    measure: Method,
+    /// Give each branch its support, in percent of N resamplings
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    bootstrap: usize,
+    /// The same seed gives the same supports
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The windows in a resampled block; fewer overstate support
+    #[arg(long, value_name = "N", default_value_t = Resampling::default().block)]
+    block: usize,
+    /// Give the majority consensus of the resamplings in place of the tree
+    #[arg(long, requires = "bootstrap")]
+    consensus: bool,
+    /// Set negative branch lengths to 0
+    #[arg(long)]
+    clamp: bool,
+    /// Root the tree beside this leaf; repeat it for a clade
+    #[arg(long, value_name = "ID")]
+    outgroup: Vec<String>,
+    /// Leave the tree without a root
+    #[arg(long, conflicts_with = "outgroup")]
+    unrooted: bool,
+    /// Report the Robinson-Foulds distance to this tree
+    #[arg(long, value_name = "NEWICK")]
+    reference: Option<PathBuf>,
+    /// Draw the tree, coloured by label
+    #[arg(long, value_name = "SVG")]
+    plot: Option<PathBuf>,
+    /// Draw it without branch lengths, which opens a tree that looks like a star
+    #[arg(long, requires = "plot")]
+    cladogram: bool,
+    /// Draw it round a circle
+    #[arg(long, requires = "plot")]
+    circular: bool,
+    /// Draw the distances, in the order of the leaves
+    #[arg(long, value_name = "SVG")]
+    heat_map: Option<PathBuf>,
+    #[command(flatten)]
+    labels: LabelSource,
+    #[command(flatten)]
+    program: Program,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    arguments.program.run(|run, out| {
+        let negative =
+            if arguments.clamp { NegativeBranches::Clamp } else { NegativeBranches::Keep };
+        let joining = NeighborJoining::new().negative_branches(negative).with_run(run);
+        if arguments.distances {
+            of_matrix(&arguments, joining, out)
+        } else {
+            of_sequences(&arguments, joining, run, out)
+        }
+    })
+}
+
+fn of_sequences(
+    arguments: &Arguments,
+    joining: NeighborJoining<'_>,
+    run: Run<'_>,
+    out: &mut Output,
+) -> Result<()> {
+    let &Arguments { ref measure, bootstrap: replicates, seed, block, .. } = arguments;
+    let records = keep_usable(measure, arguments.fasta.read()?);
+    let names = ids(&records);
+    let colours = arguments.labels.colours(&names, &records)?;
+
+    let builder = Builder::new(measure, &records, &names).joining(joining);
+    let mut tree = builder.tree()?;
+    if replicates > 0 {
+        let trees = builder.replicates(Resampling { replicates, seed, block })?;
+        tree = if arguments.consensus {
+            Tree::majority_consensus(&trees)?
+        } else {
+            tree.with_support(&trees)?
+        };
+    }
+    let distances = || Ok(run.matrix::<f64>(&measure.distances(&records)?)?);
+    report(arguments, &tree, &names, &colours, distances, out)
+}
+
+fn of_matrix(arguments: &Arguments, joining: NeighborJoining<'_>, out: &mut Output) -> Result<()> {
+    let path = &arguments.fasta.path;
+    let matrix::Labelled { matrix, row_ids, .. } =
+        read_file(path, |text| matrix::read(text, Sense::Distance))?;
+    let names: Vec<_> = row_ids.iter().map(String::as_str).collect();
+    let tree = joining.build(&matrix, &names)?;
+    for (item, name) in names.iter().enumerate() {
+        let own = matrix.score(item, item);
+        ensure!(
+            own.abs() < 1e-6,
+            "{}: {name} scores {own} against itself, so these are not distances",
+            path.display()
+        );
+    }
+    report(arguments, &tree, &names, &arguments.labels.colours(&names, &[])?, || Ok(&matrix), out)
+}
+
+/// Roots the tree, compares it, draws it and prints it.
+fn report<S: Scorer>(
+    arguments: &Arguments,
+    tree: &Tree,
+    names: &[&str],
+    colours: &Colours<'_>,
+    distances: impl FnOnce() -> Result<S>,
+    out: &mut Output,
+) -> Result<()> {
+    let index = Ids::new(names.iter().copied())?;
+    let spelt =
+        arguments.outgroup.iter().map(|id| index.find(id).map_or(id.as_str(), |at| names[at]));
+    let tree = match &spelt.collect::<Vec<_>>()[..] {
+        [] if arguments.unrooted => tree.clone(),
+        [] => tree.rooted_at_midpoint()?,
+        outgroup => tree.rooted_at_outgroup(outgroup)?,
+    };
+    if let Some(path) = &arguments.reference {
+        compare(&tree, path)?;
+    }
+    if let Some(path) = &arguments.plot {
+        let figure = trees::figure(&tree, |name| colours.of(name));
+        let figure = if arguments.cladogram { figure.cladogram() } else { figure };
+        let svg = if arguments.circular { figure.circular() } else { figure }.to_svg()?;
+        save(path, |out| Ok(out.write_all(svg.as_bytes())?))?;
+    }
+    if let Some(path) = &arguments.heat_map {
+        let map = trees::heat_map(&tree, &distances()?, names, |name| colours.of(name));
+        save(path, |out| Ok(out.write_all(map.quantity("Distance").to_svg()?.as_bytes())?))?;
+    }
+    Ok(writeln!(out, "{tree}")?)
+}
+
+/// Notes how far a tree is from the one in a file, on the leaves that both have.
+fn compare(tree: &Tree, path: &Path) -> Result<()> {
+    let reference = read_file(path, newick::read)?;
+    let [ours, theirs] =
+        [tree, &reference].map(|tree| tree.leaves().map(|leaf| leaf.1).collect::<HashSet<_>>());
+    let shared = tree.pruned(|name| theirs.contains(name)).ok();
+    let shared = shared
+        .with_context(|| format!("{}: no leaf has one of the tree's names", path.display()))?;
+    let (leaves, lone) = (shared.leaves().count(), ours.symmetric_difference(&theirs).count());
+    if lone > 0 {
+        ensure!(
+            leaves >= 4,
+            "{}: it shares {leaves} leaves with the tree, and splits need 4",
+            path.display()
+        );
+        note(format!("compared on the {leaves} leaves of both trees; {lone} are in only one"));
+    }
+    let splits = shared.robinson_foulds(&reference.pruned(|name| ours.contains(name))?)?;
+    note(format!(
+        "Robinson-Foulds distance {}, normalised {:.4}; {} splits are shared",
+        splits.distance(),
+        splits.normalised(),
+        splits.shared
+    ));
+    Ok(())
+}

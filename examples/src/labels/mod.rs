@@ -1,6 +1,9 @@
 //! Labels, from the second word of FASTA headers or from a table.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result, ensure};
 use protmetric::{
@@ -31,6 +34,42 @@ impl LabelSource {
         );
         note_unlabelled(&ids(records), &labels);
         Ok(labels)
+    }
+
+    /// The records that have a label, and their labels.
+    pub fn keep_labelled(&self, records: Vec<Record>) -> Result<(Vec<Record>, Vec<String>)> {
+        let labels = self.read(&records)?;
+        Ok(records
+            .into_iter()
+            .zip(labels)
+            .filter_map(|(record, label)| Some((record, label?)))
+            .unzip())
+    }
+
+    /// The labels to colour a figure by: the table's, or else the second words of any records.
+    ///
+    /// Second words are often just names, so they serve only if they form groups.
+    pub fn colours<'a>(&self, ids: &[&'a str], records: &[Record]) -> Result<Colours<'a>> {
+        let labels = match &self.labels {
+            Some(path) => read_table(path, ids)?,
+            None => {
+                let labels = from_headers(records);
+                let classes = labels.iter().collect::<HashSet<_>>().len();
+                if classes > 1 && 2 * classes <= labels.len() { labels } else { Vec::new() }
+            }
+        };
+        Ok(Colours(ids.iter().zip(labels).filter_map(|(&id, label)| Some((id, label?))).collect()))
+    }
+}
+
+/// Labels by id, from [`LabelSource::colours`].
+#[derive(Clone, Debug)]
+pub struct Colours<'a>(HashMap<&'a str, String>);
+
+impl Colours<'_> {
+    /// The label of an id, which is empty if it has none.
+    pub fn of(&self, id: &str) -> &str {
+        self.0.get(id).map_or("", String::as_str)
     }
 }
 
