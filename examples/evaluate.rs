@@ -1,3 +1,147 @@
-//! The evaluate example.
+//! Tells which measure best separates labelled proteins, beside what their lengths alone can do.
+//!
+//! ```text
+//! cargo run --release --example evaluate -- examples/data/families.fasta --measure gsm.2 --measure sw.b62
+//! ```
 
-fn main() {}
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use clap::Parser;
+use protmetric::{
+    Method, Run,
+    align::Aligner,
+    eval::{Bootstrap, Hierarchy},
+    fasta::Record,
+    io::{Output, table::escape},
+    study::{self, Study, Sweep, Verdict},
+};
+use protmetric_examples::{Fasta, Program, keep_usable, labels::LabelSource, note, save};
+
+/// Scores how well measures rank the pairs that share a label, at each level of dotted labels.
+#[derive(Parser)]
+struct Arguments {
+    #[command(flatten)]
+    fasta: Fasta,
+    #[command(flatten)]
+    labels: LabelSource,
+    /// Any measure that compare takes; may be repeated [default: gsm.2, fold, segment and sw.b62]
+    #[arg(long, value_name = "NAME")]
+    measure: Vec<Method>,
+    /// Also try every word measure for k = 1 to 4 and both aligners, under ten matrices
+    #[arg(long)]
+    sweep: bool,
+    /// Resample the proteins N times, for 95% intervals [default: 200, or 0 in a sweep]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
+    bootstrap: Option<u32>,
+    /// The same seed gives the same intervals
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// First leave out each protein that has this share of identity, such as 0.4, with a longer one
+    #[arg(long, value_name = "IDENTITY")]
+    reduce: Option<f64>,
+    /// List there which protein stands for each
+    #[arg(long, value_name = "TABLE", requires = "reduce")]
+    representatives: Option<PathBuf>,
+    /// Draw the ROC curves; in a sweep, DAUC and MAUC at the first level
+    #[arg(long, value_name = "SVG")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    program: Program,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    arguments.program.run(|run, out| evaluate(&arguments, run, out))
+}
+
+fn evaluate(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
+    let mut methods = arguments.measure.clone();
+    if methods.is_empty() && !arguments.sweep {
+        methods = vec!["gsm.2".parse()?, "fold".parse()?, "segment".parse()?, "sw.b62".parse()?];
+    }
+    // Every measure meets the same pairs, so a protein that one cannot use is left out of all.
+    let most_demanding: Option<Method> = arguments.sweep.then(|| "cos.4".parse()).transpose()?;
+    let mut records = arguments.fasta.read()?;
+    for method in methods.iter().chain(&most_demanding) {
+        records = keep_usable(method, records);
+    }
+    let (mut records, mut labels) = arguments.labels.keep_labelled(records)?;
+    if let Some(identity) = arguments.reduce {
+        let aligner: Aligner = "identity.b62".parse()?;
+        let stand_ins = aligner.reduce_redundancy(&records, identity, run)?;
+        if let Some(path) = &arguments.representatives {
+            save_representatives(path, &records, stand_ins.as_slice())?;
+        }
+        let chosen = stand_ins.selection();
+        note(format!("kept {} of {} at {identity} identity", chosen.kept().len(), records.len()));
+        (records, labels) = (chosen.pick(records), chosen.pick(labels));
+    }
+
+    let replicates = arguments.bootstrap.unwrap_or(if arguments.sweep { 0 } else { 200 }) as usize;
+    let bootstrap = (replicates > 0).then_some(Bootstrap { replicates, seed: arguments.seed });
+    let hierarchy = Hierarchy::new(&labels);
+    let study = Study::new(run, &records, &hierarchy, bootstrap)?;
+    for level in (1..=hierarchy.depth()).filter(|&level| study.control().at(level).is_none()) {
+        note(format!("left out level {level}, where the labels are all equal or all different"));
+    }
+    let verdicts = [vec![study.control().clone()], study.judge(&methods)?].concat();
+    let sweep = arguments.sweep.then(|| study.sweep()).transpose()?;
+
+    if let Some(path) = &arguments.plot {
+        let figure = match &sweep {
+            Some(sweep) => sweep.figure(&study.control().levels[0]),
+            None => study::roc_figure(&verdicts),
+        };
+        save(path, |out| Ok(out.write_all(figure.to_svg()?.as_bytes())?))?;
+    }
+    let header = "measure level auc low high gain gain_low gain_high roc50 precision nearest";
+    let more = if sweep.is_some() { "\tdauc\tmauc" } else { "" };
+    writeln!(out, "{}{more}", header.replace(' ', "\t"))?;
+    let mut verdicts = verdicts.iter().chain(sweep.iter().flat_map(Sweep::verdicts));
+    verdicts.try_for_each(|verdict| write_rows(out, verdict, study.control(), sweep.as_ref()))
+}
+
+/// A row for each level, and one for their mean.
+fn write_rows(
+    out: &mut Output,
+    verdict: &Verdict,
+    control: &Verdict,
+    sweep: Option<&Sweep>,
+) -> Result<()> {
+    let name = &verdict.name;
+    let mut write = |level: &str, values: &[Option<f64>]| {
+        let cell = |column| {
+            values.get(column).copied().flatten().map_or("NA".into(), |v: f64| format!("{v:.4}"))
+        };
+        let cells: Vec<_> = (0..if sweep.is_some() { 11 } else { 9 }).map(cell).collect();
+        writeln!(out, "{}\t{level}\t{}", escape(name), cells.join("\t"))
+    };
+    for at in &verdict.levels {
+        let (low, high) = at.intervals.map(|intervals| intervals.auc).unzip();
+        let (gain_low, gain_high) = at.intervals.map(|intervals| intervals.gain).unzip();
+        let areas = [Some(at.auc), low, high, Some(at.gain), gain_low, gain_high];
+        let others = [at.roc50, at.average_precision, at.nearest].map(Some);
+        let swept = [Sweep::dauc, Sweep::mauc].map(|value| value(sweep?, name, at.level));
+        write(&at.level.to_string(), &[&areas[..], &others, &swept].concat())?;
+    }
+    if verdict.levels.len() > 1 {
+        let auc = verdict.mean_auc();
+        write("mean", &[Some(auc), None, None, Some(auc - control.mean_auc())])?;
+    }
+    Ok(())
+}
+
+fn save_representatives(path: &Path, records: &[Record], stand_ins: &[usize]) -> Result<()> {
+    save(path, |out| {
+        writeln!(out, "id\trepresentative")?;
+        for (record, &stand_in) in records.iter().zip(stand_ins) {
+            writeln!(out, "{}\t{}", escape(&record.id), escape(&records[stand_in].id))?;
+        }
+        Ok(())
+    })
+}
