@@ -1,0 +1,78 @@
+//! The `assign` example, as users run it.
+
+mod common;
+
+use common::{Folder, data, refusal, root, run};
+use protmetric::fasta;
+
+const FAMILIES: &str = "examples/data/families.fasta";
+const HUMAN: &str = "examples/data/human.fasta";
+
+#[test]
+fn every_query_gets_a_row_in_order() {
+    let (folder, known) = (Folder::new(), fasta::read_file(root().join(FAMILIES)).unwrap());
+    let (id, label, text) = (&*known[0].id, known[0].label().unwrap(), known[0].sequence.as_str());
+    let reversed: String = text.chars().rev().collect();
+    let queries = folder
+        .file("queries", format!(">=part\n{}\n>empty\n>reversed\n{reversed}\n", &text[10..70]));
+
+    let printed = run("assign", &[&queries, "--against", FAMILIES]);
+    let rows = printed.rows();
+    assert!(rows.len() == 4 && rows.iter().all(|row| row.len() == 13));
+    assert_eq!(rows[0][..2], ["id", "label"]);
+    assert_eq!(
+        (&rows[1][..3], &rows[1][5..10]),
+        (&["'=part", label, id][..], &["1", "60", "11", "70", "1.000"][..])
+    );
+    assert_eq!(
+        [&rows[2][..2], &rows[3][..2]],
+        [["empty", "unassigned"], ["reversed", "unassigned"]]
+    );
+
+    let labels = folder.file("labels", format!("{id},my family\n"));
+    let relabelled = run("assign", &[&queries, "--against", FAMILIES, "--labels", &labels]);
+    assert_eq!(relabelled.rows()[1][1], "my family");
+    assert!(relabelled.notes.contains("95 of 96 have no label"));
+    let strict = run("assign", &[&queries, "--against", FAMILIES, "--evalue", "1e-99"]);
+    assert!(strict.notes.contains("assigned 0 of 3"));
+    assert!(
+        refusal("assign", &[&queries, "--against", FAMILIES, "--evalue", "0"]).contains("above 0")
+    );
+}
+
+#[test]
+fn terms_pass_to_a_copy_of_an_annotated_protein() {
+    let (folder, known) = (Folder::new(), fasta::read_file(root().join(HUMAN)).unwrap());
+    let queries = folder.file("queries", format!(">copy\n{}\n>scrap\nMKV\n", known[0].sequence));
+    let terms = folder
+        .file("terms", format!("{}\tGO:0005524\n{}\tGO:0003677\n", known[0].id, known[200].id));
+    let ontology = ["--ontology", "examples/data/go-function.obo", "--annotations", &terms];
+
+    let printed = run("assign", &[&[&queries, "--against", HUMAN], &ontology[..]].concat());
+    let rows = printed.rows();
+    assert_eq!(
+        (rows.len(), &rows[1][..2], rows[1][4]),
+        (3, &["copy", "GO:0005524"][..], "ATP binding")
+    );
+    assert!(rows[1][2].parse::<f64>().unwrap() > 0.9);
+    assert_eq!(rows[2][..2], ["scrap", "unassigned"]);
+    let strangers =
+        refusal("assign", &[&[&queries, "--against", FAMILIES], &ontology[..]].concat());
+    assert!(strangers.contains("none of the references"));
+}
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA"]
+fn e_coli_has_eleven_members_and_one_paralogue() {
+    let path = data("go/E_coli_K12.faa.gz");
+    let proteome = fasta::read_file(&path).unwrap();
+    for candidates in ["128", "16"] {
+        let printed = run("assign", &[&path, "--against", FAMILIES, "--candidates", candidates]);
+        let rows = printed.rows();
+        let assigned = rows[1..].iter().zip(&proteome).filter(|(row, _)| row[1] != "unassigned");
+        let (members, others): (Vec<_>, Vec<_>) = assigned
+            .partition(|(row, record)| record.label() == Some(&format!("{}_ECOLI", row[1])));
+        assert_eq!((rows.len(), members.len()), (1 + proteome.len(), 11));
+        assert!(others.iter().map(|other| other.1.label()).eq([Some("EFPL_ECOLI")]), "{others:?}");
+    }
+}
