@@ -22,7 +22,7 @@ struct Arguments {
     #[arg(default_values = ["blend", "diffusion.7", "laplacian", "lle", "geodesic"])]
     measures: Vec<Measure>,
     /// Bootstrap samples for each interval
-    #[arg(long, default_value_t = 500)]
+    #[arg(long, default_value_t = 200)]
     replicates: usize,
 }
 
@@ -106,7 +106,7 @@ fn main() -> Result<()> {
 
 fn bounded(value: f64, replicates: &Replicates) -> Result<String> {
     let (low, high) = replicates.interval(0.95)?;
-    Ok(format!("{value:.3} ({low:.3} to {high:.3})"))
+    Ok(format!("{value:.4} ({low:.3} to {high:.3})"))
 }
 
 fn read_pairs(

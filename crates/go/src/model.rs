@@ -9,8 +9,8 @@ use crate::{
 
 /// A measure fitted to a unified graph. It scores terms and entities, also ones that it has not seen.
 ///
-/// Over several namespaces, a score is the mean over those in which both sides are annotated (a weighted
-/// one, for `blend`). A term
+/// Over several namespaces, a score is the mean over those in which both sides are annotated ([`Base::Blend`]
+/// has a mean of its own). A term
 /// that the graph lacks counts as its [stand-ins](UnifiedGraph::stand_ins). A score has the same bits
 /// whichever method gives it and whatever else is compared. Clones share the model.
 ///

@@ -4,7 +4,7 @@ mod common;
 
 use common::Plain;
 use proptest::{prelude::*, test_runner::RngSeed};
-use protmetric_go::{Annotations, Aspect, Entity, Error, Measure, Model, Ontology, Term};
+use protmetric_go::{Annotations, Aspect, Base, Entity, Error, Measure, Model, Ontology, Term};
 use protmetric_pairwise::{Block, Run, Scorer};
 
 const NAMES: [&str; 22] = [
@@ -90,8 +90,10 @@ proptest! {
             let (kept, mut without) = (scorer.rows().pick(annotations.entities()), 0);
             for (i, x) in kept.iter().enumerate() {
                 for (j, y) in kept[..=i].iter().enumerate() {
-                    let shared = plain.iter().filter_map(|plain| Some((plain.entities(x, y)? * plain.weight(), plain.weight())));
-                    let mean = shared.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(sum, total)| sum / total);
+                    let power = if measure.base == Base::Blend { 2.0 } else { 1.0 };
+                    let raise = |score: f64, power: f64| score.abs().powf(power).copysign(score);
+                    let shared = plain.iter().filter_map(|plain| Some((raise(plain.entities(x, y)?, power) * plain.weight(), plain.weight())));
+                    let mean = shared.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(sum, total)| raise(sum / total, 1.0 / power));
                     prop_assert!(close(scorer.value(i, j), mean), "{measure}: {i}, {j}");
                     prop_assert_eq!(scorer.score(i, j).to_bits(), scorer.score(j, i).to_bits());
                     without += u64::from(mean.is_none());
@@ -216,5 +218,5 @@ fn the_default_is_defined_on_a_single_entity() {
     let annotations = Annotations::read("a X:3\n".as_bytes(), &small().0).unwrap();
     let model = Model::fit(&annotations, &Aspect::All, Measure::default()).unwrap();
     let only = &annotations.entities()[0];
-    assert_eq!(model.score(only, only).unwrap(), Some(0.0));
+    assert!(close(model.score(only, only).unwrap(), Some(0.5_f64.sqrt() / 2.0)));
 }

@@ -14,12 +14,14 @@ use crate::Error;
 pub enum Base {
     /// `blend`: the mean of two views of how alike terms are. One is the cosine of the `laplacian`
     /// kernel, which tells near from far even among terms that share little, times the fourth root of
-    /// each term's [rarity](Weights::Rarity). The other is `resnik` over its largest possible value,
+    /// each term's [rarity](Weights::Rarity), counted with one more entity that lacks it. The
+    /// other is `resnik` over its largest possible value,
     /// ln(entities), which says how specific their likeness is.
     ///
-    /// Entities are compared as under `.direct.rarity.pooled`, and a namespace counts by the square
-    /// root of its number of terms in the graph. Scores lie between −½ and 1 and, as under `resnik`, a
-    /// vaguely annotated entity scores less against itself.
+    /// Entities are compared as under `.direct.rarity.pooled`. Over namespaces it is the root mean
+    /// square, with signs kept, in which each counts by the square root of its number of terms in the
+    /// graph. Scores lie between −½ and 1 and, as under `resnik`, a vaguely annotated entity scores
+    /// less against itself.
     Blend,
     /// A kernel or the geodesic on the unified graph, as in `diffusion.7`.
     Graph(Method),

@@ -19,7 +19,10 @@ pub(super) struct Blend {
 
 impl Blend {
     pub fn new(space: &Namespace, cosines: Table) -> Self {
-        let discount = |&node: &usize| space.rarity(node).sqrt().sqrt();
+        // Counting one more entity keeps likeness above 0 in a file of a few, where all may share a term.
+        let entities = space.entities() as f64 + 1.0;
+        let discount =
+            |&node: &usize| (1.0 - f64::from(space.usage[node]) / entities).sqrt().sqrt();
         let mut discounts: Vec<f64> = cosines.nodes().iter().map(discount).collect();
         discounts.resize(discounts.len().next_multiple_of(LANES), 0.0);
         // With one entity, every IC is 0.

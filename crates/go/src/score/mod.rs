@@ -12,6 +12,8 @@ mod part;
 mod references;
 mod side;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 use std::{collections::BTreeMap, fmt};
 
@@ -34,6 +36,8 @@ pub struct Comparison {
     rows: Selection,
     columns: Selection,
     spaces: Vec<Space>,
+    /// Whether the mean over namespaces is a root mean square, in which signs are kept.
+    squared: bool,
 }
 
 /// A namespace in which some rows and some columns are annotated.
@@ -66,19 +70,16 @@ impl Comparison {
             Some(columns) => Shape::Cross { rows: rows.len(), columns: columns.len() },
         };
         let columns = columns.unwrap_or(rows);
-        let mut spaces = Vec::new();
+        let (mut spaces, is_blend) = (Vec::new(), model.measure().base == Base::Blend);
         for (space, (x, y)) in rows.spaces.iter().zip(&columns.spaces).enumerate() {
             if !x.direct.items().is_empty() && !y.direct.items().is_empty() {
-                let weight = match model.measure().base {
-                    Base::Blend => blend::weight(model.graph(), space),
-                    _ => 1.0,
-                };
+                let weight = if is_blend { blend::weight(model.graph(), space) } else { 1.0 };
                 let (rows, columns) = (x.annotated(), y.annotated());
                 spaces.push(Space { part: part(space)?, weight, rows, columns });
             }
         }
         let (rows, columns) = (rows.selection.clone(), columns.selection.clone());
-        Ok(Self { shape, sense: model.measure().sense(), rows, columns, spaces })
+        Ok(Self { shape, sense: model.measure().sense(), rows, columns, spaces, squared: is_blend })
     }
 
     pub(crate) fn square(model: &Model, side: Side) -> Result<Self, Error> {
@@ -108,9 +109,20 @@ impl Comparison {
         let shared =
             self.spaces.iter().filter(|space| inside && space.rows[row] && space.columns[column]);
         let (sum, total) = shared.fold((0.0, 0.0), |(sum, total), space| {
-            (sum + space.weight * space.part.cost(row, column), total + space.weight)
+            (sum + space.weight * self.raise(space.part.cost(row, column)), total + space.weight)
         });
-        (total > 0.0).then(|| self.sense.rank(sum / total))
+        (total > 0.0).then(|| self.sense.rank(self.lower(sum / total)))
+    }
+
+    #[inline]
+    fn raise(&self, cost: f64) -> f64 {
+        if self.squared { cost * cost.abs() } else { cost }
+    }
+
+    /// Undoes [`raise`](Self::raise), to the bit.
+    #[inline]
+    fn lower(&self, mean: f64) -> f64 {
+        if self.squared { mean.abs().sqrt().copysign(mean) } else { mean }
     }
 
     /// The number of pairs that have no value. Within one collection, each counts once.
@@ -142,7 +154,7 @@ impl Comparison {
                 for ((sum, &cost), &annotated) in
                     sums.iter_mut().zip(costs).zip(&columns[block.columns.clone()])
                 {
-                    *sum += if annotated { weight * cost } else { 0.0 };
+                    *sum += if annotated { weight * self.raise(cost) } else { 0.0 };
                 }
             }
         }
@@ -157,7 +169,7 @@ impl Comparison {
                 }
             }
             for (sum, &total) in sums.iter_mut().zip(&*totals) {
-                *sum = if total > 0.0 { *sum / total } else { f64::INFINITY };
+                *sum = if total > 0.0 { self.lower(*sum / total) } else { f64::INFINITY };
             }
         }
     }
@@ -197,42 +209,5 @@ impl fmt::Debug for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("Comparison").field("shape", &self.shape).field("sense", &self.sense))
             .finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use fearless_simd::Level;
-    use protmetric_pairwise::Run;
-
-    use crate::{Annotations, Aspect, Model, Ontology};
-
-    #[test]
-    fn every_instruction_set_gives_the_same_bits() {
-        let stanza =
-            |n: usize| format!("[Term]\nid: X:{n}\nis_a: X:{}\nis_a: X:{}\n", n / 2, n / 3);
-        let obo = "[Term]\nid: X:0\n".to_owned() + &(1..90).map(stanza).collect::<String>();
-        let mut builder = Annotations::builder(&Ontology::read(obo.as_bytes()).unwrap());
-        for n in 0..40 {
-            builder.add(&n.to_string(), [n + 1, n * 7 % 90, n * n % 90].map(|t| format!("X:{t}")));
-        }
-        let annotations = builder.finish();
-        let best = Level::new();
-        let mut levels = vec![Level::baseline(), best];
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(
-            [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].iter().flatten(),
-        );
-        for name in "blend lle lazy.2.hausdorff lin.ic relevance.avg wang.max simgic".split(' ') {
-            let mut model = Model::fit(&annotations, &Aspect::All, name.parse().unwrap()).unwrap();
-            let mut under = |level| {
-                model.level = level;
-                Run::new().matrix::<f64>(&model.scorer(annotations.entities()).unwrap()).unwrap()
-            };
-            let portable = under(Level::fallback());
-            levels
-                .iter()
-                .for_each(|&level| assert_eq!(under(level), portable, "{name}, {level:?}"));
-        }
     }
 }

@@ -120,7 +120,8 @@ impl<'a> Plain<'a> {
         let lin = if both == 0.0 { f64::from(s == t) } else { 2.0 * resnik / both };
         match self.measure.base {
             Base::Blend => {
-                let rarities = (1.0 - (-self.ic(s)).exp()) * (1.0 - (-self.ic(t)).exp());
+                let rarity = |term| 1.0 - self.usage(term) / (self.subgraphs.len() + 1) as f64;
+                let rarities = rarity(s) * rarity(t);
                 let share =
                     if resnik == 0.0 { 0.0 } else { resnik / (self.subgraphs.len() as f64).ln() };
                 (on_graph() * rarities.powf(0.25) + share) / 2.0
