@@ -5,13 +5,13 @@
 //! ```
 
 use std::{
-    collections::HashSet,
+    collections::BTreeSet,
     io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use protmetric::{
     Method, Run, Scorer,
@@ -120,9 +120,13 @@ fn of_sequences(
 
 fn of_matrix(arguments: &Arguments, joining: NeighborJoining<'_>, out: &mut Output) -> Result<()> {
     let path = &arguments.fasta.path;
-    let matrix::Labelled { matrix, row_ids, .. } =
+    let matrix::Labelled { matrix, row_ids, column_ids } =
         read_file(path, |text| matrix::read(text, Sense::Distance))?;
     let names: Vec<_> = row_ids.iter().map(String::as_str).collect();
+    let [rows, columns] = [&row_ids, &column_ids].map(BTreeSet::from_iter);
+    if let Some(lone) = rows.symmetric_difference(&columns).next() {
+        bail!("{}: {lone:?} does not name both a row and a column", path.display());
+    }
     let tree = joining.build(&matrix, &names)?;
     for (item, name) in names.iter().enumerate() {
         let own = matrix.score(item, item);
@@ -172,7 +176,7 @@ fn report<S: Scorer>(
 fn compare(tree: &Tree, path: &Path) -> Result<()> {
     let reference = read_file(path, newick::read)?;
     let [ours, theirs] =
-        [tree, &reference].map(|tree| tree.leaves().map(|leaf| leaf.1).collect::<HashSet<_>>());
+        [tree, &reference].map(|tree| tree.leaves().map(|leaf| leaf.1).collect::<BTreeSet<_>>());
     let shared = tree.pruned(|name| theirs.contains(name)).ok();
     let shared = shared
         .with_context(|| format!("{}: no leaf has one of the tree's names", path.display()))?;

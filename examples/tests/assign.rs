@@ -66,8 +66,8 @@ fn terms_pass_to_a_copy_of_an_annotated_protein() {
 fn e_coli_has_eleven_members_and_one_paralogue() {
     let path = data("go/E_coli_K12.faa.gz");
     let proteome = fasta::read_file(&path).unwrap();
-    for candidates in ["128", "16"] {
-        let printed = run("assign", &[&path, "--against", FAMILIES, "--candidates", candidates]);
+    for options in [&[][..], &["--measure", "cos.4", "--candidates", "16"]] {
+        let printed = run("assign", &[&[&path, "--against", FAMILIES], options].concat());
         let rows = printed.rows();
         let assigned = rows[1..].iter().zip(&proteome).filter(|(row, _)| row[1] != "unassigned");
         let (members, others): (Vec<_>, Vec<_>) = assigned

@@ -45,6 +45,11 @@ fn a_table_of_labels_joins_and_what_is_left_out_is_named() {
     assert_eq!(printed.out, clean);
     assert!(["bare", "short", "stranger"].iter().all(|id| printed.notes.contains(id)));
 
+    let moved = folder.file("moved", "n,label,id\n1,x,a\n2,x,b\n3,y,P1\n4,y,d\n");
+    assert_eq!(run("evaluate", &[&fasta, "--labels", &moved]).out, clean);
+    let capital = folder.file("capital", "a,x\nb,x\nP1,y\nd,Y\n");
+    assert!(run("evaluate", &[&fasta, "--labels", &capital]).notes.contains("\"y\" and \"Y\""));
+
     for (table, cause) in
         [("a\tx\na\ty\n", "line 2"), ("p\tx\nq\ty\n", "no row"), ("a\tx\nb\tx\n", "one of another")]
     {

@@ -55,6 +55,8 @@ fn a_written_matrix_gives_the_tree_of_its_sequences() {
     }
     let scores = folder.file("scores", "id\ta\tb\na\t50\t9\nb\t9\t60\n");
     assert!(refusal("tree", &["--distances", &scores]).contains("not distances"));
+    let misspelt = folder.file("misspelt", "id\ta\tb\na\t0\t9\nB\t9\t0\n");
+    assert!(refusal("tree", &["--distances", &misspelt]).contains("\"B\" does not name both"));
 }
 
 #[test]

@@ -30,7 +30,7 @@ enum Study {
         references: PathBuf,
         #[arg(required = true)]
         measures: Vec<Method>,
-        #[arg(long, value_delimiter = ',', default_value = "32,128,512")]
+        #[arg(long, value_delimiter = ',', default_value = "64,512")]
         candidates: Vec<usize>,
     },
     /// Predicts the terms of each fifth of the yeast proteins from the rest, and gives Fmax
@@ -166,17 +166,19 @@ fn transfer(settings: &Settings) -> Result<()> {
         let [(queries, truths), (known, entities)]: [(Vec<_>, Vec<_>); 2] =
             [true, false].map(|held| part(held).map(|protein| protein.0.clone()).unzip());
         let search = Search::new(&known, settings.clone())?;
-        let matches = search.matches(Run::new(), &queries)?;
+
         let votes = Functions::new(search, entities.clone())?.predict(Run::new(), &queries)?;
         let mut frequency = Guess::new();
         for term in entities.iter().flat_map(terms) {
             *frequency.entry(term).or_default() += 1.0 / entities.len() as f64;
         }
-        for ((truth, votes), matches) in truths.iter().zip(votes).zip(matches) {
+        for (truth, votes) in truths.iter().zip(votes) {
             let copy =
                 |best: &Match| terms(&entities[best.reference]).map(|term| (term, 1.0)).collect();
+            let matches = votes.iter().map(|found| &found.best);
+            let best = matches.min_by_key(|found| (-found.region.score as i64, found.reference));
+            let best_hit = best.map(copy).unwrap_or_default();
             let votes = votes.iter().map(|found| (found.term, found.confidence)).collect();
-            let best_hit = matches.first().map(copy).unwrap_or_default();
             cases.push((terms(truth).collect(), [votes, best_hit, frequency.clone()]));
         }
     }

@@ -78,14 +78,30 @@ pub fn from_headers(records: &[Record]) -> Vec<Option<String>> {
     records.iter().map(|record| record.label().map(String::from)).collect()
 }
 
-/// The label of each id, from a table's first two columns. What does not join is named in notes.
+/// The label of each id, from a table. What does not join is named in notes.
+///
+/// The ids are in the first column that holds any. The labels are in the one headed `label`, or
+/// else in the first other one that is not empty.
 pub fn read_table(path: &Path, ids: &[&str]) -> Result<Vec<Option<String>>> {
     let index = Ids::new(ids.iter().copied()).context("labels cannot be joined by id")?;
     let (rows, file) = (read_file(path, table::read)?, path.display());
+    let width = rows.iter().map(|row| row.cells().len()).max().unwrap_or(0);
+    let cells = |column| rows.iter().filter_map(move |row| row.cell(column).ok());
+    let joins = |cell: &str| index.find(cell.trim_start_matches('>')).is_some();
+    let id_column = (0..width).find(|&column| cells(column).any(joins)).unwrap_or(0);
+    let headed = rows
+        .first()
+        .and_then(|row| row.cells().position(|cell| cell.eq_ignore_ascii_case("label")));
+    let other = (0..width).find(|&column| column != id_column && cells(column).next().is_some());
+    let label_column = headed.filter(|&column| column != id_column).or(other).unwrap_or(width);
+
     let (mut labels, mut unknown) = (vec![None::<String>; ids.len()], Vec::new());
     for (number, row) in rows.iter().enumerate() {
-        let id = row.id(0).with_context(|| file.to_string())?.trim_start_matches('>');
-        match (index.find(id), row.cell(1)) {
+        let id = match row.id(id_column) {
+            Err(table::Error::Missing { .. }) if number == 0 => "",
+            id => id.with_context(|| file.to_string())?.trim_start_matches('>'),
+        };
+        match (index.find(id), row.cell(label_column)) {
             (Some(position), Ok(label)) => {
                 let known = labels[position].get_or_insert_with(|| label.into());
                 ensure!(
@@ -103,14 +119,26 @@ pub fn read_table(path: &Path, ids: &[&str]) -> Result<Vec<Option<String>>> {
     }
     ensure!(
         labels.iter().any(Option::is_some),
-        "{file}: no row holds one of the ids ({}) and then a label",
+        "{file}: no row holds one of the ids ({}) and a label",
         Sample(ids)
     );
     if !unknown.is_empty() {
         note(format!("{file}: {} ids match nothing: {}", unknown.len(), Sample(&unknown)));
     }
     note_unlabelled(ids, &labels);
+    note_lookalikes(&labels);
     Ok(labels)
+}
+
+/// Labels are compared exactly, and a stray capital would split a class unnoticed.
+fn note_lookalikes(labels: &[Option<String>]) {
+    let mut spellings = HashMap::new();
+    for label in labels.iter().flatten() {
+        let first = *spellings.entry(label.to_lowercase()).or_insert(label);
+        if first != label {
+            return note(format!("{first:?} and {label:?} count as different labels"));
+        }
+    }
 }
 
 fn note_unlabelled(ids: &[&str], labels: &[Option<String>]) {

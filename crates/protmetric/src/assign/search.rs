@@ -10,9 +10,9 @@ use crate::{
 /// How a [`Search`] picks candidates, and what it asks of a match.
 #[derive(Clone, Debug)]
 pub struct Settings {
-    /// What picks the candidates.
+    /// What picks the candidates. The default, `segment`, seldom misses, but scans every reference.
     pub method: Method,
-    /// How many of a query's nearest references are aligned with it.
+    /// How many of a query's nearest references are aligned with it; 64 by default.
     pub candidates: usize,
     /// The largest E-value of a match; 10⁻⁵ by default.
     pub evalue: f64,
@@ -23,8 +23,8 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let method = "cos.4".parse().expect("it is a method's name");
-        Self { method, candidates: 128, evalue: 1e-5, coverage: 0.5 }
+        let method = "segment".parse().expect("it is a method's name");
+        Self { method, candidates: 64, evalue: 1e-5, coverage: 0.5 }
     }
 }
 

@@ -48,7 +48,7 @@ impl Sweep {
         let (low, high) = gains.iter().flatten().fold((0.0, 0.0), reach);
 
         let dauc = LENGTHS.into_iter().zip(gains).map(|(k, bars)| {
-            Chart::bars(Axis::linear("DAUC").covering(low, high), 0.0, bars)
+            Chart::bars(Axis::linear("DAUC").covering(1.05 * low, 1.05 * high), 0.0, bars)
                 .title(format!("k = {k}"))
         });
         let title = format!("The best k, against length ratio alone ({:.3})", control.auc);

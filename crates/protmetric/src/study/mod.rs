@@ -36,6 +36,9 @@ use crate::{
 /// The name of the [control](Study::control).
 pub const CONTROL: &str = "length";
 
+/// Up to so many proteins, each thread has memory for a measure of its own.
+const FEW: usize = 256;
+
 /// Why a study could not be made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -125,7 +128,7 @@ impl<'a> Study<'a> {
         for group in methods.chunk_by(|a, b| space(a) == space(b)) {
             let shared = vectoriser(&group[0]).filter(|_| group.len() > 1);
             let counts = shared.and_then(|vectoriser| self.count(vectoriser));
-            for method in group {
+            let judge = |method: &Method| {
                 let scorer = match (method.kind(), &counts) {
                     (Kind::Words(words), Some(counts)) => {
                         distance::all_pairs(words.measure.clone(), counts)
@@ -135,10 +138,19 @@ impl<'a> Study<'a> {
                 };
                 let failed =
                     |cause| Error::Method { method: method.to_string(), cause: Box::new(cause) };
-                verdicts.push(self.judge_scorer(method.to_string(), &scorer.map_err(failed)?)?);
+                self.judge_scorer(method.to_string(), &scorer.map_err(failed)?)
+            };
+            // A few proteins cannot keep the threads busy, but many measures of them can.
+            if counts.is_some() && self.sequences.len() <= FEW {
+                verdicts.par_extend(group.par_iter().with_max_len(1).map(judge));
+            } else {
+                verdicts.extend(group.iter().map(judge));
+            }
+            if verdicts.iter().any(Result::is_err) {
+                break;
             }
         }
-        Ok(verdicts)
+        verdicts.into_iter().collect()
     }
 
     /// Judges any scorer of the study's sequences against each other.
