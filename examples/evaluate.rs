@@ -10,7 +10,7 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use protmetric::{
     Method, Run,
@@ -70,6 +70,7 @@ fn evaluate(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()>
     for method in methods.iter().chain(&most_demanding) {
         records = keep_usable(method, records);
     }
+    ensure!(!records.is_empty(), "{}: no sequence is left", arguments.fasta.path.display());
     let (mut records, mut labels) = arguments.labels.keep_labelled(records)?;
     if let Some(identity) = arguments.reduce {
         let aligner: Aligner = "identity.b62".parse()?;
