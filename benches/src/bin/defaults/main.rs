@@ -31,6 +31,7 @@ enum Table {
     Trees,
     Lengths,
     Homology,
+    Proteins,
 }
 
 fn main() -> Result<()> {
@@ -43,7 +44,8 @@ fn main() -> Result<()> {
             Table::Pairs => (domains::pairs, &["fold", "outline", "google.1", "sw.b62", "segment"]),
             Table::Trees => (trees::topologies, &["sw.b62", "divergence", "gdis.4", "cos.4"]),
             Table::Lengths => (trees::lengths, &["divergence"]),
-            Table::Homology => (homology::families, &["mismatch.5.2", "soft", "remote"]),
+            Table::Homology => (homology::families, &["mismatch.5.2", "soft", "fold", "remote"]),
+            Table::Proteins => (homology::proteins, &["mismatch.5.2", "soft", "fold"]),
         };
         print(if given.is_empty() { own } else { &given })?;
         println!();

@@ -139,7 +139,7 @@ impl Scorer for Segment {
 
     /// Enough columns to repay laying the rows out.
     fn tile(&self) -> Tile {
-        Tile { rows: 32, columns: 2048 }
+        Tile { rows: 48, columns: 2048 }
     }
 
     fn filler(&self) -> Box<dyn Filler + '_> {

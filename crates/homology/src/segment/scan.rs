@@ -13,7 +13,8 @@ use protmetric_alphabet::StandardMatrix;
 
 use crate::residues::{self, UNKNOWN};
 
-const PIECE: usize = 8;
+/// As many cells as stay in 16 registers.
+const PIECE: usize = 10;
 const CODES: usize = UNKNOWN as usize + 1;
 /// The code after each row. Two of them take any cell back to 0.
 const WALL: u8 = UNKNOWN + 1;
@@ -69,14 +70,16 @@ impl Cell for i32 {
 
 type Vector<S, T> = <T as SimdIntElement>::Native<S>;
 /// For each code, its scores against a vector's worth of pieces.
-type Panel<S, T> = [[Vector<S, T>; PIECE]; CODES];
+type Panel<S, T> = [[Vector<S, T>; PIECE]; ROOM];
+/// A power of two, which saves a bounds check.
+const ROOM: usize = CODES.next_power_of_two();
 
 /// As [`block`], in one type. Only bytes can take several rows, as only they stop at a wall.
 #[inline(always)]
 fn scan<S: Simd, T: Cell>(simd: S, rows: &[&[u8]], columns: &[&[u8]], out: &mut [f64]) {
     let (zero, lanes) = (Vector::<S, T>::splat(simd, T::ZERO), Vector::<S, T>::LEN);
     let (codes, pieces) = end_to_end(rows, lanes);
-    let mut panels: Vec<Panel<S, T>> = vec![[[zero; PIECE]; CODES]; codes.len() / (lanes * PIECE)];
+    let mut panels: Vec<Panel<S, T>> = vec![[[zero; PIECE]; ROOM]; codes.len() / (lanes * PIECE)];
     let scores = &*SCORES;
     for (panel, codes) in panels.iter_mut().zip(codes.chunks_exact(lanes * PIECE)) {
         for (place, &code) in codes.iter().enumerate() {
@@ -125,18 +128,18 @@ fn sweep<S: Simd, T: Cell>(
     edge: &mut [Vector<S, T>],
 ) -> Vector<S, T> {
     // One running maximum would be a chain that the processor waits on.
-    let (mut cells, mut bests) = ([zero; PIECE], [zero; 4]);
+    let (mut cells, mut bests) = ([zero; PIECE], [zero; 2]);
     for (&code, edge) in codes.iter().zip(edge) {
-        let scores = &panel[usize::from(code)];
+        let scores = &panel[usize::from(code) % ROOM];
         let last = cells[PIECE - 1];
         let entering = carry::<S, T>(std::mem::replace(edge, last), last);
         for place in (0..PIECE).rev() {
             let before = if place == 0 { entering } else { cells[place - 1] };
             cells[place] = before.saturating_add(scores[place]);
-            bests[place % 4] = bests[place % 4].max(cells[place]);
+            bests[place % 2] = bests[place % 2].max(cells[place]);
         }
     }
-    bests[0].max(bests[1]).max(bests[2].max(bests[3]))
+    bests[0].max(bests[1])
 }
 
 /// `cells` moved up a lane, after the last lane of `before`.
