@@ -1,9 +1,9 @@
 //! The vector of a sequence: sums of outer products of its residues' points.
 //!
 //! Products are first summed for each letter in their first place, and that letter's point is
-//! multiplied in once at the end. Every sum has a fixed order, so bits do not depend on the machine.
+//! multiplied in once at the end. Every sum has a fixed order, so bits do not depend on the processor.
 
-use std::array::from_fn;
+use std::{array::from_fn, f64::consts::FRAC_PI_2};
 
 use fearless_simd::{Level, dispatch};
 
@@ -20,14 +20,21 @@ pub(super) const BINS: [usize; 15] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24
 pub(super) const REACH: usize = 8;
 /// The axes that triples keep.
 pub(super) const FEW: usize = 8;
-/// The shares of single letters, pairs and triples in the kernel.
-pub(super) const SHARES: [f32; 3] = [0.04, 0.48, 0.48];
+/// The cosines, of 1 to so many half turns from end to end, that describe where letters lie.
+pub(super) const WAVES: usize = 8;
+/// The shares of single letters, their layout, pairs and triples in the kernel.
+pub(super) const SHARES: [f32; 4] = [0.04, 0.05, 0.455, 0.455];
+
+/// A part with a smaller square is only rounding, as is the layout of `AAAA`.
+pub(super) const NOISE: f32 = 1e-8;
 
 const PAIRS: usize = BINS.len() - 1;
 const TRIPLES: usize = REACH * (REACH - 1) / 2;
-/// The values that share a scale: the letters', two bins', or one spacing of a triple's.
+/// The values that share a scale: the letters', the layout's, two bins', or one spacing of a triple's.
 pub(super) const CHUNK: usize = FEW * FEW * FEW;
-pub(super) const CHUNKS: usize = 1 + PAIRS / 2 + TRIPLES;
+const FIRST_PAIR: usize = 2;
+const FIRST_TRIPLE: usize = FIRST_PAIR + PAIRS / 2;
+pub(super) const CHUNKS: usize = FIRST_TRIPLE + TRIPLES;
 
 /// A vector in bytes, which take a quarter of the memory and have exact inner products.
 #[derive(Debug)]
@@ -42,6 +49,7 @@ pub(super) struct Features {
 #[derive(Clone)]
 struct Context {
     count: u32,
+    waves: [f32; WAVES],
     pairs: [[f32; AXES]; PAIRS],
     triples: [[[f32; FEW]; FEW]; TRIPLES],
 }
@@ -60,30 +68,29 @@ impl Features {
         let (mut scales, mut squares) = ([0.0; CHUNKS], [0.0; CHUNKS]);
         for (chunk, values) in values.iter_mut().enumerate() {
             let mut sums = [0.0; CHUNK];
-            if chunk == 0 {
-                for (context, point) in &present {
-                    add(&mut sums.as_chunks_mut().0[0], context.count as f32, point);
+            match chunk {
+                0 => {
+                    for (context, point) in &present {
+                        add(&mut sums.as_chunks_mut().0[0], context.count as f32, point);
+                    }
                 }
-            } else if chunk <= PAIRS / 2 {
-                for (axis, sums) in sums.as_chunks_mut::<{ 2 * AXES }>().0.iter_mut().enumerate() {
-                    *sums = along(&present, axis, chunk - 1, |c| c.pairs.as_flattened());
+                1 => spread::<WAVES>(&present, &mut sums[..AXES * WAVES], 0, |c| &c.waves),
+                FIRST_PAIR..FIRST_TRIPLE => {
+                    let bins = chunk - FIRST_PAIR;
+                    spread::<{ 2 * AXES }>(&present, &mut sums, bins, |c| c.pairs.as_flattened());
                 }
-            } else {
-                for (axis, sums) in sums.as_chunks_mut::<{ FEW * FEW }>().0.iter_mut().enumerate() {
-                    let spacing = chunk - 1 - PAIRS / 2;
-                    *sums =
-                        along(&present, axis, spacing, |c| c.triples.as_flattened().as_flattened());
-                }
+                _ => spread::<{ FEW * FEW }>(&present, &mut sums, chunk - FIRST_TRIPLE, |c| {
+                    c.triples.as_flattened().as_flattened()
+                }),
             }
             scales[chunk] = round(&sums, values);
             squares[chunk] = scales[chunk] * scales[chunk] * dot(values, values) as f32;
         }
-        for (share, part) in SHARES.into_iter().zip([0..1, 1..1 + PAIRS / 2, 1 + PAIRS / 2..CHUNKS])
-        {
+        let parts = [0..1, 1..FIRST_PAIR, FIRST_PAIR..FIRST_TRIPLE, FIRST_TRIPLE..CHUNKS];
+        for (share, part) in SHARES.into_iter().zip(parts) {
             let square: f32 = squares[part.clone()].iter().sum();
-            if square > 0.0 {
-                scales[part].iter_mut().for_each(|scale| *scale *= (share / square).sqrt());
-            }
+            let factor = if square > NOISE { (share / square).sqrt() } else { 0.0 };
+            scales[part].iter_mut().for_each(|scale| *scale *= factor);
         }
         Self { values, scales, square: 0.0 }
     }
@@ -95,13 +102,20 @@ fn contexts(codes: Vec<u8>) -> Vec<Context> {
     let table = &*POINTS;
     let padded = codes.iter().chain(&[UNKNOWN; BEYOND]);
     let points: Vec<_> = padded.map(|&code| table[usize::from(code)]).collect();
-    let empty =
-        Context { count: 0, pairs: [[0.0; AXES]; PAIRS], triples: [[[0.0; FEW]; FEW]; TRIPLES] };
+    let empty = Context {
+        count: 0,
+        waves: [0.0; WAVES],
+        pairs: [[0.0; AXES]; PAIRS],
+        triples: [[[0.0; FEW]; FEW]; TRIPLES],
+    };
     let mut contexts = vec![empty; LETTERS.len()];
 
+    let mut waves = Waves::new(codes.len());
     for (&code, ahead) in codes.iter().zip(points.array_windows::<BEYOND>()) {
+        let heights = waves.step();
         let Some(context) = contexts.get_mut(usize::from(code)) else { continue };
         context.count += 1;
+        add(&mut context.waves, 1.0, &heights);
         for (sums, &[near, far]) in context.pairs.iter_mut().zip(BINS.array_windows()) {
             let mut bin = *sums;
             ahead[near..far].iter().for_each(|point| add(&mut bin, 1.0, point));
@@ -125,25 +139,51 @@ fn contexts(codes: Vec<u8>) -> Vec<Context> {
     contexts
 }
 
+/// cos(πk(i + ½)/n) for each wave k, at one position i after another, by Chebyshev's recurrence.
+struct Waves {
+    steps: [f64; WAVES],
+    before: [f64; WAVES],
+    now: [f64; WAVES],
+}
+
+impl Waves {
+    fn new(length: usize) -> Self {
+        // n residues have n − 1 waves. A further one would repeat another, or be rounding alone.
+        let angle = |k: usize| FRAC_PI_2 * k as f64 / length as f64;
+        let now = from_fn(|k| if k + 1 < length { angle(k + 1).cos() } else { 0.0 });
+        Self { steps: now.map(|half| 4.0 * half * half - 2.0), before: now, now }
+    }
+
+    #[inline(always)]
+    fn step(&mut self) -> [f32; WAVES] {
+        let next = from_fn(|k| self.steps[k] * self.now[k] - self.before[k]);
+        self.before = std::mem::replace(&mut self.now, next);
+        from_fn(|k| self.before[k] as f32)
+    }
+}
+
 /// What a bin's sum is divided by: the roots of its width and of its nearest distance.
 #[inline(always)]
 fn bin_spread(bin: usize) -> f32 {
     (((BINS[bin + 1] - BINS[bin]) * BINS[bin]) as f32).sqrt()
 }
 
-/// One stretch of each letter's sums, times the letter's coordinate on an axis, summed.
+/// For each axis that `out` has room for, one stretch of each letter's sums times the letter's
+/// coordinate, summed.
 #[inline(always)]
-fn along<const N: usize>(
+fn spread<const N: usize>(
     letters: &[(&Context, &[f32; AXES])],
-    axis: usize,
+    out: &mut [f32],
     stretch: usize,
     sums: impl Fn(&Context) -> &[f32],
-) -> [f32; N] {
-    let mut total = [0.0; N];
-    for (context, point) in letters {
-        add(&mut total, point[axis], &sums(context).as_chunks().0[stretch]);
+) {
+    for (axis, out) in out.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+        let mut total = [0.0; N];
+        for (context, point) in letters {
+            add(&mut total, point[axis], &sums(context).as_chunks().0[stretch]);
+        }
+        *out = total;
     }
-    total
 }
 
 #[inline(always)]

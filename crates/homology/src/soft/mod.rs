@@ -21,17 +21,18 @@ use crate::{residues, sides::Sides};
 ///
 /// Each amino acid is a point on the principal axes of BLOSUM45, with the average residue at the
 /// origin. Two words match by the product of their letters' inner products. The kernel sums that
-/// over all words of the same spacing in two sequences, and mixes three cosines:
+/// over all words of the same spacing in two sequences, and mixes four cosines:
 ///
 /// | Share | Words | Axes |
 /// |---|---|---|
 /// | 0.04 | Single letters | 16 |
-/// | 0.48 | Pairs up to 39 apart. Long distances are pooled, and distance d counts 1/d | 16 |
-/// | 0.48 | Triples within 9 residues, in all 28 spacings | 8 |
+/// | 0.05 | Single letters, weighted by the 8 slowest cosine waves from end to end | 16 |
+/// | 0.455 | Pairs up to 39 apart. Long distances are pooled, and distance d counts 1/d | 16 |
+/// | 0.455 | Triples within 9 residues, in all 28 spacings | 8 |
 ///
 /// Unknown residues, and all but the start of a low-complexity tract, match nothing.
 ///
-/// A sequence becomes 18 kB of features, in time linear in its length, and a trained classifier
+/// A sequence becomes 19 kB of features, in time linear in its length, and a trained classifier
 /// is one such vector. Features are rounded to bytes, which moves a value by about 0.001.
 ///
 /// ```

@@ -4,12 +4,15 @@ use protmetric_pairwise::Run;
 
 use super::{
     embedding::AXES,
-    features::{BINS, FEW, SHARES},
+    features::{BINS, FEW, NOISE, SHARES, WAVES},
     *,
 };
 
-/// The sums over all pairs of letters, of pairs and of triples, straight from the definition.
-fn plain_sums(x: &[u8], y: &[u8]) -> [f64; 3] {
+/// The sums over all pairs of words of each part, straight from the definition.
+fn plain_sums(x: &[u8], y: &[u8]) -> [f64; 4] {
+    let wave = |k: usize, i: usize, n: usize| {
+        (std::f64::consts::PI * k as f64 * (i as f64 + 0.5) / n as f64).cos()
+    };
     let alike = |i: usize, j: usize, axes: usize| match (x.get(i), y.get(j)) {
         (Some(&a), Some(&b)) => {
             let [a, b] = [a, b].map(|code| POINTS[usize::from(code)]);
@@ -17,17 +20,20 @@ fn plain_sums(x: &[u8], y: &[u8]) -> [f64; 3] {
         }
         _ => 0.0,
     };
-    let mut sums = [0.0; 3];
+    let mut sums = [0.0; 4];
     for (i, j) in (0..x.len()).flat_map(|i| (0..y.len()).map(move |j| (i, j))) {
         let first = alike(i, j, AXES);
         sums[0] += first;
+        for k in (1..=WAVES).filter(|&k| k < x.len().min(y.len())) {
+            sums[1] += first * wave(k, i, x.len()) * wave(k, j, y.len());
+        }
         for &[near, far] in BINS.array_windows() {
             for (d, e) in (near..far).flat_map(|d| (near..far).map(move |e| (d, e))) {
-                sums[1] += first * alike(i + d, j + e, AXES) / (near * (far - near)) as f64;
+                sums[2] += first * alike(i + d, j + e, AXES) / (near * (far - near)) as f64;
             }
         }
         for (a, b) in (1..=REACH).flat_map(|b| (1..b).map(move |a| (a, b))) {
-            sums[2] += alike(i, j, FEW) * alike(i + a, j + a, FEW) * alike(i + b, j + b, FEW);
+            sums[3] += alike(i, j, FEW) * alike(i + a, j + a, FEW) * alike(i + b, j + b, FEW);
         }
     }
     sums
@@ -36,7 +42,7 @@ fn plain_sums(x: &[u8], y: &[u8]) -> [f64; 3] {
 fn plain(x: &Sequence, y: &Sequence) -> f64 {
     let [x, y] = [x, y].map(|sequence| residues::masked(sequence.as_bytes()));
     let (xy, xx, yy) = (plain_sums(&x, &y), plain_sums(&x, &x), plain_sums(&y, &y));
-    let parts = (0..3).filter(|&part| xx[part] * yy[part] > 0.0);
+    let parts = (0..4).filter(|&part| xx[part].min(yy[part]) > NOISE.into());
     parts.map(|part| f64::from(SHARES[part]) * xy[part] / (xx[part] * yy[part]).sqrt()).sum()
 }
 
