@@ -47,6 +47,22 @@ impl Columns {
         self.used.as_ref().map_or(self.dimension, |used| used.codes.len())
     }
 
+    /// Writes the column of each code that has one, and gives their number.
+    pub(crate) fn write_known(&self, codes: &[usize], out: &mut [u32]) -> usize {
+        let mut out = out.iter_mut();
+        let mut write = |column| out.next().map(|place| *place = column);
+        match &self.used {
+            None => {
+                let known = codes.iter().filter(|&&code| code < self.dimension);
+                known.filter_map(|&code| write(code as u32)).count()
+            }
+            Some(used) => {
+                let known = used.numbers(codes).into_iter().filter(|&c| c != Row::<u32>::ABSENT);
+                known.filter_map(write).count()
+            }
+        }
+    }
+
     pub(crate) fn rows<V: Value>(&self, vectors: Vec<CsVec<V>>) -> Result<Vec<Row<V>>, Error> {
         vectors.into_par_iter().map(|vector| self.row(vector)).collect()
     }

@@ -9,7 +9,8 @@
 //!   one row, at a small fraction of a cycle each.
 //!
 //! [`SpreadIndex`] gives dot products of rows that a per-letter map would expand, without
-//! expanding them, and [`Pair`] gives any sum for one pair, with nothing prepared.
+//! expanding them, and [`BagIndex`] those of rows that are not even counted. [`Pair`] gives any
+//! sum for one pair, with nothing prepared.
 //!
 //! Sums of whole numbers are exact. Under one index a sum has the same bits in every block and at
 //! every SIMD level: the order of additions is fixed, and multiply-adds are never fused.
@@ -22,13 +23,14 @@
 //! let dot = Sum::product();
 //! let index = Index::new(rows, &[dot.clone()])?;
 //! let mut out = [0.0; 4];
-//! index.fill(&dot, index.rows(), 0..2, &mut Scratch::default(), &mut out);
+//! index.fill(&dot, &index.references(0..2), 0..2, &mut Scratch::default(), &mut out);
 //! assert_eq!(out, [13.0, 15.0, 15.0, 26.0]);
 //! # Ok::<(), protmetric_overlap::Error>(())
 //! ```
 
 #![allow(clippy::needless_range_loop, reason = "a lane number ties several arrays together")]
 
+mod bags;
 mod columns;
 mod index;
 mod lanes;
@@ -42,6 +44,7 @@ mod scratch;
 mod spread;
 mod sum;
 
+pub use bags::{BagIndex, Bags};
 pub use index::{Index, Route};
 pub use number::Value;
 pub use pair::Pair;

@@ -1,12 +1,13 @@
 use bytemuck::Pod;
 
-use crate::postings::Walk;
+use crate::{bags::Gathered, postings::Walk};
 
 /// One thread's working memory. Keep it between blocks.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
     zeros: Vec<u64>,
     pub(crate) walk: Walk,
+    pub(crate) gathered: Gathered,
 }
 
 impl Scratch {

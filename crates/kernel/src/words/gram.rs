@@ -1,146 +1,106 @@
 //! The Gram matrix of a word kernel: each layer's dot products from `overlap`, weighted and added.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use protmetric_alphabet::{Encoded, Sequence};
-use protmetric_overlap::{Index, Route, Row, Scratch, Sum};
-use protmetric_pairwise::{Block, Filler, Scorer, Sense, Shape, Tile, adapt::SelfScores};
+use protmetric_overlap::{Index, Scratch, Sum};
+use protmetric_pairwise::{
+    Block, Candidates, Filler, Scorer, Sense, Shape, Strangers, Tile, adapt::SelfScores,
+};
 use rayon::prelude::*;
-use sprs::CsVec;
 
-use super::{Layer, WordKernel};
+use super::{
+    WordKernel,
+    layer::{LayerIndex, LayerRows},
+};
 use crate::{Error, Gram, Prepared, blend::EXACT, kernel::shape};
 
 pub(super) struct Indexed {
     kernel: Arc<WordKernel>,
-    /// One for each layer.
-    indexes: Vec<Index>,
-    product: Sum,
+    references: Side,
+    layers: Vec<LayerIndex>,
+    strangers: Option<Strangers>,
+}
+
+/// The rows or the columns.
+struct Side {
+    letters: Vec<Encoded>,
+    own: Vec<f64>,
+    /// Those whose sums in floats may be rounded on the way.
+    large: Vec<usize>,
+}
+
+impl Side {
+    fn new(kernel: &WordKernel, letters: Vec<Encoded>, own: Vec<f64>) -> Self {
+        // A pair of windows that agree under a subset adds at least 1 to the kernel.
+        let reach: f64 = kernel.subsets.iter().map(|subset| subset.weight.abs() as f64).sum();
+        let is_large =
+            |&i: &usize| reach * (letters[i].codes().len() as f64).powi(2).min(own[i]) >= EXACT;
+        Self { large: (0..letters.len()).filter(is_large).collect(), letters, own }
+    }
 }
 
 impl Indexed {
     pub(super) fn new(kernel: Arc<WordKernel>, references: &[&Sequence]) -> Result<Self, Error> {
-        let (encoded, product) = (kernel.encode(references)?, Sum::product());
-        let index =
-            |layer| Ok(Index::new(count(layer, &encoded)?, std::slice::from_ref(&product))?);
-        let indexes = kernel.layers.iter().map(index).collect::<Result<_, Error>>()?;
-        Ok(Self { kernel, indexes, product })
+        let (letters, as_bags) = (kernel.encode(references)?, kernel.mismatches > 0);
+        let layers = kernel.layers.par_iter().map(|layer| layer.index(&letters, as_bags));
+        let layers = layers.collect::<Result<Vec<_>, _>>()?;
+        let mut own = vec![0; letters.len()];
+        for (layer, index) in kernel.layers.iter().zip(&layers) {
+            own.iter_mut()
+                .zip(index.squares())
+                .for_each(|(own, square)| *own += layer.weight * square);
+        }
+        let references = Side::new(&kernel, letters, own.iter().map(|&own| own as f64).collect());
+        let mut indexed = Self { kernel, references, layers, strangers: None };
+        indexed.strangers = indexed.sparse().map(|_| Strangers::zero(own.len() as u32));
+        Ok(indexed)
     }
 
-    fn layers(&self) -> impl Iterator<Item = (&Layer, &Index)> {
-        self.kernel.layers.iter().zip(&self.indexes)
+    /// The index, if it alone is the kernel, and few pairs share a word.
+    fn sparse(&self) -> Option<&Index> {
+        let [LayerIndex::Counts(index)] = &self.layers[..] else { return None };
+        (self.kernel.mismatches == 0 && index.is_sparse()).then_some(index)
     }
-
-    /// Each sequence's own value, and the sequences for which a sum in floats may be rounded.
-    fn own(&self, layers: &[&[Row]]) -> (Vec<f64>, Vec<usize>) {
-        let terms = |item: usize| {
-            let layers = self.kernel.layers.iter().zip(layers);
-            layers.map(move |(layer, rows)| layer.weight * rows[item].moments().squares as i128)
-        };
-        let items = 0..layers[0].len();
-        let is_large = |&item: &usize| terms(item).map(i128::abs).sum::<i128>() >= EXACT as i128;
-        let own = items.clone().map(|item| terms(item).sum::<i128>() as f64);
-        (own.collect(), items.filter(is_large).collect())
-    }
-}
-
-fn count(layer: &Layer, sequences: &[Encoded]) -> Result<Vec<CsVec<u32>>, Error> {
-    sequences.par_iter().map(|sequence| layer.count(sequence.codes())).collect()
 }
 
 impl Prepared for Arc<Indexed> {
     fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error> {
-        let rows = |queries| {
-            let encoded = self.kernel.encode(queries)?;
-            let rows =
-                self.layers().map(|(layer, index)| Ok(index.queries(count(layer, &encoded)?)?));
-            rows.collect::<Result<Vec<_>, Error>>()
+        let prepare = |queries: &[&Sequence]| {
+            let (kernel, letters) = (&self.kernel, self.kernel.encode(queries)?);
+            let layers = kernel.layers.iter().zip(&self.layers);
+            let layers = layers.map(|(layer, index)| layer.queries(index, &letters));
+            let layers = layers.collect::<Result<_, _>>()?;
+            let own = letters.par_iter().map(|x| kernel.own_of_letters(x.codes()));
+            let own = own.collect::<Result<_, _>>()?;
+            Ok::<_, Error>((Side::new(kernel, letters, own), layers))
         };
-        let queries = queries.map(rows).transpose()?;
-        let (columns, large_columns) =
-            self.own(&self.indexes.iter().map(Index::rows).collect::<Vec<_>>());
-        let (rows, large_rows) = match &queries {
-            Some(layers) => self.own(&layers.iter().map(Vec::as_slice).collect::<Vec<_>>()),
-            None => (columns.clone(), large_columns.clone()),
-        };
-        let scores = Scores { references: self.clone(), queries, large_rows, large_columns };
-        Ok(Gram { scores: Box::new(scores), own: SelfScores { rows, columns } })
+        let scores = Scores { indexed: self.clone(), queries: queries.map(prepare).transpose()? };
+        let own =
+            SelfScores { rows: scores.rows().own.clone(), columns: self.references.own.clone() };
+        Ok(Gram { scores: Box::new(scores), own })
     }
 }
 
 struct Scores {
-    references: Arc<Indexed>,
-    /// The rows of each layer.
-    queries: Option<Vec<Vec<Row>>>,
-    large_rows: Vec<usize>,
-    large_columns: Vec<usize>,
+    indexed: Arc<Indexed>,
+    queries: Option<(Side, Vec<LayerRows>)>,
 }
 
 impl Scores {
-    /// Each layer's weight, index and rows.
-    fn layers(&self) -> impl Iterator<Item = (i128, &Index, &[Row])> {
-        self.references.layers().enumerate().map(|(number, (layer, index))| {
-            let rows = self.queries.as_ref().map_or(index.rows(), |queries| &queries[number]);
-            (layer.weight, index, rows)
-        })
+    fn rows(&self) -> &Side {
+        self.queries.as_ref().map_or(&self.indexed.references, |queries| &queries.0)
     }
 
-    fn fill(&self, block: &Block, scratch: &mut Scratch, plane: &mut Vec<f64>, out: &mut [f64]) {
-        let width = block.columns.len();
-        out.fill(0.0);
-        for (weight, index, rows) in self.layers() {
-            let (weight, tile) = (weight as f64, tile(index));
-            let strips = rows[block.rows.clone()].chunks(tile.rows);
-            for (rows, out) in strips.zip(out.chunks_mut(tile.rows * width)) {
-                for left in (0..width).step_by(tile.columns) {
-                    let (first, columns) =
-                        (block.columns.start + left, tile.columns.min(width - left));
-                    plane.resize(plane.len().max(rows.len() * columns), 0.0);
-                    let plane = &mut plane[..rows.len() * columns];
-                    index.fill(
-                        &self.references.product,
-                        rows,
-                        first..first + columns,
-                        scratch,
-                        plane,
-                    );
-                    for (out, sums) in out.chunks_mut(width).zip(plane.chunks(columns)) {
-                        out[left..]
-                            .iter_mut()
-                            .zip(sums)
-                            .for_each(|(out, sum)| *out += weight * sum);
-                    }
-                }
-            }
-        }
-        self.mend_large(block, out);
-    }
-
-    /// Redoes in integers the pairs whose sum in floats may have been rounded on the way.
-    fn mend_large(&self, block: &Block, out: &mut [f64]) {
-        let Block { rows, columns } = block;
-        let across = self.large_rows.iter().filter(|row| rows.contains(row));
-        let across = across.flat_map(|&row| columns.clone().map(move |column| (row, column)));
-        let down = self.large_columns.iter().filter(|column| columns.contains(column));
-        let down = down.flat_map(|&column| rows.clone().map(move |row| (row, column)));
-        for (row, column) in across.chain(down) {
-            out[(row - rows.start) * columns.len() + column - columns.start] =
-                self.score(row, column);
-        }
-    }
-}
-
-fn tile(index: &Index) -> Tile {
-    match index.route() {
-        Route::Postings => Tile::whole_rows(1),
-        _ => Tile { rows: Route::SQUARE, columns: Route::SQUARE },
+    fn query_layer(&self, layer: usize) -> Option<&LayerRows> {
+        self.queries.as_ref().map(|queries| &queries.1[layer])
     }
 }
 
 impl Scorer for Scores {
     fn shape(&self) -> Shape {
-        let queries = self.queries.as_ref().map(|layers| layers[0].len());
-        shape(queries, self.references.indexes[0].rows().len())
+        let queries = self.queries.as_ref().map(|queries| queries.0.own.len());
+        shape(queries, self.indexed.references.own.len())
     }
 
     fn sense(&self) -> Sense {
@@ -148,23 +108,71 @@ impl Scorer for Scores {
     }
 
     fn score(&self, row: usize, column: usize) -> f64 {
-        let terms = self.layers().map(|(weight, index, rows)| {
-            weight * index.pair(&rows[row], column).sum(&self.references.product) as i128
-        });
-        terms.sum::<i128>() as f64
+        let Indexed { kernel, references, .. } = &*self.indexed;
+        if self.queries.is_none() && row == column {
+            return references.own[row];
+        }
+        let (x, y) = (&self.rows().letters[row], &references.letters[column]);
+        kernel.of_letters(x.codes(), y.codes()).map_or(f64::NAN, |value| value as f64)
     }
 
     fn tile(&self) -> Tile {
-        self.references.indexes.iter().map(tile).fold(Tile { rows: 1, columns: 1 }, |a, b| Tile {
-            rows: a.rows.max(b.rows),
-            columns: a.columns.max(b.columns),
-        })
+        self.indexed.layers.iter().map(LayerIndex::tile).fold(
+            Tile { rows: 1, columns: 1 },
+            |a, b| Tile { rows: a.rows.max(b.rows), columns: a.columns.max(b.columns) },
+        )
+    }
+
+    fn strangers(&self) -> Option<&Strangers> {
+        self.indexed.strangers.as_ref()
     }
 
     fn filler(&self) -> Box<dyn Filler + '_> {
-        let (mut scratch, mut plane) = (Scratch::default(), Vec::new());
-        Box::new(move |block: &Block, out: &mut [f64]| {
-            self.fill(block, &mut scratch, &mut plane, out)
-        })
+        Box::new(Worker { scores: self, scratch: Default::default() })
+    }
+}
+
+struct Worker<'a> {
+    scores: &'a Scores,
+    scratch: (Scratch, Vec<f64>),
+}
+
+impl Filler for Worker<'_> {
+    fn fill(&mut self, block: &Block, out: &mut [f64]) {
+        let (scores, Block { rows, columns }) = (self.scores, block);
+        let Indexed { kernel, references, layers, .. } = &*scores.indexed;
+        out.fill(0.0);
+        for (number, (layer, index)) in kernel.layers.iter().zip(layers).enumerate() {
+            index.add(
+                layer.weight as f64,
+                scores.query_layer(number),
+                block,
+                &mut self.scratch,
+                out,
+            );
+        }
+
+        let across = scores.rows().large.iter().filter(|row| rows.contains(row));
+        let across = across.flat_map(|&row| columns.clone().map(move |column| (row, column)));
+        let down = references.large.iter().filter(|column| columns.contains(column));
+        let down = down.flat_map(|&column| rows.clone().map(move |row| (row, column)));
+        for (row, column) in across.chain(down) {
+            out[(row - rows.start) * columns.len() + column - columns.start] =
+                scores.score(row, column);
+        }
+    }
+
+    fn candidates(&mut self, row: usize, columns: Range<usize>, found: &mut Candidates) {
+        let Some(index) = self.scores.indexed.sparse() else { return };
+        let rows = match self.scores.query_layer(0) {
+            Some(LayerRows::Counts(all)) => all[row..=row].into(),
+            _ => index.references(row..row + 1),
+        };
+        let found = (&mut found.columns, std::slice::from_mut(&mut found.scores));
+        index.list(&[Sum::product()], &rows[0], columns, &mut self.scratch.0, found);
+    }
+
+    fn stranger(&mut self, _: usize, _: usize) -> f64 {
+        0.0
     }
 }

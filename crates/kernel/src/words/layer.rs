@@ -1,15 +1,31 @@
-//! Subsets of one weight and size, side by side in one vector.
+//! Subsets of one weight and size, whose dot products are summed together.
 
+use protmetric_alphabet::Encoded;
 use protmetric_kword::tally;
+use protmetric_overlap::{BagIndex, Bags, Index, Row, Scratch, Sum};
+use protmetric_pairwise::{Block, Tile};
+use rayon::prelude::*;
 use sprs::CsVec;
 
-use super::subset::{Subset, runs};
+use super::subset::Subset;
 use crate::Error;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Layer {
     pub(super) weight: i128,
     subsets: Vec<Subset>,
+}
+
+/// A layer of the references.
+pub(super) enum LayerIndex {
+    Counts(Index),
+    Bags(BagIndex),
+}
+
+/// A layer of the queries, in the form of its index.
+pub(super) enum LayerRows {
+    Counts(Vec<Row>),
+    Bags(Bags),
 }
 
 impl Layer {
@@ -19,17 +35,101 @@ impl Layer {
         layers.map(|subsets| Self { weight: subsets[0].weight, subsets: subsets.into() }).collect()
     }
 
+    /// The counts under each subset, side by side.
     pub(super) fn count(&self, letters: &[u8]) -> Result<CsVec<u32>, Error> {
-        let (mut columns, mut counts, words) = (Vec::new(), Vec::new(), self.subsets[0].words());
+        let (mut codes, words) =
+            (Vec::with_capacity(letters.len() * self.subsets.len()), self.subsets[0].words());
         for (number, subset) in self.subsets.iter().enumerate() {
-            let mut codes = Vec::with_capacity(letters.len());
-            for run in runs(letters, subset.span) {
-                subset.push_codes(&letters[run], &mut codes);
-            }
-            let found = tally(codes, words)?;
-            columns.extend(found.indices().iter().map(|code| number * words + code));
-            counts.extend_from_slice(found.data());
+            let start = codes.len();
+            subset.push_codes(letters, &mut codes);
+            codes[start..].iter_mut().for_each(|code| *code += number * words);
         }
-        Ok(CsVec::new(self.subsets.len() * words, columns, counts))
+        Ok(tally(codes, self.subsets.len() * words)?)
+    }
+
+    fn count_all(&self, sequences: &[Encoded]) -> Result<Vec<CsVec<u32>>, Error> {
+        sequences.par_iter().map(|sequence| self.count(sequence.codes())).collect()
+    }
+
+    fn bag(&self, all: &[Encoded]) -> impl Fn(usize, usize, &mut Vec<usize>) + Sync {
+        move |subset, item, codes| self.subsets[subset].push_codes(all[item].codes(), codes)
+    }
+
+    /// Bags are the quicker to make, and counts the quicker to search.
+    pub(super) fn index(&self, all: &[Encoded], as_bags: bool) -> Result<LayerIndex, Error> {
+        let dimensions: Vec<_> = self.subsets.iter().map(Subset::words).collect();
+        let bags =
+            as_bags.then(|| BagIndex::new(&dimensions, all.len(), letters(all), self.bag(all)));
+        Ok(match bags.transpose()?.flatten() {
+            Some(bags) => LayerIndex::Bags(bags),
+            None => LayerIndex::Counts(Index::new(self.count_all(all)?, &[Sum::product()])?),
+        })
+    }
+
+    pub(super) fn queries(&self, index: &LayerIndex, all: &[Encoded]) -> Result<LayerRows, Error> {
+        Ok(match index {
+            LayerIndex::Counts(index) => LayerRows::Counts(index.queries(self.count_all(all)?)?),
+            LayerIndex::Bags(index) => {
+                LayerRows::Bags(index.queries(all.len(), letters(all), self.bag(all))?)
+            }
+        })
+    }
+}
+
+fn letters(sequences: &[Encoded]) -> usize {
+    sequences.iter().map(|sequence| sequence.codes().len()).sum()
+}
+
+impl LayerIndex {
+    /// Each reference's dot product with itself.
+    pub(super) fn squares(&self) -> Vec<i128> {
+        match self {
+            Self::Counts(index) => index.moments().map(|moments| moments.squares as i128).collect(),
+            Self::Bags(index) => index.squares().iter().map(|&square| square.into()).collect(),
+        }
+    }
+
+    pub(super) fn tile(&self) -> Tile {
+        match self {
+            Self::Counts(index) => index.tile(),
+            Self::Bags(_) => BagIndex::TILE,
+        }
+    }
+
+    /// Adds `weight` times a block of dot products. Without queries, the rows are references too.
+    pub(super) fn add(
+        &self,
+        weight: f64,
+        queries: Option<&LayerRows>,
+        Block { rows, columns }: &Block,
+        (scratch, plane): &mut (Scratch, Vec<f64>),
+        out: &mut [f64],
+    ) {
+        let (index, rows) = match (self, queries) {
+            (Self::Counts(index), Some(LayerRows::Counts(all))) => {
+                (index, all[rows.clone()].into())
+            }
+            (Self::Counts(index), _) => (index, index.references(rows.clone())),
+            (Self::Bags(index), queries) => {
+                let bags = if let Some(LayerRows::Bags(bags)) = queries {
+                    bags
+                } else {
+                    index.references()
+                };
+                return index.add(weight, (bags, rows.clone()), columns.clone(), scratch, out);
+            }
+        };
+        let (tile, width, product) = (index.tile(), columns.len(), Sum::product());
+        for left in (0..width).step_by(tile.columns) {
+            let (first, count) = (columns.start + left, tile.columns.min(width - left));
+            for (rows, out) in rows.chunks(tile.rows).zip(out.chunks_mut(tile.rows * width)) {
+                plane.resize(plane.len().max(rows.len() * count), 0.0);
+                let plane = &mut plane[..rows.len() * count];
+                index.fill(&product, rows, first..first + count, scratch, plane);
+                for (out, sums) in out.chunks_mut(width).zip(plane.chunks(count)) {
+                    out[left..].iter_mut().zip(sums).for_each(|(out, sum)| *out += weight * sum);
+                }
+            }
+        }
     }
 }

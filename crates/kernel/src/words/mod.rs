@@ -1,6 +1,7 @@
 //! The kernels that count words.
 
 mod gram;
+mod joined;
 mod layer;
 mod neighbours;
 mod pair;
@@ -130,7 +131,7 @@ impl WordKernel {
 
     fn check_memory(&self, lengths: impl IntoIterator<Item = usize>) -> Result<(), Error> {
         /// In a vector and in an index.
-        const BYTES_PER_WORD: u128 = 16;
+        const BYTES_PER_WORD: u128 = 24;
         let sizes: Vec<_> = self.subsets.iter().map(Subset::words).collect();
         let words = |length| sizes.iter().map(|&size| size.min(length) as u128).sum::<u128>();
         let words: u128 = lengths.into_iter().map(words).sum();
@@ -149,7 +150,7 @@ impl Kernel for WordKernel {
     }
 
     fn own(&self, x: &Sequence) -> Result<f64, Error> {
-        Ok(self.own_in_windows(self.alphabet().encode(x).codes(), x.len(), &[0])?[0])
+        self.own_of_letters(self.alphabet().encode(x).codes())
     }
 
     fn has_features(&self, x: &Sequence) -> bool {

@@ -22,6 +22,10 @@ impl WordKernel {
         Ok(sum?.unsigned_abs())
     }
 
+    pub(super) fn own_of_letters(&self, x: &[u8]) -> Result<f64, Error> {
+        Ok(self.own_in_windows(x, x.len(), &[0])?[0])
+    }
+
     /// K(w, w) for each window w of `width` letters at `starts`.
     pub(super) fn own_in_windows(
         &self,

@@ -47,24 +47,24 @@ impl Subset {
         usize::from(self.letters).pow(self.places.len() as u32)
     }
 
-    /// Appends the code of its letters in each window of a run of known letters.
-    pub(super) fn push_codes(&self, run: &[u8], codes: &mut Vec<usize>) {
-        let (start, letters) = (codes.len(), usize::from(self.letters));
-        codes.resize(start + run.len() + 1 - self.span, 0);
-        dispatch!(Level::new(), _ => for &place in &self.places {
-            for (code, &letter) in codes[start..].iter_mut().zip(&run[place..]) {
-                *code = *code * letters + usize::from(letter);
-            }
-        });
+    /// Appends the code of its letters in each window that has no unknown letter.
+    pub(super) fn push_codes(&self, letters: &[u8], codes: &mut Vec<usize>) {
+        let size = usize::from(self.letters);
+        for run in runs(letters, self.span).map(|run| &letters[run]) {
+            let start = codes.len();
+            codes.resize(start + run.len() + 1 - self.span, 0);
+            dispatch!(Level::new(), _ => for &place in &self.places {
+                for (code, &letter) in codes[start..].iter_mut().zip(&run[place..]) {
+                    *code = *code * size + usize::from(letter);
+                }
+            });
+        }
     }
 }
 
 /// The stretches of known letters that hold a window of `span`.
-pub(super) fn runs(letters: &[u8], span: usize) -> Vec<Range<usize>> {
-    let mut next = 0;
-    let runs = letters.split(|&letter| letter == Alphabet::UNKNOWN).map(|run| {
-        next += run.len() + 1;
-        next - run.len() - 1..next - 1
-    });
-    runs.filter(|run| run.len() >= span).collect()
+pub(super) fn runs(letters: &[u8], span: usize) -> impl Iterator<Item = Range<usize>> {
+    let ends = memchr::memchr_iter(Alphabet::UNKNOWN, letters).chain([letters.len()]);
+    let runs = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
+    runs.filter(move |run| run.len() >= span)
 }

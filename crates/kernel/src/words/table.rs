@@ -1,6 +1,9 @@
 //! Weighted support sequences as tables of word weights, one for each subset of places.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use foldhash::HashMap;
 use protmetric_alphabet::{Encoded, Sequence};
@@ -8,54 +11,63 @@ use rayon::prelude::*;
 
 use super::{
     WordKernel,
+    joined::Joined,
     subset::{Subset, runs},
 };
 use crate::{Error, Folded, Projection};
 
 /// Four amino acids, or nine bases. A larger array would miss the cache more than hashing does.
 const MOST_DENSE: usize = 1 << 18;
+/// Five amino acids.
+const MOST_JOINED: usize = 1 << 22;
 
 pub(super) struct Tables {
     kernel: Arc<WordKernel>,
-    /// One for each of the kernel's subsets.
-    tables: Vec<Table>,
+    tables: Vec<(Subset, Table)>,
+    /// The residues that have been scored.
+    scored: AtomicUsize,
+    joined: OnceLock<Option<(Subset, Table)>>,
 }
 
 enum Table {
     Dense(Vec<f64>),
     Sparse(HashMap<usize, f64>),
+    Joined(Joined),
 }
 
 impl Table {
     fn new(subset: &Subset, support: &[Encoded], weights: &[f64]) -> Self {
-        let mut table = match subset.words() {
-            words @ ..=MOST_DENSE => Self::Dense(vec![0.0; words]),
-            _ => Self::Sparse(HashMap::default()),
+        let each_word = |add: &mut dyn FnMut(&[usize], f64)| {
+            let mut codes = Vec::new();
+            for (letters, weight) in support.iter().zip(weights) {
+                codes.clear();
+                subset.push_codes(letters.codes(), &mut codes);
+                add(&codes, weight * subset.weight as f64);
+            }
         };
-        let mut codes = Vec::new();
-        for (letters, weight) in support.iter().map(Encoded::codes).zip(weights) {
-            let weight = weight * subset.weight as f64;
-            for run in runs(letters, subset.span) {
-                subset.push_codes(&letters[run], &mut codes);
-            }
-            match &mut table {
-                Self::Dense(table) => codes.drain(..).for_each(|code| table[code] += weight),
-                Self::Sparse(table) => {
-                    codes.drain(..).for_each(|code| *table.entry(code).or_default() += weight);
-                }
-            }
+        if subset.words() <= MOST_DENSE {
+            let mut table = vec![0.0; subset.words()];
+            each_word(&mut |codes, weight| codes.iter().for_each(|&code| table[code] += weight));
+            return Self::Dense(table);
         }
-        table
+        let mut table = HashMap::default();
+        table.reserve(support.iter().map(|x| x.codes().len()).sum::<usize>().min(subset.words()));
+        each_word(&mut |codes, weight| {
+            codes.iter().for_each(|&code| *table.entry(code).or_default() += weight);
+        });
+        Self::Sparse(table)
     }
 
     fn add_to(&self, codes: &[usize], weights: &mut [f64]) {
         let words = weights.iter_mut().zip(codes);
-        match self {
-            Self::Dense(table) => words.for_each(|(weight, &code)| *weight += table[code]),
+        let table = match self {
+            Self::Dense(table) => table,
+            Self::Joined(joined) => joined.weights(),
             Self::Sparse(table) => {
-                words.for_each(|(weight, code)| *weight += table.get(code).unwrap_or(&0.0));
+                return words.for_each(|(weight, code)| *weight += table.get(code).unwrap_or(&0.0));
             }
-        }
+        };
+        words.for_each(|(weight, &code)| *weight += table[code]);
     }
 }
 
@@ -66,21 +78,42 @@ impl Tables {
         weights: &[f64],
     ) -> Result<Self, Error> {
         let support = kernel.encode(support)?;
-        let table = |subset| Table::new(subset, &support, weights);
-        Ok(Self { tables: kernel.subsets.par_iter().map(table).collect(), kernel })
+        let table = |subset: &Subset| (subset.clone(), Table::new(subset, &support, weights));
+        let tables = kernel.subsets.par_iter().map(table).collect();
+        Ok(Self { kernel, tables, scored: AtomicUsize::new(0), joined: OnceLock::new() })
+    }
+
+    /// One table that gives the bits of all the others together, once enough has been scored to
+    /// repay making it.
+    fn joined(&self, residues: usize) -> Option<&(Subset, Table)> {
+        let [(whole, Table::Sparse(sparse)), parts @ ..] = &self.tables[..] else { return None };
+        let is_small = whole.words() <= MOST_JOINED && self.kernel.mismatches > 0;
+        if !is_small || self.scored.fetch_add(residues, Relaxed) < whole.words() / 8 {
+            return None;
+        }
+        let join = || {
+            let dense = parts.iter().map(|(subset, table)| match table {
+                Table::Dense(weights) => Some((subset, &weights[..])),
+                _ => None,
+            });
+            let joined = Joined::new(whole, sparse, &dense.collect::<Option<Vec<_>>>()?)?;
+            Some((whole.clone(), Table::Joined(joined)))
+        };
+        self.joined.get_or_init(join).as_ref()
     }
 
     /// For each span of the kernel's patterns, the sum of the weights of the words before each place.
     fn running_sums(&self, letters: &[u8]) -> impl Iterator<Item = (usize, Vec<f64>)> {
-        let (mut tables, mut codes) = (self.tables.iter(), Vec::with_capacity(letters.len()));
-        self.kernel.subsets.chunk_by(|a, b| a.span == b.span).map(move |subsets| {
-            let (span, mut sums) = (subsets[0].span, vec![0.0; letters.len() + 1]);
-            let runs = runs(letters, span);
-            for (subset, table) in subsets.iter().zip(&mut tables) {
-                for run in &runs {
+        let (mut codes, joined) = (Vec::with_capacity(letters.len()), self.joined(letters.len()));
+        self.tables.chunk_by(|a, b| a.0.span == b.0.span).map(move |tables| {
+            let (span, mut sums) = (tables[0].0.span, vec![0.0; letters.len() + 1]);
+            let tables = joined.map_or(tables, std::slice::from_ref);
+            for run in runs(letters, span) {
+                let (weights, run) = (&mut sums[run.start + 1..], &letters[run]);
+                for (subset, table) in tables {
                     codes.clear();
-                    subset.push_codes(&letters[run.clone()], &mut codes);
-                    table.add_to(&codes, &mut sums[run.start + 1..]);
+                    subset.push_codes(run, &mut codes);
+                    table.add_to(&codes, weights);
                 }
             }
             let mut total = 0.0;

@@ -3,6 +3,7 @@
 use protmetric_alphabet::{Alphabet, Sequence};
 use protmetric_kernel::{Blend, Error, MismatchTree, WordKernel};
 use protmetric_kword::Words;
+use protmetric_pairwise::Run;
 
 use crate::{gram, raw, sequences};
 
@@ -77,11 +78,44 @@ fn features_past_memory_are_refused() {
     assert!(matches!(tree.word_weights(&[1.0]), Err(Error::TooLarge(_))));
 }
 
+/// Random proteins that share stretches of a common text, and have some unknown letters.
+fn proteins(count: usize) -> Vec<Sequence> {
+    let mut state = 1_u64;
+    let mut next = |_| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        b"ACDEFGHIKLMNPQRSTVWYAELGACDEFGHIKLMNPQRSTVWYSLX"[(state >> 33) as usize % 47]
+    };
+    let text: Vec<_> = (0..count * 90 + 200).map(&mut next).collect();
+    sequences((0..count).map(|i| &text[i * 90..][..100 + i % 90]))
+}
+
+#[test]
+fn a_search_among_few_candidates_finds_what_the_matrix_does() {
+    let (all, blend) = (proteins(1000), "spectrum.5".parse::<Blend>().unwrap());
+    let references = blend.prepare(&all).unwrap();
+    for scorer in [references.all_pairs().unwrap(), references.against(&all[..9]).unwrap()] {
+        let matrix = Run::new().matrix::<f64>(&scorer).unwrap();
+        assert!(scorer.strangers().is_some());
+        assert_eq!(Run::new().nearest(&scorer, 4), Run::new().nearest(&matrix, 4));
+    }
+}
+
+#[test]
+fn a_long_run_of_queries_changes_no_bit() {
+    let all = proteins(40);
+    let weights: Vec<_> = (0..40).map(|i| (f64::from(i) - 19.5) / 7.0).collect();
+    for name in ["mismatch.5.1", "mismatch.5.2"] {
+        let function = raw(name).expansion(&all, &weights).unwrap();
+        let values = || all.iter().map(|x| function.value(x).unwrap()).collect::<Vec<_>>();
+        let before = values();
+        function.windows(&all[0].as_str().repeat(5000).parse().unwrap(), 5, &[0]).unwrap();
+        assert_eq!(values(), before);
+    }
+}
+
 #[test]
 fn threads_change_no_bit() {
-    let letter = |i: usize| b"ACDEFGHIKLMNPQRSTVWY"[i * i / 7 % 251 % 20];
-    let all =
-        sequences((0..700).map(|i| (i * 13..i * 13 + 40 + i % 30).map(letter).collect::<Vec<_>>()));
+    let all = proteins(700);
     let blend: Blend = "mismatch.5.2".parse().unwrap();
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

@@ -22,11 +22,9 @@ pub enum Route {
     Lanes,
 }
 
-impl Route {
-    /// Enough rows to repay packing a panel, and few enough to stay in cache. It is not a power
-    /// of 2, at which stride a block's rows would evict each other.
-    pub const SQUARE: usize = 5 * LANES;
-}
+/// Enough rows to repay packing a panel, and few enough to stay in cache. It is not a power of 2,
+/// at which stride a block's rows would evict each other.
+const SQUARE: usize = 5 * LANES;
 
 /// Makes the vector of a reference again.
 type Remake<V> = Box<dyn Fn(usize) -> CsVec<V> + Send + Sync>;
@@ -67,8 +65,8 @@ impl<V: Value> Index<V> {
     pub fn tile(&self) -> Tile {
         match (self.route(), &self.shared.packed) {
             (Route::Postings, _) => Tile::whole_rows(1),
-            (Route::Lanes, Some(_)) => Tile { rows: LANES, columns: Route::SQUARE },
-            (Route::Lanes, None) => Tile { rows: Route::SQUARE, columns: Route::SQUARE },
+            (Route::Lanes, Some(_)) => Tile { rows: LANES, columns: SQUARE },
+            (Route::Lanes, None) => Tile { rows: SQUARE, columns: SQUARE },
         }
     }
 
@@ -81,11 +79,6 @@ impl<V: Value> Index<V> {
     pub fn moments(&self) -> impl ExactSizeIterator<Item = Moments> {
         let Shared { totals, squares, .. } = &*self.shared;
         totals.iter().zip(squares).map(|(&total, &squares)| Moments { total, squares })
-    }
-
-    /// The references.
-    pub fn rows(&self) -> &[Row<V>] {
-        &self.shared.rows
     }
 
     /// Some of the references.

@@ -14,18 +14,21 @@ use crate::{Error, Value};
 
 /// A cache line. Its reference `r` is bit `r / 64` of byte `r % 64`, which makes the planes'
 /// transpose come out in order.
-type Line = [u64; 8];
+pub(crate) type Line = [u64; 8];
 
-const PER_LINE: usize = 512;
+pub(crate) const PER_LINE: usize = 512;
 
 /// A list becomes a bitmap if it holds one reference in so many.
-const SPARSEST: usize = 96;
+pub(crate) const SPARSEST: usize = 96;
 
 /// So many bitmaps are added at a time.
-const GROUP: usize = 16;
+pub(crate) const GROUP: usize = 16;
+
+/// The most bitmaps, in whole groups, whose sum fits a byte.
+pub(crate) const MOST_ADDED: usize = u8::MAX as usize / GROUP * GROUP;
 
 /// The binary digits of a count, which so fits a byte.
-pub(super) type Planes = [Line; 8];
+pub(crate) type Planes = [Line; 8];
 
 #[derive(Debug, Default)]
 pub(super) struct Bitmaps {
@@ -53,7 +56,8 @@ impl Bitmaps {
         lines[stride..].par_chunks_mut(stride).zip(long).for_each(|(lines, column)| {
             let bytes: &mut [[u8; 64]] = bytemuck::cast_slice_mut(lines);
             for reference in lists.ones(column).iter().map(|&reference| reference as usize) {
-                bytes[reference / PER_LINE][reference % 64] |= 1 << (reference / 64 % 8);
+                let (byte, mask) = bit(reference);
+                bytes[reference / PER_LINE][byte] |= mask;
             }
         });
         Ok(Self { numbers, lines: Some(lines), stride, shortest })
@@ -76,7 +80,7 @@ impl Bitmaps {
         let all = self.lines.as_deref().unwrap_or_default();
         let lines = references.start / PER_LINE..references.end.div_ceil(PER_LINE);
         let bitmap = |number: u32| &all[number as usize * self.stride..][lines.clone()];
-        for numbers in numbers.chunks(u8::MAX as usize / GROUP * GROUP) {
+        for numbers in numbers.chunks(MOST_ADDED) {
             planes.clear();
             planes.resize(lines.len(), Planes::default());
             for numbers in numbers.chunks(GROUP) {
@@ -96,9 +100,15 @@ impl Bitmaps {
     }
 }
 
+/// A reference's byte in its line, and its bit there.
+#[inline(always)]
+pub(crate) fn bit(reference: usize) -> (usize, u8) {
+    (reference % 64, 1 << (reference / 64 % 8))
+}
+
 /// Harley and Seal's tree of carry-save adders.
 #[inline(always)]
-fn add_group(planes: &mut [Planes], group: [&[Line]; GROUP]) {
+pub(crate) fn add_group(planes: &mut [Planes], group: [&[Line]; GROUP]) {
     for (line, planes) in planes.iter_mut().enumerate() {
         let [ones, twos, fours, eights, higher @ ..] = planes;
         let mut eighths = [Line::default(); 2];
@@ -131,7 +141,7 @@ fn add(plane: &mut Line, a: &Line, b: &Line) -> Line {
 
 /// Exchanges bit `b` of each byte of plane `p` with bit `p` of that byte of plane `b`.
 #[inline(always)]
-fn transpose(planes: &mut Planes) {
+pub(crate) fn transpose(planes: &mut Planes) {
     #[inline(always)]
     fn exchange(planes: &mut Planes, step: usize, mask: u64) {
         for pair in 0..4 {

@@ -3,7 +3,7 @@
 //! In sparse rows nearly every count is 1. So those are kept apart, as bare references, and where
 //! both rows have a 1 the column is merely counted. A sum looks at the few other columns singly.
 
-mod bitmaps;
+pub(crate) mod bitmaps;
 mod build;
 mod others;
 mod walk;
