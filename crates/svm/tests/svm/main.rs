@@ -1,5 +1,6 @@
 //! Holds the solver to the conditions of optimality, and what is built on it to its definitions.
 
+mod libsvm;
 mod solver;
 mod validation;
 
