@@ -144,6 +144,11 @@ fn extreme_sequences_are_nearest_to_themselves() {
     let texts = ["W", "ACDE", "XXMKVLXX", &"Q".repeat(2000), &"GP".repeat(300), &random(3000, 5)];
     let all = texts.map(sequence);
     let distances = Segment::prepare(&all).unwrap().into_distances().unwrap();
+    let bits = Segment::prepare(&all).unwrap();
+    assert!(
+        (0..all.len())
+            .all(|i| (0..all.len()).all(|j| bits.score(i, i) >= bits.score(i, j).max(1.0)))
+    );
     let soft = Blend::new(Soft).prepare(&all).unwrap().distances().unwrap();
     let divergence = Divergence::default().prepare(&all[1..]).unwrap().all_pairs().unwrap();
     for scorer in [&distances as &dyn Scorer, &soft, &divergence] {

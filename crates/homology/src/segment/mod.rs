@@ -21,7 +21,7 @@ const K: f64 = 0.134;
 /// If S is the highest BLOSUM62 score of a stretch of x against an equally long stretch of y, the
 /// similarity is (λS − ln Kmn) / ln 2, for lengths m and n. That is −log₂ of the number of such
 /// matches expected of two random sequences, so unrelated pairs score about 0 at any length.
-/// Unknown residues, and all but the start of a low-complexity tract, score −1.
+/// Unknown residues, and all but the start of a low-complexity tract, score −1, and do not count in the lengths.
 ///
 /// It is exact, and takes time m·n like an aligner, but two operations a cell in place of ten.
 ///
@@ -52,8 +52,9 @@ struct Item {
 
 impl Item {
     fn new(sequence: &Sequence) -> Self {
-        let chance = (K.sqrt() * sequence.len() as f64).ln();
-        Self { codes: residues::masked(sequence.as_bytes()), chance }
+        let codes = residues::masked(sequence.as_bytes());
+        let known = codes.iter().filter(|&&code| code != residues::UNKNOWN).count();
+        Self { codes, chance: (K.sqrt() * known as f64).ln() }
     }
 }
 

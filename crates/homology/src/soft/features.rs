@@ -5,7 +5,7 @@
 
 use std::{array::from_fn, f64::consts::FRAC_PI_2};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
 use super::{
     embedding::{AXES, POINTS},
@@ -45,24 +45,26 @@ pub(super) struct Features {
     pub square: f64,
 }
 
-/// What follows the residues of one letter.
+/// What follows the residues of one letter. It is laid out so that no vector spans two cache lines.
 #[derive(Clone)]
+#[repr(C, align(32))]
 struct Context {
-    count: u32,
     waves: [f32; WAVES],
     pairs: [[f32; AXES]; PAIRS],
     triples: [[[f32; FEW]; FEW]; TRIPLES],
+    count: u32,
 }
 
 impl Features {
     pub fn new(residues: &[u8]) -> Self {
         let codes = residues::masked(residues);
-        let features = dispatch!(Level::new(), _ => Self::of_contexts(&contexts(codes)));
+        let features =
+            dispatch!(Level::new(), simd => Self::of_contexts(simd, &contexts(simd, codes)));
         Self { square: product(&features, &features), ..features }
     }
 
     #[inline(always)]
-    fn of_contexts(contexts: &[Context]) -> Self {
+    fn of_contexts<S: Simd>(simd: S, contexts: &[Context]) -> Self {
         let present: Vec<_> = contexts.iter().zip(&*POINTS).filter(|(c, _)| c.count > 0).collect();
         let mut values = vec![[0; CHUNK]; CHUNKS].into_boxed_slice();
         let (mut scales, mut squares) = ([0.0; CHUNKS], [0.0; CHUNKS]);
@@ -71,17 +73,23 @@ impl Features {
             match chunk {
                 0 => {
                     for (context, point) in &present {
-                        add(&mut sums.as_chunks_mut().0[0], context.count as f32, point);
+                        add(simd, &mut sums.as_chunks_mut().0[0], context.count as f32, point);
                     }
                 }
-                1 => spread::<WAVES>(&present, &mut sums[..AXES * WAVES], 0, |c| &c.waves),
+                1 => spread::<_, WAVES>(simd, &present, &mut sums[..AXES * WAVES], 0, |c| &c.waves),
                 FIRST_PAIR..FIRST_TRIPLE => {
                     let bins = chunk - FIRST_PAIR;
-                    spread::<{ 2 * AXES }>(&present, &mut sums, bins, |c| c.pairs.as_flattened());
+                    spread::<_, { 2 * AXES }>(simd, &present, &mut sums, bins, |c| {
+                        c.pairs.as_flattened()
+                    });
                 }
-                _ => spread::<{ FEW * FEW }>(&present, &mut sums, chunk - FIRST_TRIPLE, |c| {
-                    c.triples.as_flattened().as_flattened()
-                }),
+                _ => spread::<_, { FEW * FEW }>(
+                    simd,
+                    &present,
+                    &mut sums,
+                    chunk - FIRST_TRIPLE,
+                    |c| c.triples.as_flattened().as_flattened(),
+                ),
             }
             scales[chunk] = round(&sums, values);
             squares[chunk] = scales[chunk] * scales[chunk] * dot(values, values) as f32;
@@ -97,7 +105,7 @@ impl Features {
 }
 
 #[inline(always)]
-fn contexts(codes: Vec<u8>) -> Vec<Context> {
+fn contexts<S: Simd>(simd: S, codes: Vec<u8>) -> Vec<Context> {
     const BEYOND: usize = BINS[PAIRS];
     let table = &*POINTS;
     let padded = codes.iter().chain(&[UNKNOWN; BEYOND]);
@@ -115,17 +123,21 @@ fn contexts(codes: Vec<u8>) -> Vec<Context> {
         let heights = waves.step();
         let Some(context) = contexts.get_mut(usize::from(code)) else { continue };
         context.count += 1;
-        add(&mut context.waves, 1.0, &heights);
+        add(simd, &mut context.waves, 1.0, &heights);
         for (sums, &[near, far]) in context.pairs.iter_mut().zip(BINS.array_windows()) {
             let mut bin = *sums;
-            ahead[near..far].iter().for_each(|point| add(&mut bin, 1.0, point));
+            for point in &ahead[near..far] {
+                add(simd, &mut bin, 1.0, point);
+            }
             *sums = bin;
         }
         let mut spacings = context.triples.iter_mut();
         for second in 1..REACH {
             for (third, sums) in ahead[second + 1..=REACH].iter().zip(&mut spacings) {
                 let third: [f32; FEW] = from_fn(|axis| third[axis]);
-                sums.iter_mut().zip(ahead[second]).for_each(|(sums, by)| add(sums, by, &third));
+                for (sums, by) in sums.iter_mut().zip(ahead[second]) {
+                    add(simd, sums, by, &third);
+                }
             }
         }
     }
@@ -171,7 +183,8 @@ fn bin_spread(bin: usize) -> f32 {
 /// For each axis that `out` has room for, one stretch of each letter's sums times the letter's
 /// coordinate, summed.
 #[inline(always)]
-fn spread<const N: usize>(
+fn spread<S: Simd, const N: usize>(
+    simd: S,
     letters: &[(&Context, &[f32; AXES])],
     out: &mut [f32],
     stretch: usize,
@@ -180,15 +193,20 @@ fn spread<const N: usize>(
     for (axis, out) in out.as_chunks_mut::<N>().0.iter_mut().enumerate() {
         let mut total = [0.0; N];
         for (context, point) in letters {
-            add(&mut total, point[axis], &sums(context).as_chunks().0[stretch]);
+            add(simd, &mut total, point[axis], &sums(context).as_chunks().0[stretch]);
         }
         *out = total;
     }
 }
 
+/// In explicit vectors: left to itself, the compiler lays an outer product across the wrong axis.
 #[inline(always)]
-fn add<const N: usize>(sums: &mut [f32; N], factor: f32, terms: &[f32; N]) {
-    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += factor * term);
+fn add<S: Simd, const N: usize>(simd: S, sums: &mut [f32; N], factor: f32, terms: &[f32; N]) {
+    const { assert!(N.is_multiple_of(8)) };
+    for (sums, terms) in sums.as_chunks_mut::<8>().0.iter_mut().zip(terms.as_chunks::<8>().0) {
+        let sum = f32x8::from_slice(simd, sums) + f32x8::from_slice(simd, terms) * factor;
+        sums.copy_from_slice(sum.as_slice());
+    }
 }
 
 /// Rounds to bytes that use their whole range, and returns what 1 stands for.
