@@ -19,7 +19,7 @@ const EFFECTIVE_WORDS: f64 = 700_000.0;
 
 /// `divergence`: a distance for trees, in substitutions per site.
 ///
-/// It is −ln(0.6·a + 0.4·w) / 1.7, and at most 3.1. Here a is `sw.b62` over the geometric mean
+/// It is −ln(0.6·a + 0.4·w) / 1.7, and at most 3.12. Here a is `sw.b62` over the geometric mean
 /// of the self-scores. And w is the cosine of the sets of spaced words, less what sequences of
 /// these lengths share by chance: words of four letters, with one or no residue between each two.
 /// Words part close relatives better, alignment reaches further, and their errors differ.
