@@ -11,10 +11,7 @@ use anyhow::Result;
 use clap::Parser;
 use protmetric::{
     Run,
-    classifier::{
-        DEFAULT_KERNEL,
-        homology::{Accuracy, Approach, Family, Ranker},
-    },
+    classifier::homology::{Accuracy, Approach, Family, Ranker},
     io::{Output, table::escape},
     plot::{Axis, Chart, Panels, Series},
 };
@@ -36,8 +33,8 @@ struct Arguments {
     /// A row for each id and a column for each family: 0 unused, 1 and 2 positive and negative to
     /// train on, 3 and 4 positive and negative to test
     splits: PathBuf,
-    /// A kernel or other similarity for an SVM, or any measure after pairwise: or nearest:
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_KERNEL)]
+    /// A kernel (fold, remote, mismatch.5.1) or other similarity for an SVM, or any measure after pairwise: or nearest:
+    #[arg(long, value_name = "NAME", default_value = "fold")]
     kernel: Vec<Approach>,
     /// Add SVM-pairwise and nearest neighbour, on Smith-Waterman scores
     #[arg(long)]

@@ -21,32 +21,24 @@ pub(super) struct Calibration {
     pub(super) recall: f64,
 }
 
-/// Best windows, each under a machine that was not trained on it.
-#[derive(Clone, Debug, Default)]
-pub(super) struct HeldOut {
-    /// One for each example.
-    pub(super) examples: Vec<Best>,
-    /// Of the negatives, joined end to end until they fill a window. Short sequences score lower
-    /// than whole proteins do, and alone would set too low a threshold.
-    pub(super) joined: Vec<Best>,
-}
-
 impl Calibration {
-    /// The threshold lets through a share `rate` of `background`, or else of the held-out negatives,
-    /// both as they are and when joined to fill a window.
+    /// From each example's best window while it was held out. The threshold lets through at most a
+    /// share `rate` of each sample of unrelated sequences, the first of which has two or more, and
+    /// about that share of `random` ones.
     pub(super) fn new(
         labels: &[bool],
-        HeldOut { examples: held_out, joined }: &HeldOut,
-        background: Option<&[Best]>,
+        held_out: &[Best],
+        samples: &[Vec<Best>],
+        random: &[Best],
         rate: f64,
     ) -> Result<Self, Error> {
-        let negatives =
-            held_out.iter().zip(labels).filter(|pair| !pair.1).map(|pair| pair.0.clone());
-        let negatives: Vec<_> = negatives.collect();
-        let samples = background.map_or_else(|| vec![&negatives[..], joined], |all| vec![all]);
-        let tail_scale = tail_scale(samples[0]);
+        let tail_scale = tail_scale(&samples[0]);
         let thresholds = samples.iter().filter_map(|sample| threshold(sample, tail_scale, rate));
-        let threshold = thresholds.fold(f64::MIN, f64::max);
+        // The random ones are few, so their highest scores would be mostly luck.
+        let common = rate.max(0.1);
+        let floor =
+            threshold(random, tail_scale, common).map(|t| t + tail_scale * (common / rate).ln());
+        let threshold = thresholds.chain(floor).fold(f64::MIN, f64::max);
 
         let scores: Vec<_> = held_out.iter().map(|best| score(best, tail_scale)).collect();
         let Sigmoid { slope, intercept } = Sigmoid::fit(labels, &scores)?;

@@ -76,6 +76,7 @@ pub(super) struct Machine {
     pub(super) support: Arc<[(Sequence, f64)]>,
     pub(super) bias: f64,
     pub(super) window: Option<usize>,
+    pub(super) kernel: Blend,
     pub(super) expansion: Expansion,
 }
 
@@ -98,7 +99,7 @@ impl Machine {
         let (sequences, weights): (Vec<_>, Vec<_>) = support.iter().map(|(x, w)| (x, *w)).unzip();
         let expansion = kernel.expansion(&sequences, &weights)?;
         let window = window.map(|width| width.max(expansion.word_length()));
-        Ok(Self { support, bias, window, expansion })
+        Ok(Self { support, bias, window, kernel: kernel.clone(), expansion })
     }
 
     pub(super) fn scan(&self, sequence: &Sequence) -> Result<Option<Best>, Error> {

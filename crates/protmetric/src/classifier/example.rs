@@ -45,30 +45,34 @@ pub(super) struct Task<'a> {
 
 impl<'a> Task<'a> {
     /// One for each class, in order of name.
-    pub(super) fn all(
-        examples: &[Example<'a>],
-        folds: usize,
-        seed: u64,
-    ) -> Result<Vec<Self>, Error> {
-        let groups = groups(examples)?;
-        let classes: BTreeSet<_> = examples.iter().filter_map(|example| example.class).collect();
+    pub(super) fn all(all: &[Example<'a>], folds: usize, seed: u64) -> Result<Vec<Self>, Error> {
+        let groups = groups(all)?;
+        let classes: BTreeSet<_> = all.iter().filter_map(|example| example.class).collect();
         if classes.is_empty() {
             return Err(Error::NoClass);
         }
         let task = |class: &'a str| {
-            let is_member = examples.iter().map(|example| example.class == Some(class));
+            let is_member = all.iter().map(|example| example.class == Some(class));
             let examples: Vec<_> = is_member.enumerate().collect();
             let members = examples.iter().filter(|example| example.1).count();
             let others = examples.len() - members;
             if members.min(others) < 2 {
                 return Err(Error::TooFew { class: class.into(), members, others });
             }
-            match Folds::grouped(&examples, &groups, folds, seed) {
+            // A stranger has no relative in training, so other classes are held out whole, if they
+            // are so many that the machine hardly changes without one.
+            let whole = |(i, group): (usize, &Group<'a>)| match all[i].class {
+                Some(other) if other != class && classes.len() > folds => Group::Class(other),
+                _ => *group,
+            };
+            let by_class: Vec<_> = groups.iter().enumerate().map(whole).collect();
+            let deal = |groups| Folds::grouped(&examples, groups, folds, seed);
+            match deal(&by_class).or_else(|_| deal(&groups)) {
                 Err(svm::Error::ClassInOneFold { .. }) => Err(Error::OneGroup(class.into())),
                 folds => Ok(Self { class, folds: folds?, examples }),
             }
         };
-        classes.into_iter().map(task).collect()
+        classes.iter().copied().map(task).collect()
     }
 
     pub(super) fn labels(&self) -> Vec<bool> {
@@ -76,8 +80,16 @@ impl<'a> Task<'a> {
     }
 }
 
-/// Each example's group or, failing that, the position of its first copy.
-fn groups<'a>(examples: &[Example<'a>]) -> Result<Vec<Result<&'a str, usize>>, Error> {
+/// What is held out together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group<'a> {
+    Given(&'a str),
+    Class(&'a str),
+    /// The copies of the example at this position.
+    Copies(usize),
+}
+
+fn groups<'a>(examples: &[Example<'a>]) -> Result<Vec<Group<'a>>, Error> {
     let mut firsts = HashMap::new();
     let group = |(second, example): (usize, &Example<'a>)| {
         let first = *firsts.entry(example.sequence).or_insert(second);
@@ -85,7 +97,7 @@ fn groups<'a>(examples: &[Example<'a>]) -> Result<Vec<Result<&'a str, usize>>, E
             Example { class, .. } if class != example.class => {
                 Err(Error::TwoClasses { first, second })
             }
-            Example { group, .. } => Ok(group.ok_or(first)),
+            Example { group, .. } => Ok(group.map_or(Group::Copies(first), Group::Given)),
         }
     };
     examples.iter().enumerate().map(group).collect()

@@ -39,6 +39,7 @@ pub mod homology;
 mod motifs;
 mod search;
 mod training;
+mod unrelated;
 
 use std::ops::Range;
 
@@ -55,7 +56,7 @@ pub use self::{
 use crate::{Kind, Method, Sequence, kernel::Blend};
 
 /// The kernel of [`Training::default`].
-pub const DEFAULT_KERNEL: &str = "mismatch.5.1";
+pub const DEFAULT_KERNEL: &str = "soft";
 
 /// The kernel, or weighted sum of kernels, that has a name.
 ///

@@ -2,8 +2,8 @@ use std::{collections::HashMap, ops::Range};
 
 use rayon::prelude::*;
 
-use super::{Class, Error};
-use crate::{Sequence, eval};
+use super::{Class, Error, unrelated::reversed};
+use crate::{Sequence, eval, kernel::Expansion};
 
 /// About so many residues of decoys set the threshold.
 const DECOY_RESIDUES: usize = 50_000;
@@ -41,8 +41,7 @@ impl Class {
         let mut motifs = Motifs { class: self, threshold: 0.0 };
         let residues: usize = self.support().map(|(sequence, _)| sequence.len()).sum();
         let sample = self.support().step_by(residues.div_ceil(DECOY_RESIDUES).max(1));
-        let decoys = sample.map(|(x, _)| Sequence::new(Vec::from_iter(x.as_str().bytes().rev())));
-        let decoys: Vec<_> = decoys.flatten().collect();
+        let decoys: Vec<_> = sample.map(|(sequence, _)| reversed(sequence.as_bytes())).collect();
         let profiles = decoys.par_iter().map(|decoy| motifs.profile(decoy));
         let scores = profiles.collect::<Result<Vec<_>, _>>()?.concat();
         motifs.threshold = eval::threshold(&scores, DECOY_RATE)?.max(0.0);
@@ -58,7 +57,8 @@ impl<'a> Motifs<'a> {
     /// If the kernel fails on one of them.
     pub fn words(&self, count: usize) -> Result<Vec<(&'a str, f64)>, Error> {
         let members: Vec<_> = self.class.support().filter(|support| support.1 > 0.0).collect();
-        let scored = members.par_iter().map(|member| self.word_scores(member.0));
+        let scored =
+            members.par_iter().map(|member| word_scores(&self.class.machine.expansion, member.0));
         let mut words = HashMap::new();
         for (member, scores) in members.iter().zip(scored.collect::<Result<Vec<_>, _>>()?) {
             for (place, score) in scores {
@@ -72,14 +72,21 @@ impl<'a> Motifs<'a> {
     }
 
     /// For each residue, the scores of the words that cover it, summed and divided by a word's
-    /// length. Words with unknown letters count 0.
+    /// length. Words with unknown letters count 0. A support sequence is scored without its own
+    /// term, under which all its words would stand out.
     ///
     /// # Errors
     ///
     /// If the kernel fails on the sequence.
     pub fn profile(&self, sequence: &Sequence) -> Result<Vec<f64>, Error> {
         let mut profile = vec![0.0; sequence.len()];
-        for (place, score) in self.word_scores(sequence)? {
+        let mut scores = word_scores(&self.class.machine.expansion, sequence)?;
+        let copies = self.class.support().filter(|support| support.0 == sequence);
+        if let Some(own) = copies.map(|copy| copy.1).reduce(|a, b| a + b) {
+            let less_own = self.class.machine.kernel.expansion(&[sequence], &[-own])?;
+            scores.extend(word_scores(&less_own, sequence)?);
+        }
+        for (place, score) in scores {
             let share = score / place.len() as f64;
             profile[place].iter_mut().for_each(|residue| *residue += share);
         }
@@ -97,12 +104,11 @@ impl<'a> Motifs<'a> {
         });
         regions.filter(|region| region.peak > self.threshold).collect()
     }
+}
 
-    fn word_scores(&self, sequence: &Sequence) -> Result<Vec<(Range<usize>, f64)>, Error> {
-        let expansion = &self.class.machine.expansion;
-        let length = expansion.word_length().min(sequence.len());
-        let starts = Vec::from_iter(0..=sequence.len() - length);
-        let scores = expansion.windows(sequence, length, &starts)?.into_iter().zip(starts);
-        Ok(scores.filter_map(|(score, start)| Some((start..start + length, score?))).collect())
-    }
+fn word_scores(expansion: &Expansion, x: &Sequence) -> Result<Vec<(Range<usize>, f64)>, Error> {
+    let length = expansion.word_length().min(x.len());
+    let starts = Vec::from_iter(0..=x.len() - length);
+    let scores = expansion.windows(x, length, &starts)?.into_iter().zip(starts);
+    Ok(scores.filter_map(|(score, start)| Some((start..start + length, score?))).collect())
 }

@@ -2,10 +2,11 @@ use rayon::prelude::*;
 
 use super::{
     Class, Classifier, DEFAULT_KERNEL, Error, Example,
-    calibration::{Calibration, HeldOut},
+    calibration::Calibration,
     class::{Best, Machine},
     example::Task,
     kernel_by_name,
+    unrelated::{decoys, random_proteins},
 };
 use crate::{
     Run, Sequence,
@@ -40,7 +41,7 @@ pub struct Training {
     pub window: Window,
     /// The parts that are held out in turn; 5 by default.
     pub folds: usize,
-    /// It decides the folds.
+    /// It decides the folds and the random proteins.
     pub seed: u64,
     /// A larger Gram matrix is not stored, but computed a row at a time; 4 GiB by default.
     pub matrix_bytes: usize,
@@ -66,8 +67,10 @@ impl Training {
         }
     }
 
-    /// Trains each class against all other examples, and sets its threshold on their scores while
-    /// they are held out.
+    /// Trains each class against all other examples.
+    ///
+    /// Its threshold is the strictest that any of four samples asks for: those other examples
+    /// while held out, the longer of them, reversed decoys made of them, and random proteins.
     ///
     /// # Errors
     ///
@@ -107,7 +110,11 @@ impl Training {
         }
         let tasks = Task::all(examples, self.folds, self.seed)?;
         let gram = self.gram(run, examples)?;
-        let fitter = Fitter { training: self, kernel: gram.kernel(), examples };
+        let is_dna =
+            2 * examples.iter().filter(|e| e.sequence.looks_like_dna()).count() > examples.len();
+        let mut strangers = if is_dna { Vec::new() } else { random_proteins(self.seed) };
+        strangers.retain(|stranger| self.kernel.has_features(stranger));
+        let fitter = Fitter { training: self, kernel: gram.kernel(), examples, strangers };
         let classes: Vec<_> = tasks.par_iter().map(|task| fitter.class(task, background)).collect();
         let classes = classes.into_iter().collect::<Result<_, _>>()?;
         Ok(Classifier { kernel: self.kernel.clone(), false_positive_rate: rate, classes })
@@ -126,6 +133,7 @@ struct Fitter<'a> {
     training: &'a Training,
     kernel: Kernel<'a>,
     examples: &'a [Example<'a>],
+    strangers: Vec<Sequence>,
 }
 
 impl Fitter<'_> {
@@ -133,10 +141,20 @@ impl Fitter<'_> {
         let window = self.window(task);
         let (machine, held_out) =
             rayon::join(|| self.machine(&task.examples, window), || self.held_out(task, window));
-        let (machine, held_out) = (machine?, held_out?);
-        let background = background.map(|all| scan(&machine, all)).transpose()?;
+        let (machine, (held_out, decoys), labels) = (machine?, held_out?, task.labels());
+        let negatives =
+            held_out.iter().zip(&labels).filter(|pair| !pair.1).map(|pair| pair.0.clone());
+        // Short domains score lower than whole proteins do, and alone would set too low a threshold.
+        let long = negatives.clone().filter(|best| 2 * best.window.len() >= window.unwrap_or(0));
+        let (samples, random) = match background {
+            Some(background) => (vec![scan(&machine, background)?], Vec::new()),
+            None => (
+                vec![negatives.collect(), long.collect(), decoys],
+                scan(&machine, &self.strangers)?,
+            ),
+        };
         let rate = self.training.false_positive_rate;
-        let calibration = Calibration::new(&task.labels(), &held_out, background.as_deref(), rate)?;
+        let calibration = Calibration::new(&labels, &held_out, &samples, &random, rate)?;
         Ok(Class { name: task.class.into(), machine, calibration })
     }
 
@@ -158,7 +176,12 @@ impl Fitter<'_> {
         Machine::new(&self.training.kernel, support, model.bias(), window)
     }
 
-    fn held_out(&self, task: &Task<'_>, window: Option<usize>) -> Result<HeldOut, Error> {
+    /// The best window of each example, and of decoys, under the machine of the other folds.
+    fn held_out(
+        &self,
+        task: &Task<'_>,
+        window: Option<usize>,
+    ) -> Result<(Vec<Best>, Vec<Best>), Error> {
         let folds = task.folds.assignments();
         let sequence = |&(i, _): &(usize, bool)| self.examples[i].sequence;
         let score = |fold| {
@@ -166,28 +189,16 @@ impl Fitter<'_> {
                 task.examples.iter().partition(|example| folds[example.0] == fold);
             let machine = self.machine(&train, window)?;
             let negatives = test.iter().filter(|example| !example.1).map(sequence);
-            let joined = window.map(|width| joined(negatives, width)).unwrap_or_default();
+            let decoys = decoys(negatives, window.unwrap_or(0));
             let test: Vec<_> = test.iter().map(sequence).collect();
-            Ok((scan(&machine, &test)?.into_iter(), scan(&machine, &joined)?))
+            Ok((scan(&machine, &test)?.into_iter(), scan(&machine, &decoys)?))
         };
         let scored: Vec<_> = (0..task.folds.count()).into_par_iter().map(score).collect();
-        let (mut scored, joined): (Vec<_>, Vec<_>) =
+        let (mut scored, decoys): (Vec<_>, Vec<_>) =
             scored.into_iter().collect::<Result<_, Error>>()?;
         let examples = folds.iter().filter_map(|&fold| scored[fold].next()).collect();
-        Ok(HeldOut { examples, joined: joined.concat() })
+        Ok((examples, decoys.concat()))
     }
-}
-
-/// Joins sequences end to end, until all but the last have `width` residues or more.
-fn joined<'a>(sequences: impl Iterator<Item = &'a Sequence>, width: usize) -> Vec<Sequence> {
-    let mut texts: Vec<String> = Vec::new();
-    for sequence in sequences {
-        match texts.last_mut() {
-            Some(text) if text.len() < width => text.push_str(sequence.as_str()),
-            _ => texts.push(sequence.to_string()),
-        }
-    }
-    texts.into_iter().flat_map(Sequence::new).collect()
 }
 
 /// The best window of each sequence, all of which are usable.

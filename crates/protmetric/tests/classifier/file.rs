@@ -1,0 +1,55 @@
+use protmetric::{
+    classifier::{Classifier, Error},
+    fasta,
+};
+
+use crate::{MOTIF, proteins, trained, training};
+
+/// Every later release must read this file, and give these scores.
+const VERSION_1: &str = include_str!("version-1.json");
+
+#[test]
+fn a_version_1_file_keeps_its_meaning() {
+    let classifier = Classifier::read(VERSION_1.as_bytes()).unwrap();
+    let queries = fasta::read(&include_bytes!("version-1.fasta")[..]).unwrap();
+    assert_eq!(queries.len(), 3);
+    for query in queries {
+        let [class, score] = query.description.split(' ').collect::<Vec<_>>()[..] else { panic!() };
+        let found = classifier.predict(&query.sequence).unwrap().unwrap();
+        assert_eq!(found.called().unwrap_or("negative"), class);
+        assert!((found.score - score.parse::<f64>().unwrap()).abs() < 1e-12, "{found:?}");
+    }
+}
+
+#[test]
+fn a_loaded_model_gives_identical_scores() {
+    let (folder, queries) = (tempfile::tempdir().unwrap(), proteins(9, 200, MOTIF, 3));
+    let mut raw = training("spectrum.2.KR,DE,ILV");
+    raw.kernel = raw.kernel.raw();
+    for training in [training("0.3*mismatch.5.1+gappy.1.2.dayhoff"), raw, Default::default()] {
+        let (saved, path) = (trained(&training, 20), folder.path().join("model"));
+        saved.save(&path).unwrap();
+        let loaded = Classifier::load(&path).unwrap();
+        assert_eq!(loaded.predict_all(&queries).unwrap(), saved.predict_all(&queries).unwrap());
+    }
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn layout_does_not_matter_and_damage_is_named() {
+    let read = |text: &str| Classifier::read(text.as_bytes());
+    assert!(read(&VERSION_1.replace('\n', "\r\n\t")).is_ok());
+    for end in (1..VERSION_1.trim_end().len()).step_by(37) {
+        assert!(matches!(read(&VERSION_1[..end]), Err(Error::CutOff)), "{end}");
+    }
+    for (old, new) in
+        [("GPSG", "GPSA"), ("0.01", "0.02"), ("5.1", "5.2"), ("bias", "base"), (",", "")]
+    {
+        assert!(matches!(read(&VERSION_1.replacen(old, new, 1)), Err(Error::Damaged(_))), "{old}");
+    }
+    let newer = VERSION_1.replace("\"version\": 1", "\"version\": 2, \"novelty\": 0");
+    assert!(matches!(read(&newer), Err(Error::Newer { found: 2, .. })));
+    for other in ["", ">a\nMKV\n", "{\"version\": 1}", "[1, 2]"] {
+        assert!(matches!(read(other), Err(Error::NotModel)), "{other}");
+    }
+}

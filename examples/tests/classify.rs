@@ -1,0 +1,127 @@
+//! `classify`, from training to motifs.
+
+mod common;
+
+use std::{collections::HashSet, fs, io::BufRead};
+
+use common::{Folder, data, refusal, root, run};
+use protmetric::{
+    fasta::{self, Record},
+    io,
+};
+
+const FAMILIES: &str = "examples/data/families.fasta";
+
+fn write<'a>(folder: &Folder, name: &str, all: impl IntoIterator<Item = &'a Record>) -> String {
+    let mut text = Vec::new();
+    fasta::write(&mut text, all).unwrap();
+    folder.file(name, text)
+}
+
+#[test]
+fn unseen_members_of_several_families_get_their_labels() {
+    let (folder, all) = (Folder::new(), fasta::read_file(root().join(FAMILIES)).unwrap());
+    let (test, train): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(|pair| pair.0 % 4 == 0);
+    let model = folder.path("model");
+    let train = write(&folder, "train", train.iter().map(|pair| pair.1));
+    let summary = run(
+        "classify",
+        &["train", &train, "--kernel", "spectrum.3", "-c", "1,10", "--model", &model],
+    );
+    assert_eq!((summary.rows().len(), summary.notes.matches("held-out AUC").count()), (13, 2));
+
+    let short = Record { id: "short".into(), sequence: "MK".parse().unwrap(), ..Record::default() };
+    let queries = write(&folder, "test", test.iter().map(|pair| pair.1).chain([&short]));
+    let printed = run("classify", &["predict", &queries, "--model", &model]);
+    let rows = printed.rows();
+    assert_eq!((&rows[0][..3], rows.len()), (&["id", "score", "class"][..], 25));
+    let right = rows[1..].iter().zip(&test).filter(|(row, pair)| Some(row[2]) == pair.1.label());
+    assert!(right.count() >= 22 && printed.notes.contains("short"), "{printed:?}");
+}
+
+#[test]
+fn a_model_of_close_subfamilies_leaves_strangers_unassigned() {
+    let folder = Folder::new();
+    let model = folder.path("model");
+    run("classify", &["train", "examples/data/smc.fasta", "--model", &model]);
+    let printed = run("classify", &["predict", "examples/data/human.fasta", "--model", &model]);
+    // Each of nine classes may call one in a hundred of the 253.
+    assert!(printed.rows().iter().filter(|row| row[2] == "unassigned").count() >= 230);
+}
+
+#[test]
+fn the_motifs_of_smc_include_its_p_loop() {
+    let folder = Folder::new();
+    let [model, words, profile, plot] =
+        ["model", "words", "profile", "plot"].map(|n| folder.path(n));
+    let smc = "examples/data/smc.fasta";
+    let files = ["--positives", smc, "--negatives", FAMILIES, "--model", &model];
+    run("classify", &[&["train", "--kernel", "mismatch.5.1"], &files[..]].concat());
+    let outputs = ["--words", &words, "--profile", &profile, "--plot", &plot];
+    let printed = run("classify", &[&["motifs", smc, "--model", &model], &outputs[..]].concat());
+
+    let rows = printed.rows();
+    let with_loop: HashSet<_> =
+        rows.iter().filter(|r| r[5].contains("GSGK")).map(|r| r[0]).collect();
+    assert!(with_loop.len() >= 40, "{}", with_loop.len());
+    let [words, profile, plot] =
+        [words, profile, plot].map(|path| fs::read_to_string(path).unwrap());
+    assert!(words.lines().take(12).any(|line| line.contains("SGKS")), "{words}");
+    let records = fasta::read_file(root().join(smc)).unwrap();
+    assert_eq!(
+        profile.lines().count(),
+        1 + records.iter().map(|r| r.sequence.len()).sum::<usize>()
+    );
+    assert!(plot.contains("<svg") && printed.notes.contains("24 highest"));
+}
+
+#[test]
+fn bad_requests_are_refused_and_leave_the_model() {
+    let folder = Folder::new();
+    let model = folder.file("model", "{\"format\": \"protmetric classifier\", \"vers");
+    let train =
+        |more: &[&str]| refusal("classify", &[&["train", "--model", &model], more].concat());
+    assert!(train(&["--positives", FAMILIES, "--negatives", FAMILIES]).contains("in two classes"));
+    let one_class = folder.file("one", ">a f\nMKVLAAGIVGLLLAQW\n>b f\nGSHMDEEDKRPWTNCY\n");
+    assert!(train(&[&one_class]).contains("2 members and 0 other"));
+    assert!(train(&[FAMILIES, "--kernel", "cos.3"]).contains("not a kernel"));
+    assert!(refusal("classify", &["predict", FAMILIES, "--model", &model]).contains("cut off"));
+}
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA"]
+fn p_loop_domains_find_the_p_loop_proteins_of_e_coli() {
+    const PFAM: &str = "PF00004 PF00005 PF00006 PF00009 PF00158 PF00270 PF01926 PF07724 PF07728";
+    let (folder, all) = (Folder::new(), fasta::read_file(data("scop153/scop153.fasta")).unwrap());
+    let is_loop = |record: &&Record| record.label().unwrap().starts_with("3.32.1.");
+    let positives = write(&folder, "positives", all.iter().filter(is_loop));
+    let negatives = write(&folder, "negatives", all.iter().filter(|record| !is_loop(record)));
+    let model = folder.path("model");
+    run(
+        "classify",
+        &["train", "--positives", &positives, "--negatives", &negatives, "--model", &model],
+    );
+
+    let mut expected = HashSet::new();
+    for line in io::open(data("go/E_coli_K12.interproscan.tsv.gz")).unwrap().lines() {
+        let cells: Vec<_> = line.unwrap().split('\t').map(String::from).collect();
+        expected.extend(PFAM.split(' ').any(|id| id == cells[4]).then(|| cells[0].clone()));
+    }
+    let printed = run("classify", &["predict", &data("go/E_coli_K12.faa.gz"), "--model", &model]);
+    let (members, others): (Vec<_>, Vec<_>) =
+        printed.rows().into_iter().skip(1).partition(|row| expected.contains(row[0]));
+    let called = |rows: &[Vec<&str>]| {
+        rows.iter().filter(|row| row[2] == "positive").count() as f64 / rows.len() as f64
+    };
+    assert_eq!(members.len(), 137);
+    assert!(called(&members) >= 0.5, "{}", called(&members));
+    assert!(called(&others) <= 0.025, "{}", called(&others));
+
+    // The nine Pfam families are not all of the P-loop proteins; most of the rest have Walker A.
+    let walker_a = |w: &[u8]| matches!(w, [b'G', .., b'G', b'K', b'S' | b'T']);
+    let mut proteome = fasta::read_file(data("go/E_coli_K12.faa.gz")).unwrap();
+    proteome.retain(|record| record.sequence.as_bytes().windows(8).any(walker_a));
+    let is_unrelated = |row: &Vec<&str>| proteome.iter().all(|record| record.id != row[0]);
+    let unrelated: Vec<_> = others.into_iter().filter(is_unrelated).collect();
+    assert!((0.005..=0.02).contains(&called(&unrelated)), "{}", called(&unrelated));
+}
