@@ -34,18 +34,21 @@ enum Table {
     Proteins,
 }
 
+/// Prints a table of the named measures.
+type Printer = fn(&[&str]) -> Result<()>;
+
 fn main() -> Result<()> {
     let Arguments { tables, measure } = Arguments::parse();
     let given: Vec<_> = measure.iter().map(String::as_str).collect();
     for table in if tables.is_empty() { Table::value_variants() } else { &tables } {
-        let (print, own): (fn(&[&str]) -> Result<()>, &[&str]) = match table {
+        let (print, own): (Printer, &[&str]) = match table {
             Table::Nearest => (domains::nearest, &["segment", "sw.b62", "cos.4"]),
             Table::Speed => (domains::speed, &["sw.b62", "segment", "cos.4"]),
             Table::Pairs => (domains::pairs, &["fold", "outline", "google.1", "sw.b62", "segment"]),
             Table::Trees => (trees::topologies, &["sw.b62", "divergence", "gdis.4", "cos.4"]),
             Table::Lengths => (trees::lengths, &["divergence"]),
             Table::Homology => (homology::families, &["mismatch.5.2", "soft", "fold", "remote"]),
-            Table::Proteins => (homology::proteins, &["fold"]),
+            Table::Proteins => (homology::proteins, &["soft", "fold"]),
         };
         print(if given.is_empty() { own } else { &given })?;
         println!();
