@@ -34,13 +34,18 @@ fn splits_are_read_or_their_fault_is_named() {
     let splits = read(clean).unwrap();
     assert_eq!(splits.families[1].train, [(2, true), (3, false)]);
     assert_eq!((&splits.unknown[..], &splits.unlisted[..]), (&["z".to_string()][..], &[4][..]));
-    for twin in [clean.replace("id ", ""), clean.replace("id", "").replace(' ', ",")] {
+    for twin in [
+        format!("Splits\n{clean}"),
+        clean.replace("id ", ""),
+        clean.replace("id", "").replace(' ', ","),
+    ] {
         assert_eq!(read(&twin).unwrap(), splits);
     }
     for (old, new, cause) in [
         ("id f g\n", "", "line 1: the first row must name the families"),
         ("b 2 4", "b 2", "line 3: there are 1 roles for 2 families"),
         ("b 2 4", "b 2 5", "line 3: \"5\" is not a role"),
+        ("a 1 3", "name x y\na 1 3", "line 2: \"x\" is not a role"),
         ("z 0", "a 0", "line 6: a has a row already"),
         ("c 3", "c 0", "family f has no positive to test"),
     ] {

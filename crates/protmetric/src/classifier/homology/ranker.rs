@@ -112,7 +112,8 @@ impl Ranker {
             Learner::Svm => learn(&similarities),
             Learner::Pairwise => {
                 let train: Vec<_> = family.train.iter().map(|example| example.0).collect();
-                learn(&Kernel::on_demand(&vector_kernel(&similarities, &train)?)?)
+                let kernel = Box::new(vector_kernel(&similarities, &train)?);
+                learn(&Gram::new(Run::new(), kernel, MATRIX_BYTES)?.kernel())
             }
             Learner::Nearest => {
                 let positives: Vec<_> = family.training_positives().collect();

@@ -27,7 +27,12 @@ impl Splits {
     /// If the table is not so, an id stands twice, or a family lacks one of the four roles.
     pub fn read(text: impl BufRead, ids: &[&str]) -> Result<Self, Error> {
         let (index, rows) = (Ids::new(ids.iter().copied())?, table::read(text)?);
-        let [header, rows @ ..] = &rows[..] else { return Err(Error::NoRows) };
+        let titles = rows.iter().take_while(|row| row.cells().len() == 1).count();
+        // The last of them is no title if it names a lone family, with no heading for the ids.
+        let is_lone_name =
+            rows.get(titles).is_some_and(|row| row.cells().len() == 2 && row.number(1).is_ok());
+        let titles = titles.saturating_sub(is_lone_name.into());
+        let [header, rows @ ..] = &rows[titles..] else { return Err(Error::NoRows) };
         let first = rows.first().ok_or(Error::NoRows)?;
         // R writes no heading above the ids.
         let names =
@@ -45,6 +50,11 @@ impl Splits {
             if found != expected {
                 return Err(Error::Ragged { line, expected, found });
             }
+            let role = |text: &str| match text.parse() {
+                Ok(role @ (0.0 | 1.0 | 2.0 | 3.0 | 4.0)) => Ok(f64::abs(role) as u8),
+                _ => Err(Error::Role { line, text: text.into() }),
+            };
+            let roles = row.cells().skip(1).map(role).collect::<Result<Vec<_>, _>>()?;
             let Some(position) = index.find(id) else {
                 splits.unknown.push(id.into());
                 continue;
@@ -52,12 +62,11 @@ impl Splits {
             if std::mem::replace(&mut listed[position], true) {
                 return Err(Error::Repeated { line, id: id.into() });
             }
-            for (family, role) in splits.families.iter_mut().zip(row.cells().skip(1)) {
-                match role.parse() {
-                    Ok(0.0) => {}
-                    Ok(role @ (1.0 | 2.0)) => family.train.push((position, role == 1.0)),
-                    Ok(role @ (3.0 | 4.0)) => family.test.push((position, role == 3.0)),
-                    _ => return Err(Error::Role { line, text: role.into() }),
+            for (family, role) in splits.families.iter_mut().zip(roles) {
+                match role {
+                    1 | 2 => family.train.push((position, role == 1)),
+                    3 | 4 => family.test.push((position, role == 3)),
+                    _ => {}
                 }
             }
         }
