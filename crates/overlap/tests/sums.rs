@@ -247,7 +247,7 @@ fn bags_give_the_products_of_their_counts() {
         // One row is longer than a byte can count, and a few codes are in most rows.
         let length = if row == 3 { 600 } else { row * 7 % 40 };
         let code = |i: usize| ((row * 31 + part + 1) * (i * i + 3) * 2_654_435_761) >> 9;
-        let modulus = |i: usize| if i % 9 == 0 { 5 } else { dimensions[part].min(20_000) };
+        let modulus = |i: usize| if i.is_multiple_of(9) { 5 } else { dimensions[part].min(20_000) };
         codes.extend((0..length).map(|i| code(i) % modulus(i) * (1 + dimensions[part] / 30_000)));
     };
     let product = |i, j| {
