@@ -98,7 +98,9 @@ pub fn read_pairs(path: &Path, [row_ids, column_ids]: [&[&str]; 2]) -> Result<Ve
     read_file(path, |text| {
         for (number, row) in table::Reader::new(text)?.enumerate() {
             let row = row?;
-            let (x, y) = (row.id(0)?, row.id(1));
+            // A sheet's table need not start in its first column.
+            let first = row.cells().take_while(|cell| cell.is_empty()).count();
+            let (x, y) = (row.id(first)?, row.id(first + 1));
             let is_title = pairs.is_empty() && y.is_err() && rows.find(x).is_none();
             let y = if is_title { "" } else { y? };
             match (rows.find(x), columns.find(y)) {
@@ -111,6 +113,7 @@ pub fn read_pairs(path: &Path, [row_ids, column_ids]: [&[&str]; 2]) -> Result<Ve
         }
         Ok::<_, table::Error>(())
     })?;
+    ensure!(pairs.len() + unmatched.len() > 0, "{}: the table has no pair", path.display());
     let left_out = format!("{} pairs with an unknown id: {}", unmatched.len(), Sample(&unmatched));
     ensure!(!pairs.is_empty(), "{}: no pair can be scored; there are {left_out}", path.display());
     if !unmatched.is_empty() {
