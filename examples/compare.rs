@@ -9,7 +9,7 @@ use std::{io::Write, num::NonZeroUsize, path::PathBuf, process::ExitCode};
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Parser};
 use protmetric::{
-    Method, Run, Scorer,
+    Kind, Method, Run, Scorer,
     alphabet::SubstitutionMatrix,
     fasta::Record,
     io::{Ids, Output, read_file, table::escape},
@@ -166,6 +166,12 @@ impl Job<'_> {
     fn read(&self, fasta: &Fasta) -> Result<Vec<Record>> {
         let records = self.usable(fasta.read()?);
         ensure!(!records.is_empty(), "{}: no sequence is left", fasta.path.display());
+        let residues: usize = records.iter().map(|record| record.sequence.len()).sum();
+        if residues > 4_000_000 && matches!(self.method.kind(), Kind::Segment) {
+            note(
+                "segment meets every residue with every other; for so many, --measure cos.5 is far faster",
+            );
+        }
         Ok(records)
     }
 

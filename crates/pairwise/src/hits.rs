@@ -46,9 +46,9 @@ pub(crate) struct Sieve {
     /// The columns that are ruled out.
     barred: Range<usize>,
     /// The worst rank that can still be a hit, or NaN if none can.
-    bound: f64,
+    pub(crate) bound: f64,
     /// The first column that loses a tie at the bound.
-    last_tie: usize,
+    pub(crate) last_tie: usize,
     hits: Vec<Hit>,
 }
 

@@ -8,6 +8,9 @@ use super::{
 };
 use crate::{Clusters, Cutoff, Error, Hit, Scorer, hits::Sieve};
 
+/// The most hits that are held until the end, so that a symmetric pair is scored only once.
+const MOST_HELD: usize = 1 << 23;
+
 impl Run<'_> {
     /// The `count` most alike columns of each row, best first, without the item itself.
     ///
@@ -101,12 +104,19 @@ impl Run<'_> {
         (scorer, second): (&dyn Scorer, Option<&dyn Scorer>),
         rows: Range<usize>,
         cutoff: Cutoff,
-        sink: impl FnMut(usize, Vec<Hit>) -> Result<(), E>,
+        mut sink: impl FnMut(usize, Vec<Hit>) -> Result<(), E>,
     ) -> Result<(), E> {
         if cutoff.threshold().is_some_and(f64::is_nan) {
             return Err(Error::Threshold.into());
         }
-        let shape = scorer.shape();
+        let (shape, strangers) = (scorer.shape(), scorer.strangers());
+        let can_hold =
+            cutoff.count().is_some_and(|count| count.saturating_mul(rows.len()) <= MOST_HELD);
+        if shape.is_symmetric() && rows == (0..shape.rows()) && strangers.is_none() && can_hold {
+            let mut hits = self.mirrored(scorer, cutoff)?;
+            second.map(|second| self.rescore(second, 0, &mut hits)).transpose()?;
+            return rows.zip(hits).try_for_each(|(row, hits)| sink(row, hits));
+        }
         let once = shape.is_symmetric() && cutoff.count().is_none();
         let barred = |row| match once {
             true => 0..row + 1,
@@ -115,7 +125,6 @@ impl Run<'_> {
         };
         let extent = if once { Extent::UpperTriangle } else { Extent::All };
         let sweep = Sweep::new(self, scorer, rows, extent, usize::MAX)?;
-        let strangers = scorer.strangers();
         let sift = |strip: &Range<usize>| {
             let mut sieves: Vec<_> =
                 strip.clone().map(|row| Sieve::new(scorer.sense(), cutoff, barred(row))).collect();

@@ -3,6 +3,7 @@
 mod hits;
 mod listed;
 mod matrix;
+mod mirrored;
 mod search;
 mod stream;
 mod sweep;
