@@ -14,7 +14,11 @@ fn gotoh(x: &[u8], y: &[u8], [open, extend]: [f64; 2], is_local: bool) -> f64 {
             across = (across - extend).max(row[j] - open);
             down[j + 1] = (down[j + 1] - extend).max(above[j + 1] - open);
             let paired = above[j] + StandardMatrix::Blosum62.matrix().score(a, b).unwrap();
-            row.push(paired.max(across).max(down[j + 1]).max(if is_local { 0.0 } else { f64::MIN }));
+            row.push(paired.max(across).max(down[j + 1]).max(if is_local {
+                0.0
+            } else {
+                f64::MIN
+            }));
             best = best.max(row[j + 1]);
         }
         above = row;
@@ -27,5 +31,7 @@ libfuzzer_sys::fuzz_target!(|input: (bool, u8, u8, &[u8])| {
     let name = format!("{}.b62.{}.{}", if is_local { "sw" } else { "nw" }, gaps[0], gaps[1]);
     let sequences = sequences(input.3, b"ACDEFGHIKLMNPQRSTVWYWWXBZ");
     let scorer = name.parse::<Method>().unwrap().all_pairs(&sequences).unwrap();
-    assert_scores(&scorer, |i, j| gotoh(sequences[i].as_bytes(), sequences[j].as_bytes(), gaps, is_local));
+    assert_scores(&scorer, |i, j| {
+        gotoh(sequences[i].as_bytes(), sequences[j].as_bytes(), gaps, is_local)
+    });
 });

@@ -8,8 +8,9 @@ use protmetric::{
     go::{Annotations, Aspect, Domain, Model, Ontology},
 };
 
-static ONTOLOGY: LazyLock<Ontology> =
-    LazyLock::new(|| Ontology::read(&include_bytes!("../../examples/data/go-function.obo")[..]).unwrap());
+static ONTOLOGY: LazyLock<Ontology> = LazyLock::new(|| {
+    Ontology::read(&include_bytes!("../../examples/data/go-function.obo")[..]).unwrap()
+});
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Domain::read(bytes);

@@ -11,5 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut written = Vec::new();
     fasta::write(&mut written, &records).unwrap();
     let again = fasta::read(&written[..]).unwrap();
-    assert!(again.iter().map(|r| (&r.id, &r.sequence)).eq(records.iter().map(|r| (&r.id, &r.sequence))));
+    assert!(
+        again.iter().map(|r| (&r.id, &r.sequence)).eq(records.iter().map(|r| (&r.id, &r.sequence)))
+    );
 });

@@ -7,6 +7,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(model) = Classifier::read(bytes) else { return };
     let mut written = Vec::new();
     model.write(&mut written).unwrap();
-    let (again, query) = (Classifier::read(&written[..]).unwrap(), Sequence::new("GAGGVGKSALTIQ").unwrap());
+    let (again, query) =
+        (Classifier::read(&written[..]).unwrap(), Sequence::new("GAGGVGKSALTIQ").unwrap());
     assert_eq!(again.predict(&query).unwrap(), model.predict(&query).unwrap());
 });

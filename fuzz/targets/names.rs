@@ -10,6 +10,9 @@ libfuzzer_sys::fuzz_target!(|name: &str| {
         assert!(!method.between(&x, &y).is_ok_and(f64::is_nan));
     }
     if let Ok(measure) = name.parse::<go::Measure>() {
-        assert_eq!(measure.to_string().parse::<go::Measure>().unwrap().to_string(), measure.to_string());
+        assert_eq!(
+            measure.to_string().parse::<go::Measure>().unwrap().to_string(),
+            measure.to_string()
+        );
     }
 });

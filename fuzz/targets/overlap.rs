@@ -10,8 +10,15 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
         small @ ..240 => (small % 4).saturating_sub(1),
         large => (large - 238).pow(4),
     };
-    let rows: Vec<Vec<u32>> = bytes.chunks_exact(usize::from(width) + 1).take(140).map(|row| row.iter().map(count).collect()).collect();
-    let vectors: Vec<_> = rows.iter().map(|row| CsVec::new(row.len(), (0..row.len()).collect(), row.clone())).collect();
+    let rows: Vec<Vec<u32>> = bytes
+        .chunks_exact(usize::from(width) + 1)
+        .take(140)
+        .map(|row| row.iter().map(count).collect())
+        .collect();
+    let vectors: Vec<_> = rows
+        .iter()
+        .map(|row| CsVec::new(row.len(), (0..row.len()).collect(), row.clone()))
+        .collect();
     let references = usize::from(first).min(rows.len())..rows.len();
     type Term = fn(f64, f64) -> f64;
     let sums: [(Sum, Term); 5] = [
@@ -22,7 +29,8 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
         (Sum::log_product(|x, _| x.count, |y, x| 1.0 + x * y), |x, y| x * (1.0 + x * y).log2()),
     ];
     for route in [Route::Postings, Route::Lanes] {
-        let (index, mut scratch) = (Index::by_route(vectors.clone(), route).unwrap(), Scratch::default());
+        let (index, mut scratch) =
+            (Index::by_route(vectors.clone(), route).unwrap(), Scratch::default());
         let queries = index.references(0..rows.len().min(6));
         for (sum, term) in &sums {
             let mut found = vec![f64::NAN; queries.len() * references.len()];
@@ -31,7 +39,10 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
             for ((i, j), found) in pairs.zip(found) {
                 let shared = rows[i].iter().zip(&rows[j]).filter(|(x, y)| **x > 0 && **y > 0);
                 let expected: f64 = shared.map(|(&x, &y)| term(x.into(), y.into())).sum();
-                assert!((found - expected).abs() <= 1e-13 * expected, "{route:?} {found} {expected}");
+                assert!(
+                    (found - expected).abs() <= 1e-13 * expected,
+                    "{route:?} {found} {expected}"
+                );
                 assert_eq!(found, index.pair(&queries[i], j).sum(sum));
             }
         }

@@ -10,7 +10,9 @@ use protmetric::{
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(read) = matrix::read(bytes, Sense::Distance) else { return };
     let mut written = Vec::new();
-    Writer::new(Format::Tsv, &read.row_ids, &read.column_ids).write(&read.matrix, &mut written).unwrap();
+    Writer::new(Format::Tsv, &read.row_ids, &read.column_ids)
+        .write(&read.matrix, &mut written)
+        .unwrap();
     let again = matrix::read(&written[..], Sense::Distance).unwrap();
     assert_eq!(again.matrix.to_array(), read.matrix.to_array());
     if let Ok(tree) = NeighborJoining::new().build(&read.matrix, &read.row_ids) {

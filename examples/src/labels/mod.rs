@@ -10,6 +10,7 @@ use protmetric::{
     fasta::Record,
     io::{Ids, Sample, read_file, table},
 };
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{ids, note};
 
@@ -33,6 +34,7 @@ impl LabelSource {
             "no FASTA header has a second word to serve as its label; give --labels TABLE"
         );
         note_unlabelled(&ids(records), &labels);
+        note_lookalikes(&labels);
         Ok(labels)
     }
 
@@ -75,7 +77,12 @@ impl Colours<'_> {
 
 /// The second word of each header.
 pub fn from_headers(records: &[Record]) -> Vec<Option<String>> {
-    records.iter().map(|record| record.label().map(String::from)).collect()
+    records.iter().map(|record| record.label().map(composed)).collect()
+}
+
+/// Systems differ in how they store an accented letter, and that must not split a class.
+fn composed(label: &str) -> String {
+    label.nfc().collect()
 }
 
 /// The label of each id, from a table. What does not join is named in notes.
@@ -103,9 +110,10 @@ pub fn read_table(path: &Path, ids: &[&str]) -> Result<Vec<Option<String>>> {
         };
         match (index.find(id), row.cell(label_column)) {
             (Some(position), Ok(label)) => {
-                let known = labels[position].get_or_insert_with(|| label.into());
+                let label = composed(label);
+let known = labels[position].get_or_insert_with(|| label.clone());
                 ensure!(
-                    known == label,
+                    *known == label,
                     "{file}: line {}: {id} is labelled both {known:?} and {label:?}",
                     row.line()
                 );

@@ -67,6 +67,9 @@ impl Layout {
 impl Cells {
     fn into_matrix(self, sense: Sense) -> Result<Labelled, Error> {
         let Self { row_ids, mut column_ids, mut rows } = self;
+        if rows.is_empty() {
+            return Err(Error::NotAMatrix);
+        }
         Ids::new(row_ids.iter().map(String::as_str))?;
         let columns = Ids::new(column_ids.iter().map(String::as_str))?;
 
