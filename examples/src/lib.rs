@@ -13,3 +13,19 @@ pub use matrices::MatrixFormat;
 pub use pairs::{Limits, PairTable, note_repeated, read_pairs};
 pub use program::{Program, note, save};
 pub use sequences::{Fasta, ids, keep_usable};
+
+/// The Rust in the manual is compiled and run as tests.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($page:ident $path:literal,)*) => {$(#[doc = include_str!($path)] mod $page {})*};
+    }
+    pages! {
+        assigning "../../docs/assigning.md",
+        classifying "../../docs/classifying.md",
+        comparing "../../docs/comparing.md",
+        contributing "../../CONTRIBUTING.md",
+        evaluation "../../docs/evaluation.md",
+        function "../../docs/function.md",
+    }
+}
