@@ -115,7 +115,7 @@ fn p_loop_domains_find_the_p_loop_proteins_of_e_coli() {
     };
     assert_eq!(members.len(), 137);
     assert!(called(&members) >= 0.5, "{}", called(&members));
-    assert!(called(&others) <= 0.025, "{}", called(&others));
+    assert!(called(&others) <= 0.02, "{}", called(&others));
 
     // The nine Pfam families are not all of the P-loop proteins; most of the rest have Walker A.
     let walker_a = |w: &[u8]| matches!(w, [b'G', .., b'G', b'K', b'S' | b'T']);

@@ -111,7 +111,7 @@ pub fn read_table(path: &Path, ids: &[&str]) -> Result<Vec<Option<String>>> {
         match (index.find(id), row.cell(label_column)) {
             (Some(position), Ok(label)) => {
                 let label = composed(label);
-let known = labels[position].get_or_insert_with(|| label.clone());
+                let known = labels[position].get_or_insert_with(|| label.clone());
                 ensure!(
                     *known == label,
                     "{file}: line {}: {id} is labelled both {known:?} and {label:?}",

@@ -83,10 +83,13 @@ fn tail_scale(unrelated: &[Best]) -> f64 {
 
 /// A new score passes the rth highest of n with the chance r / (n + 1). A smaller rate than the
 /// highest gives is reached by following the tail.
+///
+/// That chance is an average over samples, and half of them would give a threshold that lets more
+/// through. So the rank is one standard error, √r, nearer the top.
 fn threshold(unrelated: &[Best], tail_scale: f64, rate: f64) -> Option<f64> {
     let scores = highest_first(unrelated, tail_scale);
     let (highest, rank) = (scores.first()?, rate * (scores.len() + 1) as f64);
-    Some(match rank as usize {
+    Some(match (rank - rank.sqrt()).max(rank.min(1.0)) as usize {
         0 => highest - tail_scale * rank.ln(),
         rank => scores[rank.min(scores.len()) - 1],
     })
