@@ -59,7 +59,8 @@ fn a_background_sets_the_threshold() {
     let training = Training { false_positive_rate: 0.1, ..training("spectrum.3") };
     let fit =
         |all| training.fit_with_background(Run::new(), &examples(&positives, &negatives), all);
-    assert_eq!(share_called(&fit(&background[..]).unwrap(), &background), 19.0 / 199.0);
+    // The threshold is the score of rank ⌊20 − √20⌋ = 15.
+    assert_eq!(share_called(&fit(&background[..]).unwrap(), &background), 14.0 / 199.0);
     assert!(matches!(fit(&background[..1]), Err(Error::Background)));
 }
 
