@@ -49,12 +49,19 @@ impl Program {
         BAR.finish_and_clear();
         match result {
             Err(error) if !closed => {
-                let _ = writeln!(io::stderr(), "error: {error:#}");
+                let _ = writeln!(io::stderr(), "error: {}", with_causes(&error));
                 ExitCode::FAILURE
             }
             _ => ExitCode::SUCCESS,
         }
     }
+}
+
+/// An error's message, followed by each cause that it does not already give.
+fn with_causes(error: &anyhow::Error) -> String {
+    error.chain().map(ToString::to_string).fold(error.to_string(), |message, cause| {
+        if message.contains(&cause) { message } else { format!("{message}: {cause}") }
+    })
 }
 
 /// Writes a file whole, or not at all.

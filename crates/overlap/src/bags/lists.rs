@@ -58,6 +58,12 @@ impl Lists {
         Ok((Self { starts, references: pages }, squares))
     }
 
+    /// The entries that a pair of so many references has in common, on average.
+    pub(super) fn sharing(&self, references: usize) -> f64 {
+        let sizes = self.starts.windows(2).map(|starts| u64::from(starts[1] - starts[0]));
+        sizes.map(|size| size * size).sum::<u64>() as f64 / (references as f64).powi(2)
+    }
+
     /// Counts the references before `end` in the lists of a batch of columns.
     #[inline(always)]
     fn count(

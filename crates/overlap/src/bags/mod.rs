@@ -20,6 +20,8 @@ use crate::{Error, Scratch, columns::Columns};
 
 /// Each repeat in a bag meets every other, so the mean number of equal codes must stay small.
 const MOST_REPEATS: u64 = 8;
+/// Lists meet each shared code singly, so that a collection of near copies needs bitmaps.
+const MOST_SHARED: f64 = 24.0;
 /// With a code for more than one column in so many, lanes are faster.
 const DENSEST: usize = 8;
 
@@ -83,7 +85,7 @@ impl BagIndex {
     /// Indexes `count` references, of which each part has one of `dimensions` and at most `entries`
     /// codes in all. `bag(part, reference, codes)` appends some.
     ///
-    /// It is `None` where codes repeat so much that an [`Index`](crate::Index) is faster.
+    /// It is `None` where codes repeat so much, in one bag or across them, that an [`Index`](crate::Index) is faster.
     ///
     /// # Errors
     ///
@@ -103,7 +105,10 @@ impl BagIndex {
         };
         let parts = dimensions.par_iter().enumerate().with_max_len(1).map(part);
         let (parts, (rows, own)): (Vec<_>, (Vec<_>, Vec<_>)) = parts.collect::<Result<_, _>>()?;
-        if own.iter().any(|own| own.iter().sum::<u64>() > MOST_REPEATS * entries as u64) {
+        let repeats = own.iter().any(|own| own.iter().sum::<u64>() > MOST_REPEATS * entries as u64);
+        // A few references cost little however much they share.
+        let is_crowded = |part: &Part| count > 256 && part.lists.sharing(count) > MOST_SHARED;
+        if repeats || parts.first().is_some_and(is_crowded) {
             return Ok(None);
         }
         let most_equal = own.iter().flatten().max().map_or(0, |largest| largest.isqrt());
