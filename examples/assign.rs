@@ -139,6 +139,11 @@ fn write_table(
     let (mut assigned, mut total, mut dna) = (0, 0, 0);
     arguments.fasta.for_each_batch(|batch| {
         let rows = rows(&batch)?;
+        let blank = arguments.measure.usable(&batch);
+        let blank: Vec<_> = blank.left_out().iter().map(|&at| &*batch[at].id).collect();
+        if !blank.is_empty() {
+            note(format!("too few known letters for {}: {}", arguments.measure, blank.join(", ")));
+        }
         if total == 0 {
             writeln!(out, "{}", header.replace(' ', "\t"))?;
         }

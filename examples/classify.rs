@@ -22,7 +22,7 @@ use protmetric_examples::{
         Profile, TrainingFiles, Weights, draw_profiles, keep_scorable, write_profiles,
         write_regions, write_words,
     },
-    note, save,
+    note, output_path, save, svg_path,
 };
 
 /// Trains and uses a sequence classifier.
@@ -71,7 +71,7 @@ struct Train {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Where the model goes
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_path)]
     model: PathBuf,
 }
 
@@ -95,13 +95,13 @@ struct Motifs {
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     threshold: Option<f64>,
     /// Also write each class's 100 best words
-    #[arg(long, value_name = "TABLE")]
+    #[arg(long, value_name = "TABLE", value_parser = output_path)]
     words: Option<PathBuf>,
     /// Also write each residue's score
-    #[arg(long, value_name = "TABLE")]
+    #[arg(long, value_name = "TABLE", value_parser = output_path)]
     profile: Option<PathBuf>,
     /// Draw the profiles, with their regions
-    #[arg(long, value_name = "SVG")]
+    #[arg(long, value_name = "SVG", value_parser = svg_path)]
     plot: Option<PathBuf>,
 }
 
@@ -157,8 +157,9 @@ fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
 
 fn predict(Use { fasta, model }: &Use, out: &mut Output) -> Result<()> {
     let classifier = Classifier::load(model)?;
-    let none = if classifier.classes().len() == 1 { "negative" } else { "unassigned" };
-    let mut header = "id\tscore\tclass\tprobability\tstart\tend\tdecision\tlikeliest\n";
+    let several = classifier.classes().len() > 1;
+    let (none, more) = if several { ("unassigned", "\tlikeliest") } else { ("negative", "") };
+    let mut header = format!("id\tscore\tclass\tprobability\tstart\tend\tdecision{more}\n");
     fasta.for_each_batch(|batch| {
         let records = keep_scorable(classifier.kernel(), batch);
         let predictions = classifier.predict_all(&records)?;
@@ -169,9 +170,10 @@ fn predict(Use { fasta, model }: &Use, out: &mut Output) -> Result<()> {
             let [id, class, likeliest] =
                 [&record.id, found.called().unwrap_or(none), found.class].map(escape);
             let (start, end) = (window.start + 1, window.end);
+            let more = if several { format!("\t{likeliest}") } else { String::new() };
             writeln!(
                 out,
-                "{id}\t{score}\t{class}\t{probability:.4}\t{start}\t{end}\t{decision}\t{likeliest}"
+                "{id}\t{score}\t{class}\t{probability:.4}\t{start}\t{end}\t{decision}{more}"
             )?;
         }
         Ok(())

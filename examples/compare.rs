@@ -16,8 +16,8 @@ use protmetric::{
     pairwise::{Cutoff, Hit, Shard},
 };
 use protmetric_examples::{
-    Fasta, Limits, MatrixFormat, PairTable, Program, ids, keep_usable, note, note_repeated,
-    read_pairs,
+    Fasta, Limits, MatrixFormat, PairTable, Program, at_least_one, ids, keep_usable, note,
+    note_repeated, read_pairs,
 };
 
 /// Compares sequences with each other, or against references.
@@ -29,7 +29,8 @@ struct Arguments {
     /// References to compare with, in place of the sequences themselves
     #[arg(long, value_name = "FASTA")]
     against: Option<PathBuf>,
-    /// A word measure (cos.3, gsm.3.b40), a kernel (mismatch.5.1) or an aligner (sw.b62)
+    /// A word measure (cos.3, gsm.3.b40), a kernel (mismatch.5.1) or an aligner (sw.b62); the
+    /// default is a similarity in bits, where 30 is seldom chance
     #[arg(long, value_name = "NAME", default_value = "segment")]
     measure: Method,
     /// Leave a kernel unnormalised
@@ -40,11 +41,11 @@ struct Arguments {
     matrix: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
-    /// Score and rank the hits again by this measure, such as sw.b62
+    /// Score and rank by this measure, such as sw.b62, the hits that --measure has chosen
     #[arg(long, value_name = "NAME", requires = "hits")]
     rescore: Option<Method>,
-    /// Rescore the M nearest, and list the best --top of those
-    #[arg(long, value_name = "M", requires_all = ["rescore", "top"])]
+    /// Rescore the M nearest, and list the best --top of those [default: --top]
+    #[arg(long, value_name = "M", requires_all = ["rescore", "top"], value_parser = at_least_one)]
     candidates: Option<NonZeroUsize>,
     /// List the cluster of each sequence, where the pairs --within X are linked
     #[arg(long, requires = "within", conflicts_with_all = ["against", "top", "rescore", "shard"])]
@@ -121,6 +122,7 @@ impl Job<'_> {
             self.read(&against.as_deref().map_or_else(|| fasta.clone(), Fasta::whole))?;
         let (columns, mut table) = (ids(&references), PairTable::new(out, shard.is_first()));
         note_repeated(&columns);
+        self.note_threshold(columns.len());
         let mut list =
             |first: &dyn Scorer, second: Option<Box<dyn Scorer>>, queries: &[Record], rows| {
                 let write = |row: usize, mut hits: Vec<Hit>| {
@@ -155,12 +157,29 @@ impl Job<'_> {
         self.arguments.format.check_is_tsv()?;
         let records = self.read(&self.arguments.fasta)?;
         Ids::new(ids(&records))?;
+        self.note_threshold(records.len());
         let clusters = self.run.clusters(&self.method.all_pairs(&records)?, threshold)?;
         writeln!(out, "id\tcluster")?;
         for (record, cluster) in records.iter().zip(clusters) {
             writeln!(out, "{}\t{}", escape(&record.id), cluster + 1)?;
         }
         Ok(())
+    }
+
+    /// Warns of a threshold that is likely meant for another measure.
+    fn note_threshold(&self, references: usize) {
+        let (method, chance) = (&self.method, (references as f64).log2());
+        let Some(within) = self.arguments.limits.within else { return };
+        if let Some(second) = &self.arguments.rescore {
+            note(format!(
+                "--within {within} applies to {method}; the values are those of {second}"
+            ));
+        }
+        if matches!(method.kind(), Kind::Segment) && within < chance {
+            note(format!(
+                "segment is in bits, and among {references} sequences chance alone gives about {chance:.0}"
+            ));
+        }
     }
 
     fn read(&self, fasta: &Fasta) -> Result<Vec<Record>> {

@@ -17,10 +17,12 @@ use protmetric::{
     align::Aligner,
     eval::{Bootstrap, Hierarchy},
     fasta::Record,
-    io::{Output, table::escape},
+    io::{Ids, Output, table::escape},
     study::{self, Study, Sweep, Verdict},
 };
-use protmetric_examples::{Fasta, Program, keep_usable, labels::LabelSource, note, save};
+use protmetric_examples::{
+    Fasta, Program, ids, keep_usable, labels::LabelSource, note, output_path, save, svg_path,
+};
 
 /// Scores how well measures rank the pairs that share a label, at each level of dotted labels.
 #[derive(Parser)]
@@ -45,10 +47,10 @@ struct Arguments {
     #[arg(long, value_name = "IDENTITY")]
     reduce: Option<f64>,
     /// List there which protein stands for each
-    #[arg(long, value_name = "TABLE", requires = "reduce")]
+    #[arg(long, value_name = "TABLE", requires = "reduce", value_parser = output_path)]
     representatives: Option<PathBuf>,
     /// Draw the ROC curves; in a sweep, DAUC and MAUC at the first level
-    #[arg(long, value_name = "SVG")]
+    #[arg(long, value_name = "SVG", value_parser = svg_path)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     program: Program,
@@ -72,6 +74,9 @@ fn evaluate(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()>
     }
     ensure!(!records.is_empty(), "{}: no sequence is left", arguments.fasta.path.display());
     let (mut records, mut labels) = arguments.labels.keep_labelled(records)?;
+    if let Err(repeated) = Ids::new(ids(&records)) {
+        note(format!("{repeated}; each counts, and copies flatter every measure"));
+    }
     if let Some(identity) = arguments.reduce {
         let aligner: Aligner = "identity.b62".parse()?;
         let stand_ins = aligner.reduce_redundancy(&records, identity, run)?;

@@ -18,7 +18,7 @@ use protmetric::{
 use protmetric_examples::{
     Fasta, Program,
     classes::{Weights, read_benchmark},
-    note, save,
+    note, save, svg_path,
 };
 
 /// The numbers of training positives on a learning curve, and the random draws of each.
@@ -53,7 +53,7 @@ struct Arguments {
     #[arg(long)]
     weights: Option<Weights>,
     /// Draw the number of families above each score, or the learning curve
-    #[arg(long, value_name = "SVG")]
+    #[arg(long, value_name = "SVG", value_parser = svg_path)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     program: Program,

@@ -23,7 +23,7 @@ use protmetric::{
 use protmetric_examples::{
     Fasta, Program, ids, keep_usable,
     labels::{Colours, LabelSource},
-    note, save,
+    note, save, svg_path,
 };
 
 /// Builds a neighbor-joining tree, rooted at its midpoint, and prints it as Newick.
@@ -62,7 +62,7 @@ struct Arguments {
     #[arg(long, value_name = "NEWICK")]
     reference: Option<PathBuf>,
     /// Draw the tree, coloured by label
-    #[arg(long, value_name = "SVG")]
+    #[arg(long, value_name = "SVG", value_parser = svg_path)]
     plot: Option<PathBuf>,
     /// Draw it without branch lengths, which opens a tree that looks like a star
     #[arg(long, requires = "plot")]
@@ -71,7 +71,7 @@ struct Arguments {
     #[arg(long, requires = "plot")]
     circular: bool,
     /// Draw the distances, in the order of the leaves
-    #[arg(long, value_name = "SVG")]
+    #[arg(long, value_name = "SVG", value_parser = svg_path)]
     heat_map: Option<PathBuf>,
     #[command(flatten)]
     labels: LabelSource,
@@ -149,15 +149,15 @@ fn report<S: Scorer>(
     out: &mut Output,
 ) -> Result<()> {
     let index = Ids::new(names.iter().copied())?;
-    let spelt =
-        arguments.outgroup.iter().map(|id| index.find(id).map_or(id.as_str(), |at| names[at]));
-    let tree = match &spelt.collect::<Vec<_>>()[..] {
+    let spelt = |id: &str| index.find(id).map_or(id, |at| names[at]).to_owned();
+    let tree = match &arguments.outgroup.iter().map(|id| spelt(id)).collect::<Vec<_>>()[..] {
         [] if arguments.unrooted => tree.clone(),
         [] => tree.rooted_at_midpoint()?,
         outgroup => tree.rooted_at_outgroup(outgroup)?,
     };
     if let Some(path) = &arguments.reference {
-        compare(&tree, path)?;
+        let reference = read_file(path, |text| anyhow::Ok(newick::read(text)?.renamed(spelt)?))?;
+        compare(&tree, &reference, path)?;
     }
     if let Some(path) = &arguments.plot {
         let figure = trees::figure(&tree, |name| colours.of(name));
@@ -173,10 +173,9 @@ fn report<S: Scorer>(
 }
 
 /// Notes how far a tree is from the one in a file, on the leaves that both have.
-fn compare(tree: &Tree, path: &Path) -> Result<()> {
-    let reference = read_file(path, newick::read)?;
+fn compare(tree: &Tree, reference: &Tree, path: &Path) -> Result<()> {
     let [ours, theirs] =
-        [tree, &reference].map(|tree| tree.leaves().map(|leaf| leaf.1).collect::<BTreeSet<_>>());
+        [tree, reference].map(|tree| tree.leaves().map(|leaf| leaf.1).collect::<BTreeSet<_>>());
     let shared = tree.pruned(|name| theirs.contains(name)).ok();
     let shared = shared
         .with_context(|| format!("{}: no leaf has one of the tree's names", path.display()))?;

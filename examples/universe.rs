@@ -24,7 +24,7 @@ use protmetric::{
 use protmetric_examples::{
     Program,
     annotated::{Annotated, Groups, ScoreFile, kept_names},
-    labels, note, save,
+    labels, note, remove_stale, save,
 };
 
 /// Prints the links between entities that are near, by default in molecular function.
@@ -83,16 +83,15 @@ fn build(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
     let bound = universe.threshold().map_or(String::new(), |score| format!(" within {score}"));
     note(format!("linked {links} of {pairs} pairs of {} entities{bound}", ids.len()));
     let bridges: Vec<_> = universe.bridges().iter().map(|bridge| ids[bridge.entity]).collect();
-    note(format!("{} entities bridge clusters: {}", bridges.len(), Sample(&bridges)));
+    if !bridges.is_empty() {
+        note(format!("{} entities bridge clusters: {}", bridges.len(), Sample(&bridges)));
+    }
 
     let mut convergent = None;
     if let Some(scores) = scores {
         let related = arguments.related.unwrap_or_else(|| scores.related());
         let found = universe.convergent(run, &scores.scorer(ids.len()), related)?;
-        let pairs: Vec<_> =
-            found.iter().map(|c| format!("{} and {}", ids[c.link.x], ids[c.link.y])).collect();
-        note(format!("{} links are less alike than {related}: {}", found.len(), Sample(&pairs)));
-        convergent = Some(found);
+        convergent = Some(listed_first(found, related, &ids));
     }
 
     if let Some(folder) = &arguments.out_dir {
@@ -111,6 +110,22 @@ fn build(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
     Ok(universe.write_edges(out, &ids)?)
 }
 
+/// A pair that the table only fails to list is weaker evidence than one with a poor score.
+fn listed_first(found: Vec<Convergence>, related: f64, ids: &[&str]) -> Vec<Convergence> {
+    let (listed, unlisted): (Vec<_>, Vec<_>) = found.into_iter().partition(|c| c.other.is_finite());
+    let pairs: Vec<_> =
+        listed.iter().map(|c| format!("{} and {}", ids[c.link.x], ids[c.link.y])).collect();
+    let shown = if pairs.is_empty() { String::new() } else { format!(": {}", Sample(&pairs)) };
+    note(format!("{} links are less alike than {related}{shown}", listed.len()));
+    if !unlisted.is_empty() {
+        note(format!(
+            "{} more are not in the table, and count as unrelated; if it holds only the top hits of each, many may be related",
+            unlisted.len()
+        ));
+    }
+    [listed, unlisted].concat()
+}
+
 fn write_tables(
     folder: &Path,
     universe: &Universe,
@@ -121,7 +136,8 @@ fn write_tables(
     save(&folder.join("clusters.tsv"), |out| {
         writeln!(out, "id\tcluster\tcomponent")?;
         for (entity, component) in universe.components().iter().enumerate() {
-            writeln!(out, "{}\t{}\t{component}", id(entity), universe.clusters()[entity])?;
+            let cluster = universe.clusters()[entity];
+            writeln!(out, "{}\t{}\t{}", id(entity), cluster + 1, component + 1)?;
         }
         Ok(())
     })?;
@@ -129,13 +145,14 @@ fn write_tables(
         writeln!(out, "id\tparticipation\tclusters")?;
         for bridge in universe.bridges() {
             let reach: Vec<_> =
-                bridge.clusters.iter().map(|(to, n)| format!("{to} ({n} links)")).collect();
+                bridge.clusters.iter().map(|(to, n)| format!("{} ({n} links)", to + 1)).collect();
             writeln!(out, "{}\t{}\t{}", id(bridge.entity), bridge.participation, reach.join(", "))?;
         }
         Ok(())
     })?;
-    let Some(convergent) = convergent else { return Ok(()) };
-    save(&folder.join("convergent.tsv"), |out| {
+    let path = folder.join("convergent.tsv");
+    let Some(convergent) = convergent else { return remove_stale(&path) };
+    save(&path, |out| {
         writeln!(out, "x\ty\tvalue\tother")?;
         for Convergence { link, other, .. } in convergent {
             let other = if other.is_finite() { other.to_string() } else { "NA".into() };
@@ -148,10 +165,10 @@ fn write_tables(
 /// Draws each entity's nearest links: all of a proteome's would be a blot.
 fn draw(universe: &Universe, labels: Option<&[Option<String>]>) -> Network {
     const NEAREST: usize = 10;
-    const COLOURED_CLUSTERS: usize = 10;
+    const COLOURED_CLUSTERS: usize = 9;
     let colour = |(entity, &cluster): (usize, &usize)| match labels {
         Some(labels) => labels[entity].clone().unwrap_or_default(),
-        None if cluster < COLOURED_CLUSTERS => format!("cluster {cluster}"),
+        None if cluster < COLOURED_CLUSTERS => format!("cluster {}", cluster + 1),
         None => String::new(),
     };
     let links = universe.backbone(NEAREST).into_iter().map(|link| (link.x, link.y));

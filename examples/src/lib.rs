@@ -3,15 +3,17 @@
 
 pub mod annotated;
 pub mod classes;
+mod files;
 pub mod labels;
 mod matrices;
 mod pairs;
 mod program;
 mod sequences;
 
+pub use files::{output_path, remove_stale, save, svg_path};
 pub use matrices::MatrixFormat;
-pub use pairs::{Limits, PairTable, note_repeated, read_pairs};
-pub use program::{Program, note, save};
+pub use pairs::{Limits, PairTable, at_least_one, note_repeated, read_pairs};
+pub use program::{Program, note};
 pub use sequences::{Fasta, ids, keep_usable};
 
 /// The Rust in the manual is compiled and run as tests.

@@ -14,7 +14,7 @@ use protmetric::{
     },
 };
 
-use crate::save;
+use crate::{output_path, remove_stale, save};
 
 /// Up to this size a symmetric matrix is held, in 400 MB at most, to score each pair only once.
 const HELD: usize = 10_000;
@@ -29,11 +29,11 @@ enum Name {
 /// The flags that say how a matrix is written.
 #[derive(Clone, Debug, clap::Args)]
 pub struct MatrixFormat {
-    /// How to write the matrix [default: tsv]; npy puts the ids in OUTPUT.ids
+    /// How to write the matrix [default: npy for an OUTPUT named so, or else tsv]; npy puts the ids in OUTPUT.ids
     #[arg(long, ignore_case = true)]
     format: Option<Name>,
     /// Give PHYLIP names of 10 characters, as its own programs need, and list them in this file
-    #[arg(long, value_name = "TABLE", requires = "format")]
+    #[arg(long, value_name = "TABLE", requires = "format", value_parser = output_path)]
     strict_names: Option<PathBuf>,
 }
 
@@ -59,6 +59,7 @@ impl MatrixFormat {
         (out, path): (&mut Output, &Path),
     ) -> Result<()> {
         let format = match self.format {
+            None if path.extension().is_some_and(|ending| ending == "npy") => Format::Npy,
             None | Some(Name::Tsv) => Format::Tsv,
             Some(Name::Phylip) => Format::Phylip,
             Some(Name::Npy) => Format::Npy,
@@ -89,8 +90,11 @@ impl MatrixFormat {
         }
         if format == Format::Npy && out.is_file() {
             save_lines(&path.with_added_extension("ids"), row_ids)?;
-            if !scorer.shape().is_one_collection() {
-                save_lines(&path.with_added_extension("column-ids"), column_ids)?;
+            let columns = path.with_added_extension("column-ids");
+            if scorer.shape().is_one_collection() {
+                remove_stale(&columns)?;
+            } else {
+                save_lines(&columns, column_ids)?;
             }
         }
         Ok(())

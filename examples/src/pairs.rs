@@ -4,7 +4,7 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use protmetric::{
     io::{Ids, Output, Sample, read_file, table},
     pairwise::{Cutoff, Hit},
@@ -16,9 +16,9 @@ use crate::note;
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Limits {
     /// List the N nearest of each, best first
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = at_least_one)]
     pub top: Option<NonZeroUsize>,
-    /// List the pairs at least as alike as X; alone, it gives a symmetric pair once
+    /// List the pairs at least as alike as X, in the units of --measure; alone, it gives a symmetric pair once
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub within: Option<f64>,
 }
@@ -32,6 +32,11 @@ impl Limits {
             (None, threshold) => threshold.map(Cutoff::Within),
         }
     }
+}
+
+/// Parses a count that may not be 0.
+pub fn at_least_one(text: &str) -> Result<NonZeroUsize> {
+    text.parse().ok().context("give a whole number of at least 1")
 }
 
 /// Notes an id that a list of hits cannot tell from another.

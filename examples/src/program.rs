@@ -1,14 +1,16 @@
 use std::{
     fmt::Display,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
     sync::LazyLock,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use protmetric::{Run, io::Output, pairwise::Progress};
+
+use crate::save;
 
 /// It draws on standard error, and only if that is a terminal.
 static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
@@ -62,14 +64,6 @@ fn with_causes(error: &anyhow::Error) -> String {
     error.chain().map(ToString::to_string).fold(error.to_string(), |message, cause| {
         if message.contains(&cause) { message } else { format!("{message}: {cause}") }
     })
-}
-
-/// Writes a file whole, or not at all.
-pub fn save(path: &Path, write: impl FnOnce(&mut Output) -> Result<()>) -> Result<()> {
-    let failed = || format!("cannot write {}", path.display());
-    let mut output = Output::create(path).with_context(failed)?;
-    write(&mut output)?;
-    output.finish().with_context(failed)
 }
 
 /// Tells the user something, on standard error.

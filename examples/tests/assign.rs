@@ -29,6 +29,8 @@ fn every_query_gets_a_row_in_order() {
         [["empty", "unassigned"], ["reversed", "unassigned"]]
     );
 
+    assert!(printed.notes.contains("too few known letters for segment: empty"));
+
     let labels = folder.file("labels", format!("{id},my family\n"));
     let relabelled = run("assign", &[&queries, "--against", FAMILIES, "--labels", &labels]);
     assert_eq!(relabelled.rows()[1][1], "my family");

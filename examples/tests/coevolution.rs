@@ -61,10 +61,12 @@ fn bit_scores_are_normalised_and_profiles_give_bits() {
     let blast = |(x, y, bits)| format!("{x}\t{y}\t30\t99\t60\t2\t1\t99\t1\t99\t0\t{bits}\n");
     let hits = [("CA2", "CA2", 400), ("CDK2", "CDK2", 100), ("CDK2", "CA2", 50)].map(blast);
     let scores = folder.file("hits.m8", hits.concat());
-    let profiles = folder.file("profiles", ",9606,10090,7955,4932\nCA2,1,2,0,0\nCDK2,0,0,1,1\n");
+    let profiles = folder
+        .file("profiles", ",9606,10090,7955,4932\nstranger,1,0,0,0\nCA2,1,2,0,0\nCDK2,0,0,1,1\n");
     let flags = ["--scores", &scores, "--profiles", &profiles, "--measure", "lin", "--least", "1"];
     let printed = on_sample(&[&flags[..], &["--out-dir", &folder.path("s")]].concat());
     assert_eq!(printed.rows()[1][4..], ["NA"; 5]);
+    assert!(printed.notes.contains("1 have no usable term: stranger"), "{}", printed.notes);
     let bins = read_to_string(folder.path("s/bins.tsv")).unwrap();
     assert!(
         bins.contains("scores\tlin\t1\t0.25\t") && bins.contains("profiles\tlin\t1\t1\t"),

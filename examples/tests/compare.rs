@@ -72,6 +72,7 @@ fn clusters_and_listed_pairs() {
     let fasta = folder.file("a.fa", ">sp|P1|A\nMKVLAAG\n>b\nWWWWCCC\n>c\nMKVLAAW\n");
     let clusters = compare(&[&fasta, "--measure", "jaccard.3", "--within", "0.5", "--clusters"]);
     assert_eq!(clusters.out, "id\tcluster\nsp|P1|A\t1\nb\t2\nc\t1\n");
+    assert!(compare(&[&fasta, "--within", "0.5"]).notes.contains("in bits"));
     let pairs = folder.file("pairs.csv", "x,y\nUniProtKB:P1,c\nb,nobody\n");
     let printed = compare(&[&fasta, "--measure", "hamming.3", "--pairs", &pairs]);
     assert_eq!(printed.out, "x\ty\tvalue\nsp|P1|A\tc\t2\n");
@@ -94,15 +95,11 @@ fn a_failure_leaves_the_old_output() {
 #[test]
 fn npy_has_its_ids_beside_it() {
     let folder = Folder::new();
-    compare(&[
-        FAMILIES,
-        "--measure",
-        "cos.2",
-        "--format",
-        "npy",
-        "--output",
-        &folder.path("m.npy"),
-    ]);
+    let to_file = [FAMILIES, "--measure", "cos.2", "--output", &folder.path("m.npy")];
+    compare(&[&to_file[..], &["--format", "npy", "--against", FAMILIES]].concat());
+    assert!(fs::exists(folder.path("m.npy.column-ids")).unwrap());
+    compare(&to_file);
+    assert!(!fs::exists(folder.path("m.npy.column-ids")).unwrap());
     assert_eq!(fs::metadata(folder.path("m.npy")).unwrap().len(), 128 + 96 * 96 * 8);
     assert_eq!(fs::read_to_string(folder.path("m.npy.ids")).unwrap().lines().count(), 96);
 }

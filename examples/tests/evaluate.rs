@@ -48,11 +48,17 @@ fn a_table_of_labels_joins_and_what_is_left_out_is_named() {
     let moved = folder.file("moved", "n,label,id\n1,x,a\n2,x,b\n3,y,P1\n4,y,d\n");
     assert_eq!(run("evaluate", &[&fasta, "--labels", &moved]).out, clean);
     let capital = folder.file("capital", "a,x\nb,x\nP1,y\nd,Y\n");
-    assert!(run("evaluate", &[&fasta, "--labels", &capital]).notes.contains("\"y\" and \"Y\""));
+    assert!(run("evaluate", &[&fasta, "--labels", &capital]).notes.contains("\"Y\" and \"y\""));
+    let gaps = folder.file("gaps", "a,x,1\nb,x,2\nP1,y,3\nd,y,4\nbare,#N/A,5\n");
+    let printed = run("evaluate", &[&fasta, "--labels", &gaps]);
+    assert!(printed.out == clean && printed.notes.contains("took column 2"), "{printed:?}");
 
-    for (table, cause) in
-        [("a\tx\na\ty\n", "line 2"), ("p\tx\nq\ty\n", "no row"), ("a\tx\nb\tx\n", "one of another")]
-    {
+    for (table, cause) in [
+        ("a\tx\na\ty\n", "line 2"),
+        ("p\tx\nq\ty\n", "no row"),
+        ("a RNA ligase\nb RNA helicase\n", "two columns"),
+        ("a\tx\nb\tx\n", "one of another"),
+    ] {
         assert!(
             refusal("evaluate", &[&fasta, "--labels", &folder.file("bad", table)]).contains(cause)
         );

@@ -62,8 +62,10 @@ fn a_written_matrix_gives_the_tree_of_its_sequences() {
 #[test]
 fn roots_and_references_go_by_name() {
     let folder = Folder::new();
-    let (matrix, reference) =
-        (folder.file("matrix", ADDITIVE), folder.file("reference", "((a,c),(b,(d,e)));"));
+    let (matrix, reference) = (
+        folder.file("matrix", ADDITIVE),
+        folder.file("reference", "(('sp|a|A_HUMAN',c),(b,(d,e)));"),
+    );
     let printed =
         run("tree", &["--distances", &matrix, "--outgroup", "d", "--reference", &reference]);
     let rooted: Tree = printed.out.parse().unwrap();
@@ -73,6 +75,20 @@ fn roots_and_references_go_by_name() {
             && printed.notes.contains("distance 2, normalised 1.0000")
     );
     assert!(refusal("tree", &["--distances", &matrix, "--outgroup", "z"]).contains("\"z\""));
+    for (plot, cause) in [("nowhere/tree.svg", "folder"), ("tree.png", "SVG")] {
+        assert!(refusal("tree", &["--distances", &matrix, "--plot", plot]).contains(cause));
+    }
+}
+
+#[test]
+fn many_dotted_labels_are_coloured_by_a_higher_level() {
+    let folder = Folder::new();
+    let records = protmetric::fasta::read_file(common::root().join(SMC)).unwrap();
+    let label =
+        |(n, r): (usize, &protmetric::fasta::Record)| format!("{}\tfold.{}.{n}\n", r.id, n % 3);
+    let labels = folder.file("labels", records.iter().enumerate().map(label).collect::<String>());
+    run("tree", &[SMC, "--measure", "cos.3", "--labels", &labels, "--plot", &folder.path("svg")]);
+    assert_eq!(fs::read_to_string(folder.path("svg")).unwrap().matches(">fold.").count(), 3);
 }
 
 #[test]

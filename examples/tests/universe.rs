@@ -55,6 +55,8 @@ fn every_kind_of_score_table_finds_the_same_unrelated_pairs() {
             "{table}: {found}"
         );
     }
+    on_sample(&["--out-dir", &folder.path("u")]);
+    assert!(!std::fs::exists(folder.path("u/convergent.tsv")).unwrap());
 }
 
 #[test]

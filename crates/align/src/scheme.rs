@@ -14,6 +14,9 @@ pub(crate) const MOST_DECIMALS: u32 = 9;
 /// The letter of each code.
 const ALPHABET: &[u8; LETTERS] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ*";
 
+/// Without a row of its own, one of these scores as X, and X as a protein matrix's mean.
+const UNKNOWN: &[u8] = b"XBZJUO*";
+
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Scheme {
     pub mode: Mode,
@@ -31,7 +34,7 @@ pub(crate) struct Scheme {
 impl Scheme {
     pub fn new(mode: Mode, matrix: &SubstitutionMatrix, gaps: Gaps) -> Result<Self, Error> {
         let rows = ALPHABET.map(|letter| {
-            let stand_in = if b"BZJUO*".contains(&letter) { b'X' } else { letter };
+            let stand_in = if UNKNOWN.contains(&letter) { b'X' } else { letter };
             [letter, stand_in].into_iter().find(|&row| matrix.score(row, row).is_some())
         });
         let score = |a: usize, b: usize| matrix.score(rows[a]?, rows[b]?);
@@ -45,13 +48,18 @@ impl Scheme {
         }
 
         let whole = |value: f64| (value * scale as f64).round() as i64;
-        let table = tabulate(|a, b| whole(score(a, b).unwrap_or(0.0)));
+        let cells = (0..LETTERS * LETTERS).filter_map(|cell| score(cell / LETTERS, cell % LETTERS));
+        let mean = cells.clone().sum::<f64>() / cells.count().max(1) as f64;
+        let table = tabulate(|a, b| whole(score(a, b).unwrap_or(mean)));
         let (open, extend) = (whole(gaps.open()), whole(gaps.extend()));
         let recurrence = match mode {
             Mode::Local | Mode::LocalSum(_) => Recurrence::local(table, open, extend),
             Mode::Global | Mode::Identity => Recurrence::global(table, open, extend),
         };
-        let scored = (0..LETTERS).map(|code| u32::from(rows[code].is_some()) << code).sum();
+        let is_unknown = |code: usize| UNKNOWN.contains(&ALPHABET[code]);
+        let is_protein = (0..LETTERS).all(|code| rows[code].is_some() || is_unknown(code));
+        let is_scored = |code: usize| rows[code].is_some() || is_protein;
+        let scored = (0..LETTERS).map(|code| u32::from(is_scored(code)) << code).sum();
         let weights = match mode {
             Mode::LocalSum(beta) => Some(
                 Weights::new(&recurrence, beta.get() / scale as f64)

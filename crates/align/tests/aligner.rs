@@ -187,3 +187,13 @@ fn bad_costs_and_thresholds_are_refused() {
         assert!(matches!(reduced, Err(Error::Threshold(_))));
     }
 }
+
+#[test]
+fn a_matrix_of_twenty_letters_scores_an_unknown_one_as_its_mean() {
+    let letters = || "ACDEFGHIKLMNPQRSTVWY".chars();
+    let cell = |a, b| if a == b { " 18" } else { " -2" };
+    let row = |a| format!("\n{a}{}", letters().map(|b| cell(a, b)).collect::<String>());
+    let text: String = letters().map(|a| format!(" {a}")).chain(letters().map(row)).collect();
+    let [x, y] = &sequences(&["MXKU", "MAKC"])[..] else { unreachable!() };
+    assert_eq!(custom(Mode::Global, &text).unwrap().score(x, y).unwrap(), 34.0);
+}

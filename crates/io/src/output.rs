@@ -4,12 +4,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use flate2::{Compression, write::GzEncoder};
 use tempfile::TempPath;
 
 /// Buffered writing to a file that takes its name only once it is [finished](Self::finish).
 ///
 /// Until then an old file stays whole, whatever happens. Pipes and devices, which cannot be
-/// replaced, are written directly.
+/// replaced, are written directly. A file whose name ends in `.gz` is compressed.
 ///
 /// ```
 /// use std::io::Write;
@@ -24,10 +25,27 @@ use tempfile::TempPath;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub struct Output {
-    writer: BufWriter<Box<dyn Write + Send>>,
+    writer: BufWriter<Box<dyn Sink>>,
     /// The draft, which is deleted when dropped, and the name that it will take.
     rename: Option<(TempPath, PathBuf)>,
     closed: bool,
+}
+
+/// A writer that may have something left to write at its end.
+trait Sink: Write + Send {
+    fn end(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Sink for io::Stdout {}
+
+impl Sink for File {}
+
+impl Sink for GzEncoder<File> {
+    fn end(&mut self) -> io::Result<()> {
+        self.try_finish()
+    }
 }
 
 impl Output {
@@ -52,17 +70,24 @@ impl Output {
         // A symbolic link stays one: its target is replaced.
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = target.parent().unwrap_or(&target);
+        // A killed program leaves its draft, whose name should tell what it was.
+        let name = target.file_name().unwrap_or_default().to_string_lossy();
         let draft = tempfile::Builder::new()
+            .prefix(&format!(".{name:.48}."))
             .suffix(".part")
             .make_in(folder, |path| File::create_new(path))?;
         let (file, draft) = draft.into_parts();
         if let Some(old) = old {
             file.set_permissions(old.permissions())?;
         }
-        Ok(Self::new(file, Some((draft, target))))
+        let rename = Some((draft, target));
+        if path.extension().is_some_and(|ending| ending == "gz") {
+            return Ok(Self::new(GzEncoder::new(file, Compression::fast()), rename));
+        }
+        Ok(Self::new(file, rename))
     }
 
-    fn new(sink: impl Write + Send + 'static, rename: Option<(TempPath, PathBuf)>) -> Self {
+    fn new(sink: impl Sink + 'static, rename: Option<(TempPath, PathBuf)>) -> Self {
         Self { writer: BufWriter::with_capacity(1 << 16, Box::new(sink)), rename, closed: false }
     }
 
@@ -88,6 +113,7 @@ impl Output {
     /// If the last write or the renaming fails.
     pub fn finish(mut self) -> io::Result<()> {
         self.writer.flush()?;
+        self.writer.get_mut().end()?;
         drop(self.writer);
         self.rename.map_or(Ok(()), |(draft, target)| Ok(draft.persist(target)?))
     }

@@ -89,3 +89,14 @@ fn writing_through_a_link_keeps_the_link() {
     assert!(link.is_symlink());
     assert_eq!(fs::read_to_string(&target).unwrap(), "new");
 }
+
+#[test]
+fn a_name_in_gz_is_compressed_and_reads_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("hits.tsv.gz");
+    let mut output = Output::create(&path).unwrap();
+    output.write_all(b"a\tb\n").unwrap();
+    output.finish().unwrap();
+    assert!(fs::read(&path).unwrap().starts_with(&[0x1f, 0x8b]));
+    assert_eq!(std::io::read_to_string(protmetric_io::open(&path).unwrap()).unwrap(), "a\tb\n");
+}

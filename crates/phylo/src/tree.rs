@@ -100,6 +100,19 @@ impl Tree {
         Ok(Self::assemble(nodes, 0).without_knuckles())
     }
 
+    /// The tree with other names for its leaves.
+    ///
+    /// # Errors
+    ///
+    /// If a new name is empty, or two are the same.
+    pub fn renamed(mut self, mut rename: impl FnMut(&str) -> String) -> Result<Self, Error> {
+        for leaf in self.nodes.iter_mut().filter(|node| node.is_leaf()) {
+            leaf.name = leaf.name.as_deref().map(&mut rename);
+        }
+        check_names(&Vec::from_iter(self.leaves().map(|(_, name)| name)))?;
+        Ok(self)
+    }
+
     /// Orders the nodes that descend from `root`, and drops the rest. Siblings keep their order.
     pub(crate) fn assemble(mut loose: Vec<Node>, root: usize) -> Self {
         let mut children = vec![Vec::new(); loose.len()];

@@ -125,6 +125,10 @@ impl Canvas {
             self.bounds.include(turn(along, -0.6 * font.size));
             self.bounds.include(turn(along, 0.6 * font.size));
         }
+        if font.backed {
+            let ends = [turn(-before * width, 0.0), turn((1.0 - before) * width, 0.0)];
+            self.line(ends, Pen { colour: "#fff", width: 0.85 * font.size, dashes: None });
+        }
         // Not all editors honour `dominant-baseline`.
         let baseline = turn(0.0, 0.35 * font.size);
         let (x, y) = (round(baseline.0), round(baseline.1));

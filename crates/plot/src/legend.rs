@@ -84,6 +84,14 @@ impl<'a> Legend<'a> {
         }
     }
 
+    /// Ends a key that has entries with what grey markers stand for.
+    pub fn with_rest(mut self, name: &'a str) -> Self {
+        if !self.entries.is_empty() && !self.positions.contains_key(name) {
+            self.entries.push((name, vec![Symbol::Marker]));
+        }
+        self
+    }
+
     pub fn style(&self, name: &str) -> Option<Style> {
         self.positions.get(name).copied().map(Style::nth)
     }

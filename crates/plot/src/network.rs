@@ -82,7 +82,8 @@ impl Network {
             canvas.text((x + 5.0, y), name, Font::SMALL);
         }
         canvas.title(canvas.bounds.right / 2.0, &self.title);
-        legend.draw(&mut canvas, 0.0);
+        let has_grey = self.labels.iter().any(String::is_empty);
+        if has_grey { legend.with_rest("others") } else { legend }.draw(&mut canvas, 0.0);
         Ok(canvas.into_svg())
     }
 }

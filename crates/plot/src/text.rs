@@ -18,11 +18,19 @@ pub(crate) struct Font {
     pub angle: f64,
     pub colour: &'static str,
     pub bold: bool,
+    /// On white, for text that lines may cross.
+    pub backed: bool,
 }
 
 impl Font {
-    pub const SMALL: Self =
-        Self { size: 10.0, anchor: Anchor::Start, angle: 0.0, colour: "#000", bold: false };
+    pub const SMALL: Self = Self {
+        size: 10.0,
+        anchor: Anchor::Start,
+        angle: 0.0,
+        colour: "#000",
+        bold: false,
+        backed: false,
+    };
     pub const LABEL: Self = Self { size: 12.0, anchor: Anchor::Middle, ..Self::SMALL };
 
     pub fn anchored(self, anchor: Anchor) -> Self {

@@ -8,7 +8,7 @@ use crate::canvas::{Canvas, Pen};
 use crate::legend::Legend;
 use crate::text::Font;
 
-const SUPPORT: Font = Font { size: 7.5, colour: "#555", ..Font::SMALL };
+const SUPPORT: Font = Font { size: 7.5, colour: "#555", backed: true, ..Font::SMALL };
 
 /// A node of a [`Tree`], with the branch that leads to it.
 #[derive(Clone, Debug, Default, PartialEq)]

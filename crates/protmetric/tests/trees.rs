@@ -64,3 +64,10 @@ fn aligners_and_impossible_settings_are_refused() {
     let endless = Resampling { replicates: usize::MAX, ..FEW };
     assert!(matches!(refusal("cos.3", endless), Error::TooManyReplicates(_)));
 }
+
+#[test]
+fn ties_give_no_support() {
+    let texts = ["A", "C", "D", "E", "F", "G"].map(|letter| letter.repeat(50));
+    let trees = replicates("cos.4", &texts, Resampling::default()).unwrap();
+    assert!(Tree::majority_consensus(&trees).unwrap().nodes().iter().all(|n| n.support.is_none()));
+}

@@ -15,13 +15,13 @@ use rand::{SeedableRng, seq::index};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Grouped, Scores};
-use crate::{Fasta, ids, note};
+use crate::{Fasta, at_least_one, ids, note};
 
 /// The flags that bound a study of all pairs.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Sampling {
     /// Of more sequences or profiles than this, take so many at random
-    #[arg(long, value_name = "N", default_value = "5000")]
+    #[arg(long, value_name = "N", default_value = "5000", value_parser = at_least_one)]
     sample: NonZeroUsize,
     /// The seed of that choice
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -181,17 +181,11 @@ fn read_profiles(
     rows: &[table::Row],
     annotations: &Annotations,
 ) -> Result<Vec<(String, Vec<bool>)>> {
-    // Genomes may be named by numbers, so a header is known by its first cell too.
+    // A row with a known id is certainly a profile, and shows how wide they are.
     let is_data = |row: &table::Row| row.id(0).is_ok_and(|id| annotations.position(id).is_some());
-    let headers = rows.iter().position(is_data).context("no row starts with an annotated id")?;
-    if headers > 0 {
-        note(format!(
-            "the profiles start at line {}, the first with a known id",
-            rows[headers].line()
-        ));
-    }
-    let width = rows[headers].cells().len();
-    ensure!(width > 1, "line {}: no genome follows the id", rows[headers].line());
+    let known = rows.iter().position(is_data).context("no row starts with an annotated id")?;
+    let width = rows[known].cells().len();
+    ensure!(width > 1, "line {}: no genome follows the id", rows[known].line());
     let profile = |row: &table::Row| {
         let (line, found) = (row.line(), row.cells().len());
         ensure!(found == width, "line {line} has {found} columns, where others have {width}");
@@ -205,5 +199,9 @@ fn read_profiles(
         });
         Ok((row.id(0)?.into(), present.collect::<Result<_>>()?))
     };
-    rows[headers..].iter().map(profile).collect()
+    let start = rows[..known].iter().rposition(|row| profile(row).is_err()).map_or(0, |at| at + 1);
+    if start > 0 {
+        note(format!("the profiles start at line {}", rows[start].line()));
+    }
+    rows[start..].iter().map(profile).collect()
 }

@@ -14,7 +14,7 @@ use protmetric::{
     pairwise::{Sense, Shape, from_fn},
 };
 
-use crate::note;
+use crate::{at_least_one, note};
 
 type Pair = (usize, usize);
 
@@ -25,7 +25,7 @@ pub struct ScoreFile {
     #[arg(long, value_name = "TABLE")]
     pub scores: Option<PathBuf>,
     /// The column of the score, from 1 [default: the bit score of tabular output, or else 3]
-    #[arg(long, value_name = "N", requires = "scores")]
+    #[arg(long, value_name = "N", requires = "scores", value_parser = at_least_one)]
     score_column: Option<NonZeroUsize>,
     /// A small score means alike, as with E-values
     #[arg(long, requires = "scores")]

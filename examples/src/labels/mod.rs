@@ -1,18 +1,21 @@
 //! Labels, from the second word of FASTA headers or from a table.
 
+mod table;
+
 use std::{
-    collections::{HashMap, HashSet},
-    path::{Path, PathBuf},
+    collections::{BTreeSet, HashMap},
+    path::PathBuf,
 };
 
-use anyhow::{Context, Result, ensure};
-use protmetric::{
-    fasta::Record,
-    io::{Ids, Sample, read_file, table},
-};
+use anyhow::{Result, ensure};
+use protmetric::{fasta::Record, io::Sample};
 use unicode_normalization::UnicodeNormalization;
 
+pub use self::table::read_table;
 use crate::{ids, note};
+
+/// A key tells no more colours and markers apart at a glance.
+const MOST_COLOURS: usize = 24;
 
 /// The flag that says where labels come from.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -33,8 +36,7 @@ impl LabelSource {
             labels.iter().any(Option::is_some),
             "no FASTA header has a second word to serve as its label; give --labels TABLE"
         );
-        note_unlabelled(&ids(records), &labels);
-        note_lookalikes(&labels);
+        note_doubts(&ids(records), &labels);
         Ok(labels)
     }
 
@@ -53,15 +55,33 @@ impl LabelSource {
     /// Second words are often just names, so they serve only if they form groups.
     pub fn colours<'a>(&self, ids: &[&'a str], records: &[Record]) -> Result<Colours<'a>> {
         let labels = match &self.labels {
-            Some(path) => read_table(path, ids)?,
+            Some(path) => coarsened(read_table(path, ids)?),
             None => {
-                let labels = from_headers(records);
-                let classes = labels.iter().collect::<HashSet<_>>().len();
-                if classes > 1 && 2 * classes <= labels.len() { labels } else { Vec::new() }
+                let labels = coarsened(from_headers(records));
+                let most = MOST_COLOURS.min(labels.len() / 2);
+                if (2..=most).contains(&count_classes(&labels)) { labels } else { Vec::new() }
             }
         };
         Ok(Colours(ids.iter().zip(labels).filter_map(|(&id, label)| Some((id, label?))).collect()))
     }
+}
+
+/// Cuts dotted labels to the deepest level that has few enough classes to colour.
+fn coarsened(mut labels: Vec<Option<String>>) -> Vec<Option<String>> {
+    let depth = labels.iter().flatten().map(|label| label.matches('.').count()).max().unwrap_or(0);
+    for dots in (0..depth).rev() {
+        if count_classes(&labels) <= MOST_COLOURS {
+            break;
+        }
+        for label in labels.iter_mut().flatten() {
+            label.truncate(label.match_indices('.').nth(dots).map_or(label.len(), |dot| dot.0));
+        }
+    }
+    labels
+}
+
+fn count_classes(labels: &[Option<String>]) -> usize {
+    BTreeSet::from_iter(labels).len()
 }
 
 /// Labels by id, from [`LabelSource::colours`].
@@ -85,74 +105,26 @@ fn composed(label: &str) -> String {
     label.nfc().collect()
 }
 
-/// The label of each id, from a table. What does not join is named in notes.
-///
-/// The ids are in the first column that holds any. The labels are in the one headed `label`, or
-/// else in the first other one that is not empty.
-pub fn read_table(path: &Path, ids: &[&str]) -> Result<Vec<Option<String>>> {
-    let index = Ids::new(ids.iter().copied()).context("labels cannot be joined by id")?;
-    let (rows, file) = (read_file(path, table::read)?, path.display());
-    let width = rows.iter().map(|row| row.cells().len()).max().unwrap_or(0);
-    let cells = |column| rows.iter().filter_map(move |row| row.cell(column).ok());
-    let joins = |cell: &str| index.find(cell.trim_start_matches('>')).is_some();
-    let id_column = (0..width).find(|&column| cells(column).any(joins)).unwrap_or(0);
-    let headed = rows
-        .first()
-        .and_then(|row| row.cells().position(|cell| cell.eq_ignore_ascii_case("label")));
-    let other = (0..width).find(|&column| column != id_column && cells(column).next().is_some());
-    let label_column = headed.filter(|&column| column != id_column).or(other).unwrap_or(width);
-
-    let (mut labels, mut unknown) = (vec![None::<String>; ids.len()], Vec::new());
-    for (number, row) in rows.iter().enumerate() {
-        let id = match row.id(id_column) {
-            Err(table::Error::Missing { .. }) if number == 0 => "",
-            id => id.with_context(|| file.to_string())?.trim_start_matches('>'),
-        };
-        match (index.find(id), row.cell(label_column)) {
-            (Some(position), Ok(label)) => {
-                let label = composed(label);
-                let known = labels[position].get_or_insert_with(|| label.clone());
-                ensure!(
-                    *known == label,
-                    "{file}: line {}: {id} is labelled both {known:?} and {label:?}",
-                    row.line()
-                );
-            }
-            (Some(_), Err(_)) => {}
-            (None, _) if number == 0 => {
-                note(format!("{file}: took line {} for a header", row.line()))
-            }
-            (None, _) => unknown.push(id),
-        }
-    }
-    ensure!(
-        labels.iter().any(Option::is_some),
-        "{file}: no row holds one of the ids ({}) and a label",
-        Sample(ids)
-    );
-    if !unknown.is_empty() {
-        note(format!("{file}: {} ids match nothing: {}", unknown.len(), Sample(&unknown)));
-    }
-    note_unlabelled(ids, &labels);
-    note_lookalikes(&labels);
-    Ok(labels)
-}
-
-/// Labels are compared exactly, and a stray capital would split a class unnoticed.
-fn note_lookalikes(labels: &[Option<String>]) {
-    let mut spellings = HashMap::new();
-    for label in labels.iter().flatten() {
-        let first = *spellings.entry(label.to_lowercase()).or_insert(label);
-        if first != label {
-            return note(format!("{first:?} and {label:?} count as different labels"));
-        }
-    }
-}
-
-fn note_unlabelled(ids: &[&str], labels: &[Option<String>]) {
+/// Notes what may not be meant.
+fn note_doubts(ids: &[&str], labels: &[Option<String>]) {
     let bare: Vec<_> =
         ids.iter().zip(labels).filter(|pair| pair.1.is_none()).map(|p| p.0).collect();
     if !bare.is_empty() {
         note(format!("{} of {} have no label: {}", bare.len(), ids.len(), Sample(&bare)));
+    }
+    let classes: BTreeSet<_> = labels.iter().flatten().map(String::as_str).collect();
+    if let (1, Some(only), 2..) = (classes.len(), classes.first(), ids.len() - bare.len()) {
+        note(format!("every label is {only:?}"));
+    }
+    if classes.contains("NA") {
+        note("\"NA\" counts as a label; for none, leave it out");
+    }
+    // A stray capital would split a class unnoticed.
+    let mut spellings = HashMap::new();
+    let twins = |label: &str| {
+        Some((spellings.insert(label.to_lowercase(), label.to_owned())?, label.to_owned()))
+    };
+    if let Some((first, second)) = classes.into_iter().find_map(twins) {
+        note(format!("{first:?} and {second:?} count as different labels"));
     }
 }

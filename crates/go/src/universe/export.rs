@@ -37,8 +37,8 @@ impl Universe {
         Ok(out.flush()?)
     }
 
-    /// Writes GraphML for Cytoscape, Gephi or NetworkX. Nodes have a `cluster` and a `label` if
-    /// `label` gives one for their position, and edges have a `score`.
+    /// Writes GraphML for Cytoscape, Gephi or NetworkX. Nodes have a `cluster`, counted from 1, and
+    /// a `label` if `label` gives one for their position, and edges have a `score`.
     ///
     /// # Errors
     ///
@@ -53,7 +53,7 @@ impl Universe {
         let mut out = BufWriter::new(out);
         writeln!(out, "{GRAPHML_HEAD}")?;
         for (entity, (id, cluster)) in ids.iter().zip(&self.clusters).enumerate() {
-            write!(out, r#"    <node id="{id}"><data key="cluster">{cluster}</data>"#)?;
+            write!(out, r#"    <node id="{id}"><data key="cluster">{}</data>"#, cluster + 1)?;
             if let Some(label) = label(entity) {
                 write!(out, r#"<data key="label">{}</data>"#, xml(label))?;
             }

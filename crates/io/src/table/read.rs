@@ -44,6 +44,11 @@ impl<R: BufRead> Reader<R> {
         Ok(Self { lines, ahead, delimiter, unquoter })
     }
 
+    /// What parts the cells: a tab, semicolon, comma or space.
+    pub fn delimiter(&self) -> char {
+        self.delimiter
+    }
+
     fn split(&mut self, line: usize, text: &str) -> Result<Row, Error> {
         let delimiter = self.delimiter;
         let is_cell = |cell: &&str| delimiter != ' ' || !cell.is_empty();

@@ -82,7 +82,7 @@ impl<'a> Builder<'a> {
     ///
     /// As for [`Method::distances`] and [`NeighborJoining::build`].
     pub fn tree(&self) -> Result<Tree, Error> {
-        self.join(self.method, &self.sequences)
+        Ok(self.joining.build(&self.method.distances(&self.sequences)?, self.names)?)
     }
 
     /// The tree of each resampling, for [`Tree::with_support`] or [`Tree::majority_consensus`].
@@ -105,12 +105,14 @@ impl<'a> Builder<'a> {
             .map_err(Error::TooManyReplicates)?;
 
         let span = resampling::span(method, &self.sequences);
-        let replicate =
-            |number| self.join(method, &resampling.draw(number, method, span, &self.sequences));
+        let replicate = |number| {
+            let drawn = resampling.draw(number, method, span, &self.sequences).into_iter();
+            let (order, sequences): (Vec<_>, Vec<_>) = drawn.unzip();
+            // With too few or too many names, joining reports it.
+            let names = order.into_iter().chain(sequences.len()..self.names.len());
+            let names: Vec<_> = names.filter_map(|position| self.names.get(position)).collect();
+            Ok(self.joining.build(&method.distances(&sequences)?, &names)?)
+        };
         (0..resampling.replicates).into_par_iter().map(replicate).collect()
-    }
-
-    fn join(&self, method: &Method, sequences: &[impl AsRef<Sequence>]) -> Result<Tree, Error> {
-        Ok(self.joining.build(&method.distances(sequences)?, self.names)?)
     }
 }

@@ -1,4 +1,4 @@
-use rand::{RngExt, SeedableRng};
+use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{Method, Sequence};
@@ -30,14 +30,15 @@ impl Default for Resampling {
 }
 
 impl Resampling {
-    /// The sequences of one replicate.
+    /// The sequences of one replicate, with their positions. They are shuffled, or every replicate
+    /// would break ties alike, and give full support to splits that nothing speaks for.
     pub(super) fn draw(
         self,
         replicate: usize,
         method: &Method,
         span: usize,
         sequences: &[&Sequence],
-    ) -> Vec<Sequence> {
+    ) -> Vec<(usize, Sequence)> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         random.set_stream(replicate as u64);
         let draw = |&sequence: &&Sequence| {
@@ -45,7 +46,9 @@ impl Resampling {
             let mut draws = (0..64).map(|_| self.blocks(sequence.as_bytes(), span, &mut random));
             draws.find(|drawn| is_usable(method, drawn)).unwrap_or_else(|| sequence.clone())
         };
-        sequences.iter().map(draw).collect()
+        let mut drawn: Vec<_> = sequences.iter().map(draw).enumerate().collect();
+        drawn.shuffle(&mut random);
+        drawn
     }
 
     /// As many windows as the residues have.
@@ -96,7 +99,8 @@ mod tests {
         let mut times = [0; 17];
         for replicate in 0..1000 {
             let drawn = Resampling::default().draw(replicate, &method, 4, &[&sequence]);
-            let windows = drawn[0].as_bytes().windows(4).filter(|window| !window.contains(&BREAK));
+            let windows =
+                drawn[0].1.as_bytes().windows(4).filter(|window| !window.contains(&BREAK));
             let place = |window| sequence.as_bytes().windows(4).position(|own| own == window);
             windows.for_each(|window| times[place(window).unwrap()] += 1);
         }
