@@ -48,7 +48,7 @@ enum Command {
 struct Train {
     #[command(flatten)]
     files: TrainingFiles,
-    /// A kernel (soft, fold, mismatch.5.1, spectrum.3, gappy.1.4); of several, cross-validation picks one
+    /// A kernel (fold, soft, mismatch.5.1, spectrum.3, gappy.1.4); of several, cross-validation picks one
     #[arg(long, value_name = "NAME", default_value = DEFAULT_KERNEL, value_parser = kernel_by_name)]
     kernel: Vec<Blend>,
     /// The cost of a margin error; of several, cross-validation picks one

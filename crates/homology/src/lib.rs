@@ -4,8 +4,8 @@
 //! |---|---|---|
 //! | Nearest relatives | [`Segment`] | The best ungapped match, in bits above chance |
 //! | A tree | [`Divergence`] | Alignment and spaced words, in substitutions per site |
-//! | A classifier | [`Soft`] | A kernel of spaced words whose letters match by degrees |
-//! | A classifier of domains, or domains of one fold | [`fold`] | [`Soft`], with length and leaning to helix |
+//! | A classifier of fragments | [`Soft`] | A kernel of spaced words whose letters match by degrees |
+//! | A classifier, or domains of one fold | [`fold`] | [`Soft`], with length and leaning to helix |
 //! | The most accurate classifier of domains | [`Remote`] | [`Soft`], with the local alignment kernel |
 //!
 //! Every value depends on its two sequences alone. The parameters are fixed: they were chosen on

@@ -48,7 +48,7 @@ fn main() -> Result<()> {
             Table::Trees => (trees::topologies, &["sw.b62", "divergence", "gdis.4", "cos.4"]),
             Table::Lengths => (trees::lengths, &["divergence"]),
             Table::Homology => (homology::families, &["mismatch.5.2", "soft", "fold", "remote"]),
-            Table::Proteins => (homology::proteins, &["soft", "fold"]),
+            Table::Proteins => (homology::proteins, &["fold", "soft"]),
         };
         print(if given.is_empty() { own } else { &given })?;
         println!();

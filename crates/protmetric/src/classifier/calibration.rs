@@ -7,6 +7,8 @@ use crate::{eval, svm::Sigmoid};
 
 /// The fresh chances of a high score that a window gets as it slides by its own width.
 const CHANCES_PER_WIDTH: f64 = 4.0;
+/// The fewest high scores from which a tail is measured, where a sample allows.
+const LEAST_TAIL: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +27,9 @@ impl Calibration {
     /// From each example's best window while it was held out. The threshold lets through at most a
     /// share `rate` of each sample of unrelated sequences, the first of which has two or more, and
     /// about that share of `random` ones.
+    ///
+    /// The samples that best fill a window come last. The allowance for sliding a window takes its
+    /// scale from those, as short sequences scatter more.
     pub(super) fn new(
         labels: &[bool],
         held_out: &[Best],
@@ -32,7 +37,8 @@ impl Calibration {
         random: &[Best],
         rate: f64,
     ) -> Result<Self, Error> {
-        let tail_scale = tail_scale(&samples[0]);
+        let enough = samples.iter().rfind(|sample| sample.len() >= 2 * LEAST_TAIL);
+        let tail_scale = tail_scale(enough.unwrap_or(&samples[0]));
         let thresholds = samples.iter().filter_map(|sample| threshold(sample, tail_scale, rate));
         // The random ones are few, so their highest scores would be mostly luck.
         let common = rate.max(0.1);
@@ -77,7 +83,7 @@ fn highest_first(unrelated: &[Best], tail_scale: f64) -> Vec<f64> {
 /// The mean excess of the highest tenth, of at least two values, over the next.
 fn tail_scale(unrelated: &[Best]) -> f64 {
     let values = highest_first(unrelated, 0.0);
-    let count = (values.len() / 10).max(10).min(values.len() / 2);
+    let count = (values.len() / 10).max(LEAST_TAIL).min(values.len() / 2);
     values[..count].iter().map(|value| value - values[count]).sum::<f64>() / count as f64
 }
 

@@ -56,7 +56,7 @@ pub use self::{
 use crate::{Kind, Method, Sequence, kernel::Blend};
 
 /// The kernel of [`Training::default`].
-pub const DEFAULT_KERNEL: &str = "soft";
+pub const DEFAULT_KERNEL: &str = "fold";
 
 /// The kernel, or weighted sum of kernels, that has a name.
 ///

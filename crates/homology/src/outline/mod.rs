@@ -1,7 +1,9 @@
+mod grid;
+
 use std::sync::Arc;
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{Error, Gram, Kernel, Prepared};
+use protmetric_kernel::{Error, Folded, Gram, Kernel, Prepared};
 use protmetric_pairwise::{Scorer, Sense, Shape, adapt::SelfScores};
 
 use crate::{residues, sides::Sides, soft::POINTS};
@@ -70,6 +72,15 @@ impl Kernel for Outline {
 
     fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
         Ok(Box::new(Sides::new(references, Place::new)))
+    }
+
+    fn fold(
+        self: Arc<Self>,
+        support: &[&Sequence],
+        weights: &[f64],
+    ) -> Result<Box<dyn Folded>, Error> {
+        let places: Vec<_> = support.iter().map(|x| Place::new(x)).collect();
+        Ok(Box::new(grid::Grid::new(&places, weights)))
     }
 }
 
