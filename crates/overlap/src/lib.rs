@@ -31,6 +31,7 @@
 #![allow(clippy::needless_range_loop, reason = "a lane number ties several arrays together")]
 
 mod bags;
+mod bits;
 mod columns;
 mod index;
 mod lanes;
@@ -44,7 +45,7 @@ mod scratch;
 mod spread;
 mod sum;
 
-pub use bags::{BagIndex, Bags};
+pub use bags::{BagIndex, BagSource, Bags};
 pub use index::{Index, Route};
 pub use number::Value;
 pub use pair::Pair;

@@ -1,13 +1,12 @@
 use bytemuck::Pod;
 
-use crate::{bags::Gathered, postings::Walk};
+use crate::postings::Walk;
 
 /// One thread's working memory. Keep it between blocks.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
     zeros: Vec<u64>,
     pub(crate) walk: Walk,
-    pub(crate) gathered: Gathered,
 }
 
 impl Scratch {

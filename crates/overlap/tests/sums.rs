@@ -1,21 +1,14 @@
 //! Every route, at every SIMD level of this machine, against loops over dense vectors.
 
+mod common;
+
 use std::ops::Range;
 
-use fearless_simd::Level;
+use common::levels;
+
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use protmetric_overlap::*;
 use sprs::CsVec;
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::fallback(), Level::baseline(), best];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)),
-    );
-    levels
-}
 
 /// Rows of mostly 0 and 1, some with counts that need wider cells and wider sums.
 fn rows(count: Range<usize>, width: usize) -> impl Strategy<Value = Vec<Vec<u32>>> {
@@ -237,42 +230,4 @@ fn vectors_that_cannot_be_compared_are_refused() {
     assert!(matches!(Index::new(vec![vector(2, 1 << 27)], &[]), Err(Error::TooLarge { .. })));
     let nan = CsVec::new(1, vec![0], vec![f64::NAN]);
     assert!(matches!(Pair::new(&nan, &nan), Err(Error::TooLarge { .. })));
-}
-
-/// Dense enough for panels, sparse enough for lists alone, and too wide for a table.
-#[test]
-fn bags_give_the_products_of_their_counts() {
-    let dimensions = [300, 5000, 1 << 40];
-    let bag = |part: usize, row: usize, codes: &mut Vec<usize>| {
-        // One row is longer than a byte can count, and a few codes are in most rows.
-        let length = if row == 3 { 600 } else { row * 7 % 40 };
-        let code = |i: usize| ((row * 31 + part + 1) * (i * i + 3) * 2_654_435_761) >> 9;
-        let modulus = |i: usize| if i.is_multiple_of(9) { 5 } else { dimensions[part].min(20_000) };
-        codes.extend((0..length).map(|i| code(i) % modulus(i) * (1 + dimensions[part] / 30_000)));
-    };
-    let product = |i, j| {
-        let matches = |part| {
-            let (mut x, mut y) = (Vec::new(), Vec::new());
-            bag(part, i, &mut x);
-            bag(part, j, &mut y);
-            x.iter().map(|code| y.iter().filter(|other| *other == code).count()).sum::<usize>()
-        };
-        (0..3).map(matches).sum::<usize>() as f64
-    };
-    let mut scratch = Scratch::default();
-    for level in levels() {
-        let index = BagIndex::new(&dimensions, 700, 15_000, bag).unwrap().unwrap().at_level(level);
-        assert!((0..700).all(|i| index.squares()[i] as f64 == product(i, i)));
-        let queries =
-            index.queries(4, 200, |part, row, codes| bag(part, row + 701, codes)).unwrap();
-        for (bags, first) in [(index.references(), 0), (&queries, 701)] {
-            for columns in [0..700, 500..530, 2..5] {
-                let mut out = vec![1.0; 3 * columns.len()];
-                index.add(-2.0, (bags, 1..4), columns.clone(), &mut scratch, &mut out);
-                let pairs = (1..4).flat_map(|i| columns.clone().map(move |j| (first + i, j)));
-                assert_eq!(out, pairs.map(|(i, j)| 1.0 - 2.0 * product(i, j)).collect::<Vec<_>>());
-            }
-        }
-    }
-    assert!(BagIndex::new(&[9999], 1, 99, |_, _, codes| codes.extend([0; 99])).unwrap().is_none());
 }

@@ -7,13 +7,17 @@ use protmetric_pairwise::{Block, Tile};
 use rayon::prelude::*;
 use sprs::CsVec;
 
-use super::subset::Subset;
+use super::{
+    shifts::{Shifts, Spelt},
+    subset::Subset,
+};
 use crate::Error;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Layer {
     pub(super) weight: i128,
     subsets: Vec<Subset>,
+    families: Vec<Shifts>,
 }
 
 /// A layer of the references.
@@ -32,7 +36,13 @@ impl Layer {
     pub(super) fn all(subsets: &[Subset]) -> Vec<Self> {
         let alike = subsets.chunk_by(|a, b| (a.weight, a.words()) == (b.weight, b.words()));
         let layers = alike.flat_map(|alike| alike.chunks(usize::MAX / alike[0].words()));
-        layers.map(|subsets| Self { weight: subsets[0].weight, subsets: subsets.into() }).collect()
+        layers
+            .map(|subsets| Self {
+                weight: subsets[0].weight,
+                subsets: subsets.into(),
+                families: Shifts::all(subsets),
+            })
+            .collect()
     }
 
     /// The counts under each subset, side by side.
@@ -51,15 +61,12 @@ impl Layer {
         sequences.par_iter().map(|sequence| self.count(sequence.codes())).collect()
     }
 
-    fn bag(&self, all: &[Encoded]) -> impl Fn(usize, usize, &mut Vec<usize>) + Sync {
-        move |subset, item, codes| self.subsets[subset].push_codes(all[item].codes(), codes)
-    }
-
     /// Bags are the quicker to make, and counts the quicker to search.
     pub(super) fn index(&self, all: &[Encoded], as_bags: bool) -> Result<LayerIndex, Error> {
-        let dimensions: Vec<_> = self.subsets.iter().map(Subset::words).collect();
+        let (words, members) =
+            (self.subsets[0].words(), Vec::from_iter(self.families.iter().map(Shifts::len)));
         let bags =
-            as_bags.then(|| BagIndex::new(&dimensions, all.len(), letters(all), self.bag(all)));
+            as_bags.then(|| BagIndex::new(words, &members, &Spelt::new(&self.families, all)));
         Ok(match bags.transpose()?.flatten() {
             Some(bags) => LayerIndex::Bags(bags),
             None => LayerIndex::Counts(Index::new(self.count_all(all)?, &[Sum::product()])?),
@@ -70,14 +77,10 @@ impl Layer {
         Ok(match index {
             LayerIndex::Counts(index) => LayerRows::Counts(index.queries(self.count_all(all)?)?),
             LayerIndex::Bags(index) => {
-                LayerRows::Bags(index.queries(all.len(), letters(all), self.bag(all))?)
+                LayerRows::Bags(index.queries(&Spelt::new(&self.families, all))?)
             }
         })
     }
-}
-
-fn letters(sequences: &[Encoded]) -> usize {
-    sequences.iter().map(|sequence| sequence.codes().len()).sum()
 }
 
 impl LayerIndex {

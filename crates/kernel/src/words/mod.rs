@@ -6,6 +6,7 @@ mod layer;
 mod neighbours;
 mod pair;
 mod scan;
+mod shifts;
 mod subset;
 mod table;
 

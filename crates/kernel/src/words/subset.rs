@@ -49,16 +49,23 @@ impl Subset {
 
     /// Appends the code of its letters in each window that has no unknown letter.
     pub(super) fn push_codes(&self, letters: &[u8], codes: &mut Vec<usize>) {
-        let size = usize::from(self.letters);
         for run in runs(letters, self.span).map(|run| &letters[run]) {
-            let start = codes.len();
-            codes.resize(start + run.len() + 1 - self.span, 0);
-            dispatch!(Level::new(), _ => for &place in &self.places {
-                for (code, &letter) in codes[start..].iter_mut().zip(&run[place..]) {
-                    *code = *code * size + usize::from(letter);
-                }
-            });
+            self.push_codes_at(run, 0..run.len() + 1 - self.span, codes);
         }
+    }
+
+    /// The same for the windows at some starts in a run of known letters.
+    pub(super) fn push_codes_at(&self, run: &[u8], starts: Range<usize>, codes: &mut Vec<usize>) {
+        if starts.is_empty() {
+            return;
+        }
+        let (size, end) = (usize::from(self.letters), codes.len());
+        codes.resize(end + starts.len(), 0);
+        dispatch!(Level::new(), _ => for &place in &self.places {
+            for (code, &letter) in codes[end..].iter_mut().zip(&run[starts.start + place..]) {
+                *code = *code * size + usize::from(letter);
+            }
+        });
     }
 }
 

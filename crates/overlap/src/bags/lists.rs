@@ -1,5 +1,7 @@
 //! For each column, its references in order, each as often as it has the column.
 
+use std::ops::Range;
+
 use fearless_simd::{dispatch, prelude::*, u32x16};
 use protmetric_pairwise::Pages;
 
@@ -9,20 +11,19 @@ use crate::{Error, prefetch::prefetch};
 /// Lists up to this length are copied whole, with whatever follows, since the end of a loop over
 /// each would be mispredicted.
 const SHORT: usize = 16;
-/// The columns that are looked up together, so that their cache misses overlap.
+/// The columns whose lists are gathered before any is counted.
 const BATCH: usize = 64;
+/// A list is fetched so many columns before its turn, and its bounds as many before that.
+const AHEAD: usize = 32;
+/// Each repeat in a bag meets every other, so the mean number of equal codes must stay small.
+const MOST_REPEATS: u64 = 8;
+/// Each shared code is met singly, so a pair may not share more than this on average.
+const MOST_SHARED: f64 = 24.0;
 
 #[derive(Debug)]
 pub(super) struct Lists {
     starts: Pages<u32>,
     references: Pages<u32>,
-}
-
-/// One thread's working memory.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Gathered {
-    counts: Vec<u32>,
-    short_lists: Vec<u32>,
 }
 
 impl Lists {
@@ -58,32 +59,44 @@ impl Lists {
         Ok((Self { starts, references: pages }, squares))
     }
 
-    /// The entries that a pair of so many references has in common, on average.
-    pub(super) fn sharing(&self, references: usize) -> f64 {
+    /// Whether lists are slower than bitmaps and counts, given each row's square, for bags of so
+    /// many codes in all.
+    pub(super) fn is_crowded(&self, squares: &[u64], entries: usize) -> bool {
         let sizes = self.starts.windows(2).map(|starts| u64::from(starts[1] - starts[0]));
-        sizes.map(|size| size * size).sum::<u64>() as f64 / (references as f64).powi(2)
+        let shared = || sizes.map(|size| size * size).sum::<u64>() as f64;
+        // A few references cost little however much they share.
+        squares.iter().sum::<u64>() > MOST_REPEATS * entries as u64
+            || squares.len() > 256 && shared() > MOST_SHARED * (squares.len() as f64).powi(2)
     }
 
-    /// Counts the references before `end` in the lists of a batch of columns.
+    /// Adds to one row of a block the lists of the first `length` columns. The rest come next.
+    pub(super) fn add(&self, job: &Job<'_>, (length, columns): (usize, &[u32]), out: &mut [f64]) {
+        dispatch!(job.level, simd => for first in (0..length).step_by(BATCH) {
+            self.add_batch(simd, job, (BATCH.min(length - first), &columns[first..]), out);
+        });
+    }
+
     #[inline(always)]
-    fn count(
+    fn add_batch(
         &self,
         simd: impl Simd,
-        columns: &[u32],
-        end: usize,
-        Gathered { counts, short_lists }: &mut Gathered,
+        job: &Job<'_>,
+        (length, columns): (usize, &[u32]),
+        out: &mut [f64],
     ) {
-        let (starts, references, counts) =
-            (&self.starts[..], &self.references[..], &mut counts[..]);
-        let (mut bounds, short_lists) = ([[0; 2]; BATCH], &mut short_lists[..]);
-        for (bounds, &column) in bounds.iter_mut().zip(columns) {
-            bounds.copy_from_slice(&starts[column as usize..][..2]);
-            prefetch(references, bounds[0] as usize);
-            prefetch(references, bounds[0] as usize + SHORT - 1);
-        }
-        let (mut gathered, mut long, mut longs) = (0, [[0; 2]; BATCH], 0);
-        for &[start, stop] in &bounds[..columns.len()] {
-            let (start, stop) = (start as usize, stop as usize);
+        let (starts, references) = (&self.starts[..], &self.references[..]);
+        let (Range { start: first, end }, weight) = (job.references.clone(), job.weight);
+        let (mut short_lists, mut gathered) = ([0; SHORT * BATCH], 0);
+        let (mut long, mut longs) = ([[0; 2]; BATCH], 0);
+        for (i, &column) in columns[..length].iter().enumerate() {
+            if let Some(&later) = columns.get(i + 2 * AHEAD) {
+                prefetch(starts, later as usize);
+                let start = starts[columns[i + AHEAD] as usize] as usize;
+                prefetch(references, start);
+                prefetch(references, start + SHORT - 1);
+            }
+            let (start, stop) =
+                (starts[column as usize] as usize, starts[column as usize + 1] as usize);
             let head = u32x16::from_slice(simd, &references[start..][..SHORT]);
             head.store_slice(&mut short_lists[gathered..][..SHORT]);
             let before_end = head.simd_lt(end as u32).to_bitmask();
@@ -92,44 +105,14 @@ impl Lists {
             long[longs % BATCH] = [start + SHORT, stop];
             longs += usize::from(taken == SHORT);
         }
-        for &reference in &short_lists[..gathered] {
-            counts[reference as usize] = counts[reference as usize].wrapping_add(1);
-        }
-        // Counts before the block are never read, and may wrap.
-        for &[start, stop] in &long[..longs] {
-            for &reference in references[start..stop].iter().take_while(|&&r| (r as usize) < end) {
-                counts[reference as usize] = counts[reference as usize].wrapping_add(1);
+        let mut add = |&reference: &u32| {
+            if let Some(sum) = out.get_mut((reference as usize).wrapping_sub(first)) {
+                *sum += weight;
             }
-        }
-    }
-}
-
-/// Adds what the lists hold, a row at a time.
-pub(super) fn add(job: &Job<'_>, gathered: &mut Gathered, out: &mut [f64]) {
-    let (index, references) = (job.index, &job.references);
-    gathered.short_lists.resize(SHORT * BATCH, 0);
-    gathered.counts.resize(index.squares.len().max(gathered.counts.len()), 0);
-    gathered.counts[references.clone()].fill(0);
-    let most_batches = i32::MAX as u64 / (BATCH as u64 * index.most_equal.max(1));
-    for (row, out) in job.rows.clone().zip(out.chunks_exact_mut(references.len())) {
-        let mut settle = |gathered: &mut Gathered| {
-            dispatch!(index.level, _ => job.settle(&mut gathered.counts[references.clone()], out));
         };
-        let mut batches = 0;
-        for (part, rows) in job.parts() {
-            let starts = &part.lists.starts[..];
-            let next = if row + 1 < job.rows.end { rows.row(row + 1) } else { &[] };
-            let mut next = next.chunks(BATCH);
-            for columns in rows.row(row).chunks(BATCH) {
-                dispatch!(index.level, simd => part.lists.count(simd, columns, references.end, gathered));
-                next.next().unwrap_or_default().iter().for_each(|&c| prefetch(starts, c as usize));
-                batches += 1;
-                if batches == most_batches {
-                    settle(gathered);
-                    batches = 0;
-                }
-            }
+        short_lists[..gathered].iter().for_each(&mut add);
+        for &[start, stop] in &long[..longs] {
+            references[start..stop].iter().take_while(|&&r| (r as usize) < end).for_each(&mut add);
         }
-        settle(gathered);
     }
 }

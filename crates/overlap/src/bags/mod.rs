@@ -3,35 +3,52 @@
 //! Nothing is sorted or tallied, which is most of the time of an [`Index`](crate::Index) where
 //! each sequence is counted under dozens of patterns.
 
+mod dense;
 mod lists;
-mod panels;
+mod panel;
 mod rows;
+mod sparse;
 
 use std::ops::Range;
 
 use fearless_simd::Level;
 use protmetric_pairwise::Tile;
-use rayon::prelude::*;
 
-pub(crate) use self::lists::Gathered;
-pub use self::rows::Bags;
-use self::{lists::Lists, panels::Panels, rows::Rows};
-use crate::{Error, Scratch, columns::Columns};
+use self::{dense::Dense, panel::Panel, rows::Rows, sparse::Sparse};
+use crate::{Error, Scratch, bits::PER_LINE, prefetch::prefetch};
 
-/// Each repeat in a bag meets every other, so the mean number of equal codes must stay small.
-const MOST_REPEATS: u64 = 8;
-/// Lists meet each shared code singly, so that a collection of near copies needs bitmaps.
-const MOST_SHARED: f64 = 24.0;
-/// With a code for more than one column in so many, lanes are faster.
-const DENSEST: usize = 8;
+/// The bags of some rows. Each row has one for each member of each family.
+///
+/// A product is the sum over all members. What a family's bags have in common is compared only
+/// once, which suits patterns that are shifts of each other.
+pub trait BagSource: Sync {
+    /// For each row, the most codes in one of its bags.
+    fn lengths(&self) -> &[usize];
 
-/// Reference bags, each in several parts with columns of their own, prepared for dot products.
+    /// Appends the codes that are in the bags of all members of a family.
+    fn common(&self, family: usize, row: usize, codes: &mut Vec<usize>);
+
+    /// Appends the rest of one member's bag.
+    fn own(&self, family: usize, member: usize, row: usize, codes: &mut Vec<usize>);
+}
+
+/// Reference bags, prepared for dot products.
 ///
 /// ```
-/// use protmetric_overlap::{BagIndex, Scratch};
+/// use protmetric_overlap::{BagIndex, BagSource, Scratch};
 ///
-/// let bags = [vec![4, 0, 4], vec![8, 4]];
-/// let index = BagIndex::new(&[99], 2, 5, |_, row, codes| codes.extend(&bags[row]))?.unwrap();
+/// struct Two;
+/// impl BagSource for Two {
+///     fn lengths(&self) -> &[usize] {
+///         &[3, 2]
+///     }
+///     fn common(&self, _: usize, row: usize, codes: &mut Vec<usize>) {
+///         codes.extend([&[4, 0, 4][..], &[8, 4]][row]);
+///     }
+///     fn own(&self, _: usize, _: usize, _: usize, _: &mut Vec<usize>) {}
+/// }
+///
+/// let index = BagIndex::new(99, &[1], &Two)?.unwrap();
 /// let mut out = [0.0; 4];
 /// index.add(1.0, (index.references(), 0..2), 0..2, &mut Scratch::default(), &mut out);
 /// assert_eq!(out, [5.0, 2.0, 2.0, 2.0]);
@@ -39,81 +56,55 @@ const DENSEST: usize = 8;
 /// ```
 #[derive(Debug)]
 pub struct BagIndex {
-    parts: Vec<Part>,
+    route: Route,
     references: Bags,
     squares: Vec<u64>,
-    /// No reference has more equal codes.
-    most_equal: u64,
     level: Level,
 }
 
-/// With panels, the lists hold only the repeats.
 #[derive(Debug)]
-struct Part {
-    columns: Columns,
-    panels: Option<Panels>,
-    lists: Lists,
+enum Route {
+    Dense(Dense),
+    Sparse(Sparse),
 }
 
-impl Part {
-    /// Also gives the rows, and the dot product of each with itself.
-    fn new(
-        dimension: usize,
-        (count, entries): (usize, usize),
-        bag: impl Fn(usize, &mut Vec<usize>),
-    ) -> Result<(Self, (Rows, Vec<u64>)), Error> {
-        let columns = Columns::new(dimension, entries, |all| (0..count).for_each(|i| bag(i, all)))?;
-        let (rows, width) = (Rows::new(&columns, (count, entries), bag)?, columns.width());
-        if !Panels::suit(&rows, width) {
-            let (lists, squares) = Lists::new(&rows, width)?;
-            return Ok((Self { columns, panels: None, lists }, (rows, squares)));
-        }
-        let (panels, repeats) = Panels::new(&rows, width)?;
-        let (lists, mut squares) = Lists::new(&repeats, width)?;
-        // A count n has n − 1 repeats, and n² = (n − 1)² + (n − 1) + n.
-        for (i, square) in squares.iter_mut().enumerate() {
-            *square += (repeats.row(i).len() + rows.row(i).len()) as u64;
-        }
-        Ok((Self { columns, panels: Some(panels), lists }, (rows, squares)))
-    }
+/// Bags in the columns of one [`BagIndex`], and for use only with that index.
+#[derive(Debug)]
+pub struct Bags {
+    /// Empty on the sparse route.
+    panels: Vec<Panel>,
+    /// What is looked up in each of the route's lists.
+    listed: Vec<Rows>,
 }
+
+/// An index's route and references, and the dot product of each with itself.
+type Built<R> = Option<(R, Bags, Vec<u64>)>;
 
 impl BagIndex {
     /// The size of block that is filled fastest.
-    pub const TILE: Tile = Tile::whole_rows(256);
+    pub const TILE: Tile = Tile::whole_rows(PER_LINE);
 
-    /// Indexes `count` references, of which each part has one of `dimensions` and at most `entries`
-    /// codes in all. `bag(part, reference, codes)` appends some.
+    /// Indexes references whose codes are below `dimension`, in families of so many `members`.
     ///
-    /// It is `None` where codes repeat so much, in one bag or across them, that an [`Index`](crate::Index) is faster.
+    /// It is `None` where codes repeat so much, in one bag or across them, that an
+    /// [`Index`](crate::Index) is faster.
     ///
     /// # Errors
     ///
     /// If the codes are more than was said, too many to number, or do not fit in memory.
     pub fn new(
-        dimensions: &[usize],
-        count: usize,
-        entries: usize,
-        bag: impl Fn(usize, usize, &mut Vec<usize>) + Sync,
+        dimension: usize,
+        members: &[usize],
+        source: &impl BagSource,
     ) -> Result<Option<Self>, Error> {
-        u32::try_from(count).map_err(|_| Error::TooMany)?;
-        if dimensions.iter().any(|&dimension| entries > dimension.saturating_mul(count) / DENSEST) {
-            return Ok(None);
-        }
-        let part = |(part, &dimension)| {
-            Part::new(dimension, (count, entries), |row, codes| bag(part, row, codes))
+        u32::try_from(source.lengths().len()).map_err(|_| Error::TooMany)?;
+        let built = if Dense::suits(dimension, members, source.lengths()) {
+            Dense::new(dimension, members, source)?.map(|(a, b, c)| (Route::Dense(a), b, c))
+        } else {
+            Sparse::new(dimension, members, source)?.map(|(a, b, c)| (Route::Sparse(a), b, c))
         };
-        let parts = dimensions.par_iter().enumerate().with_max_len(1).map(part);
-        let (parts, (rows, own)): (Vec<_>, (Vec<_>, Vec<_>)) = parts.collect::<Result<_, _>>()?;
-        let repeats = own.iter().any(|own| own.iter().sum::<u64>() > MOST_REPEATS * entries as u64);
-        // A few references cost little however much they share.
-        let is_crowded = |part: &Part| count > 256 && part.lists.sharing(count) > MOST_SHARED;
-        if repeats || parts.first().is_some_and(is_crowded) {
-            return Ok(None);
-        }
-        let most_equal = own.iter().flatten().max().map_or(0, |largest| largest.isqrt());
-        let squares = (0..count).map(|i| own.iter().map(|own| own[i]).sum()).collect();
-        Ok(Some(Self { parts, references: Bags(rows), squares, most_equal, level: Level::new() }))
+        let level = Level::new();
+        Ok(built.map(|(route, references, squares)| Self { route, references, squares, level }))
     }
 
     /// Uses another SIMD level than the processor's best.
@@ -132,21 +123,16 @@ impl BagIndex {
         &self.squares
     }
 
-    /// Makes other bags, given as for [`new`](Self::new), to compare with the references.
+    /// Makes other bags, of the same families, to compare with the references.
     ///
     /// # Errors
     ///
-    /// As for `new`.
-    pub fn queries(
-        &self,
-        count: usize,
-        entries: usize,
-        bag: impl Fn(usize, usize, &mut Vec<usize>) + Sync,
-    ) -> Result<Bags, Error> {
-        let rows = self.parts.par_iter().enumerate().map(|(number, part)| {
-            Rows::new(&part.columns, (count, entries), |row, codes| bag(number, row, codes))
-        });
-        Ok(Bags(rows.collect::<Result<_, _>>()?))
+    /// As for [`new`](Self::new).
+    pub fn queries(&self, source: &impl BagSource) -> Result<Bags, Error> {
+        match &self.route {
+            Route::Dense(dense) => dense.queries(source),
+            Route::Sparse(sparse) => sparse.queries(source),
+        }
     }
 
     /// Adds to `out` `weight` times the dot product of some bags with some references, row after row.
@@ -164,33 +150,28 @@ impl BagIndex {
         out: &mut [f64],
     ) {
         assert_eq!(out.len(), rows.len() * references.len(), "one result for each pair");
-        if out.is_empty() {
-            return;
+        let job = Job { weight, bags, rows, references, level: self.level };
+        match &self.route {
+            _ if out.is_empty() => {}
+            Route::Dense(dense) => dense.add(&job, &self.references.panels, scratch, out),
+            Route::Sparse(sparse) => sparse.add(&job, out),
         }
-        let job = Job { index: self, weight, bags, rows, references };
-        panels::add(&job, scratch, out);
-        lists::add(&job, &mut scratch.gathered, out);
     }
 }
 
 struct Job<'a> {
-    index: &'a BagIndex,
     weight: f64,
     bags: &'a Bags,
     rows: Range<usize>,
     references: Range<usize>,
+    level: Level,
 }
 
 impl Job<'_> {
-    fn parts(&self) -> impl Iterator<Item = (&Part, &Rows)> {
-        self.index.parts.iter().zip(&self.bags.0)
-    }
-
-    /// Adds counts, which are below 2³¹, to `out`, and leaves zeros in their place.
-    #[inline(always)]
-    fn settle(&self, counts: &mut [u32], out: &mut [f64]) {
-        for (out, count) in out.iter_mut().zip(counts) {
-            *out += self.weight * f64::from(std::mem::take(count) as i32);
-        }
+    /// Each row with its sums. Lists would touch those in scattered order, so they are fetched first.
+    fn rows<'a>(&self, out: &'a mut [f64]) -> impl Iterator<Item = (usize, &'a mut [f64])> {
+        let fetch =
+            |sums: &&mut [f64]| (0..sums.len()).step_by(8).for_each(|at| prefetch(sums, at));
+        self.rows.clone().zip(out.chunks_exact_mut(self.references.len()).inspect(fetch))
     }
 }

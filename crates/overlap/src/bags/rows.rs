@@ -1,38 +1,37 @@
 use protmetric_pairwise::Pages;
 
-use crate::{Error, columns::Columns};
+use crate::Error;
 
-/// Bags in the columns of one [`BagIndex`](super::BagIndex), and for use only with that index.
-#[derive(Debug)]
-pub struct Bags(pub(super) Vec<Rows>);
-
-/// One part of each bag, end to end.
+/// Bags of columns, end to end.
 #[derive(Debug)]
 pub(super) struct Rows {
-    pub(super) starts: Vec<usize>,
-    pub(super) columns: Pages<u32>,
+    starts: Vec<usize>,
+    columns: Pages<u32>,
 }
 
 impl Rows {
+    /// The room costs memory only as it is filled.
     pub(super) fn with_room(entries: usize) -> Result<Self, Error> {
         Ok(Self { starts: vec![0], columns: Pages::zeros(entries as u128)? })
     }
 
-    /// Leaves out the codes that have no column.
-    pub(super) fn new(
-        columns: &Columns,
-        (count, entries): (usize, usize),
-        bag: impl Fn(usize, &mut Vec<usize>),
-    ) -> Result<Self, Error> {
-        let (mut rows, mut codes) = (Self::with_room(entries)?, Vec::new());
-        for row in 0..count {
-            codes.clear();
-            bag(row, &mut codes);
-            let end = rows.all().len();
-            let room = rows.columns.get_mut(end..end + codes.len()).ok_or(Error::TooMany)?;
-            rows.starts.push(end + columns.write_known(&codes, room));
-        }
-        Ok(rows)
+    /// Adds a row. `write` fills some of `room` places, and tells how many.
+    pub(super) fn push_with(
+        &mut self,
+        room: usize,
+        write: impl FnOnce(&mut [u32]) -> usize,
+    ) -> Result<(), Error> {
+        let end = self.all().len();
+        let room = self.columns.get_mut(end..end + room).ok_or(Error::TooMany)?;
+        self.starts.push(end + write(room));
+        Ok(())
+    }
+
+    pub(super) fn push(&mut self, columns: &[u32]) -> Result<(), Error> {
+        self.push_with(columns.len(), |room| {
+            room.copy_from_slice(columns);
+            room.len()
+        })
     }
 
     pub(super) fn count(&self) -> usize {
@@ -46,5 +45,11 @@ impl Rows {
     #[inline(always)]
     pub(super) fn row(&self, row: usize) -> &[u32] {
         &self.columns[self.starts[row]..self.starts[row + 1]]
+    }
+
+    /// A row's length, and the columns from its start on.
+    #[inline(always)]
+    pub(super) fn onwards(&self, row: usize) -> (usize, &[u32]) {
+        (self.starts[row + 1] - self.starts[row], &self.columns[self.starts[row]..])
     }
 }

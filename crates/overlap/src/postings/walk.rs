@@ -5,13 +5,11 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::{
-    Lists, Postings,
-    bitmaps::Planes,
-    ones_in,
+    Lists, Postings, ones_in,
     others::{Adder, Sides},
     others_in,
 };
-use crate::{Row, Sum, Value, prefetch::prefetch};
+use crate::{Row, Sum, Value, bits::Planes, prefetch::prefetch};
 
 /// Marks a count of ones whose pair shares other columns too.
 const HAS_OTHERS: u32 = 1 << 31;

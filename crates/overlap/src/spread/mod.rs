@@ -1,7 +1,7 @@
 //! Dot products of word counts after each letter is spread over a set of letters.
 //!
 //! Spreading is a linear map M, so ⟨Mx, My⟩ = ⟨MᵀMx, y⟩: one side is spread twice, and the other
-//! stays as sparse as it was. The spread side is made one small block of words at a time, for 16
+//! stays as sparse as it was. The spread side is made one small block of words at a time, for 32
 //! rows in as many vector lanes, and is never held whole.
 
 mod walk;
@@ -50,7 +50,7 @@ pub struct SpreadIndex {
 
 impl SpreadIndex {
     /// The rows that are filled together. Blocks of so many whole rows are fastest.
-    pub const ROWS: usize = 16;
+    pub const ROWS: usize = 32;
 
     /// Whether words of `k` of so many letters can be indexed.
     pub fn supports(letters: usize, k: usize) -> bool {

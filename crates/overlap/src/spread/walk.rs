@@ -1,4 +1,4 @@
-//! Spreads the words of 16 rows, one small block of words at a time.
+//! Spreads the words of 32 rows, one small block of words at a time.
 
 use fearless_simd::{Level, dispatch};
 
@@ -133,8 +133,9 @@ pub(super) fn gather<A: Whole>(words: &[[A; LANES]], sources: &[(usize, u32)]) -
 
 #[inline(always)]
 pub(super) fn add_times<A: Whole>(sums: &mut [A; LANES], counts: &[A; LANES], factor: u32) {
-    *sums = std::array::from_fn(
-        #[inline(always)]
-        |lane| sums[lane].plus(counts[lane].times(A::of_count(factor))),
-    );
+    let (mut total, counts) = (*sums, *counts);
+    for lane in 0..LANES {
+        total[lane] = total[lane].plus(counts[lane].times(A::of_count(factor)));
+    }
+    *sums = total;
 }

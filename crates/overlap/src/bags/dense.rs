@@ -1,0 +1,211 @@
+//! The route for columns that many references have.
+//!
+//! A member's bag is its family's common counts B, which panels hold as bits, plus a few extras X.
+//! Over m members, the product is m⟨B, B′⟩ + Σ (⟨X, B′⟩ + ⟨B, X′⟩ + ⟨X, X′⟩), and only the last
+//! term needs lists.
+
+use std::ops::Range;
+
+use fearless_simd::{Simd, dispatch};
+use rayon::prelude::*;
+
+use super::{
+    BagSource, Bags, Built, Job,
+    lists::Lists,
+    panel::{Layout, Panel, count},
+    rows::Rows,
+};
+use crate::{Error, Scratch, bits::PER_LINE, postings::bitmaps::SPARSEST};
+
+/// With more, lanes of bytes are faster.
+const MOST_DIGITS: usize = 4;
+/// Fewer rows look themselves up in the lists of the references' extras.
+const FEWEST_IN_LANES: usize = 48;
+
+type Counts = [u32; PER_LINE];
+
+#[derive(Debug)]
+pub(super) struct Dense {
+    layout: Layout,
+    extras: Lists,
+}
+
+impl Dense {
+    /// Whether the bits are few enough, and every column has a number.
+    pub(super) fn suits(dimension: usize, members: &[usize], lengths: &[usize]) -> bool {
+        let bits = dimension.saturating_mul(lengths.len().next_multiple_of(PER_LINE));
+        (1..=lengths.iter().sum::<usize>().saturating_mul(SPARSEST)).contains(&bits)
+            && (1..=u32::MAX as usize).contains(&dimension.saturating_mul(members.iter().sum()))
+    }
+
+    pub(super) fn new(
+        dimension: usize,
+        members: &[usize],
+        source: &impl BagSource,
+    ) -> Result<Built<Self>, Error> {
+        let Some(digits) = digits(dimension, members, source) else { return Ok(None) };
+        let layout = Layout { dimension, members: members.into(), digits };
+        let (bags, parts) = (bags(&layout, source)?, members.iter().sum::<usize>());
+        let (extras, mut squares) = Lists::new(&bags.listed[0], dimension * parts)?;
+        if extras.is_crowded(&squares, parts * source.lengths().iter().sum::<usize>()) {
+            return Ok(None);
+        }
+        let held = bags.panels.iter().flat_map(|panel| &panel.squares);
+        squares.iter_mut().zip(held).for_each(|(square, held)| *square += held);
+        Ok(Some((Self { layout, extras }, bags, squares)))
+    }
+
+    pub(super) fn queries(&self, source: &impl BagSource) -> Result<Bags, Error> {
+        bags(&self.layout, source)
+    }
+
+    pub(super) fn add(
+        &self,
+        job: &Job<'_>,
+        references: &[Panel],
+        scratch: &mut Scratch,
+        out: &mut [f64],
+    ) {
+        let (width, in_lanes) = (job.references.len(), job.rows.len() >= FEWEST_IN_LANES);
+        for (ours, rows, top) in pieces(&job.bags.panels, &job.rows) {
+            let counts = scratch.zeros::<Counts>(rows.len());
+            for (theirs, columns, left) in pieces(references, &job.references) {
+                dispatch!(job.level, simd => self.by_their_bits(simd, (ours, &rows), theirs, counts));
+                if in_lanes {
+                    dispatch!(job.level, simd => self.by_our_bits(simd, (ours, &rows), (theirs, &columns), counts));
+                }
+                dispatch!(job.level, _ => for (counts, out) in counts.iter_mut().zip(out[top * width..].chunks_mut(width)) {
+                    for (out, &count) in out[left..].iter_mut().zip(&counts[columns.clone()]) {
+                        *out += job.weight * f64::from(count);
+                    }
+                    counts.fill(0);
+                });
+            }
+        }
+        for (row, out) in job.rows(out) {
+            self.extras.add(job, job.bags.listed[0].onwards(row), out);
+            if !in_lanes {
+                let columns = self.held_as_listed(&job.bags.panels[row / PER_LINE], row % PER_LINE);
+                self.extras.add(job, (columns.len(), &columns), out);
+            }
+        }
+    }
+
+    /// m⟨B, B′⟩ + Σ ⟨X, B′⟩. All the rows pass one family's lines before the next.
+    #[inline(always)]
+    fn by_their_bits(
+        &self,
+        simd: impl Simd,
+        (ours, rows): (&Panel, &Range<usize>),
+        theirs: &Panel,
+        counts: &mut [Counts],
+    ) {
+        for digit in 0..self.layout.digits {
+            let lines = theirs.lines(&self.layout, digit);
+            let families = lines.chunks_exact(self.layout.dimension).zip(&self.layout.members);
+            for (family, (lines, &size)) in families.enumerate() {
+                for (lane, counts) in rows.clone().zip(&mut *counts) {
+                    count(simd, lines, ours.held(family, lane), (size as u32) << digit, counts);
+                }
+            }
+            for (lane, counts) in rows.clone().zip(&mut *counts) {
+                count(simd, lines, ours.extras.onwards(lane), 1 << digit, counts);
+            }
+        }
+    }
+
+    /// Σ ⟨B, X′⟩, which comes out a column at a time.
+    #[inline(always)]
+    fn by_our_bits(
+        &self,
+        simd: impl Simd,
+        (ours, rows): (&Panel, &Range<usize>),
+        (theirs, columns): (&Panel, &Range<usize>),
+        counts: &mut [Counts],
+    ) {
+        const AT_ONCE: usize = 8;
+        for first in (columns.start / AT_ONCE * AT_ONCE..columns.end).step_by(AT_ONCE) {
+            let mut down = [[0; PER_LINE]; AT_ONCE];
+            for (column, down) in (first..columns.end).zip(&mut down) {
+                for digit in 0..self.layout.digits {
+                    count(
+                        simd,
+                        ours.lines(&self.layout, digit),
+                        theirs.extras.onwards(column),
+                        1 << digit,
+                        down,
+                    );
+                }
+            }
+            for (lane, counts) in rows.clone().zip(&mut *counts) {
+                let counts = &mut counts.as_chunks_mut::<AT_ONCE>().0[first / AT_ONCE];
+                *counts = std::array::from_fn(|i| counts[i].wrapping_add(down[i][lane % PER_LINE]));
+            }
+        }
+    }
+
+    /// A row's B, in the columns of every member.
+    fn held_as_listed(&self, panel: &Panel, lane: usize) -> Vec<u32> {
+        let Layout { dimension, ref members, .. } = self.layout;
+        let families =
+            (0..members.len()).flat_map(|family| std::iter::repeat_n(family, members[family]));
+        let columns = families.enumerate().flat_map(|(member, family)| {
+            let (length, codes) = panel.held(family, lane);
+            codes[..length].iter().map(move |code| code + (member * dimension) as u32)
+        });
+        columns.collect()
+    }
+}
+
+fn bags(layout: &Layout, source: &impl BagSource) -> Result<Bags, Error> {
+    let count = source.lengths().len();
+    let firsts = (0..count).into_par_iter().step_by(PER_LINE).with_max_len(1);
+    let panels = firsts.map(|first| Panel::new(layout, source, first..count.min(first + PER_LINE)));
+    let panels = panels.collect::<Result<Vec<_>, _>>()?;
+    let mut listed = Rows::with_room(panels.iter().map(|panel| panel.listed.all().len()).sum())?;
+    for rows in panels.iter().map(|panel| &panel.listed) {
+        (0..rows.count()).try_for_each(|row| listed.push(rows.row(row)))?;
+    }
+    Ok(Bags { panels, listed: vec![listed] })
+}
+
+/// The fewest digits for which, in a sample of rows, the extras cost less than one more would.
+fn digits(dimension: usize, members: &[usize], source: &impl BagSource) -> Option<usize> {
+    const SAMPLE: usize = 128;
+    let count = source.lengths().len();
+    let rows = (0..count).step_by(count.div_ceil(SAMPLE));
+    let (mut sizes, mut codes) = (vec![[0_u32; MOST_DIGITS]; dimension], Vec::new());
+    let (mut entries, mut own) = (0, [0.0; MOST_DIGITS]);
+    for row in rows.clone() {
+        codes.clear();
+        source.common(0, row, &mut codes);
+        codes.retain(|&code| code < dimension);
+        codes.sort_unstable();
+        entries += codes.len();
+        for equal in codes.chunk_by(|a, b| a == b) {
+            for digit in 0..MOST_DIGITS {
+                let extras = (equal.len() as u32).saturating_sub((2 << digit) - 1);
+                sizes[equal[0]][digit] += extras;
+                own[digit] += f64::from(extras).powi(2);
+            }
+        }
+    }
+    // A line serves 512 pairs and a whole family, in the time that a list serves one of each.
+    let lines = (rows.len() * entries) as f64 / PER_LINE as f64;
+    let one_more = lines * members.len() as f64 / members.iter().sum::<usize>() as f64;
+    let shared =
+        |digit: usize| sizes.iter().map(|size| f64::from(size[digit]).powi(2)).sum::<f64>();
+    (0..MOST_DIGITS).find(|&digit| shared(digit) - own[digit] <= one_more).map(|digit| digit + 1)
+}
+
+/// The panels that some rows touch: each with its lanes among them, and how far in those start.
+fn pieces<'a>(
+    panels: &'a [Panel],
+    rows: &Range<usize>,
+) -> impl Iterator<Item = (&'a Panel, Range<usize>, usize)> {
+    (rows.start / PER_LINE..rows.end.div_ceil(PER_LINE)).map(move |number| {
+        let first = number * PER_LINE;
+        let (start, end) = (rows.start.max(first), rows.end.min(first + PER_LINE));
+        (&panels[number], start - first..end - first, start - rows.start)
+    })
+}
