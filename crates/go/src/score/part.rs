@@ -27,7 +27,7 @@ impl Part {
         if model.measure().is_jaccard() {
             return Ok(Self::Jaccard(Jaccard::new(model, space, sets, sets)));
         }
-        let costs = TermCosts::new(model, space, &[sets.matched.items()])?;
+        let costs = TermCosts::new(model, space, &[sets.matched.items()], sets.direct.len())?;
         let both = directed(model, model.measure(), space, &costs, (sets, sets))?;
         Ok(Self::matches(model, both.clone(), Some(both)))
     }
@@ -54,7 +54,8 @@ impl Part {
         if model.measure().is_jaccard() {
             return Ok(Self::Jaccard(Jaccard::new(model, space, terms, sets)));
         }
-        let costs = TermCosts::new(model, space, &[terms.matched.items(), sets.matched.items()])?;
+        let costs =
+            TermCosts::new(model, space, &[terms.matched.items(), sets.matched.items()], 0)?;
         let best = Measure { combine: Combine::Best, weights: Weights::Equal, ..model.measure() };
         Ok(Self::matches(model, directed(model, best, space, &costs, (terms, sets))?, None))
     }

@@ -38,6 +38,7 @@ impl References {
                 model,
                 at,
                 &[&space.parents.closure(sets.direct.items().iter().copied())],
+                0,
             )
         });
         Ok(Self { model: model.clone(), costs: costs.collect::<Result<_, _>>()?, side })
@@ -69,7 +70,7 @@ impl References {
                 }
                 Some(_) => {
                     let costs =
-                        TermCosts::new(model, space, &[x.matched.items(), y.matched.items()])?;
+                        TermCosts::new(model, space, &[x.matched.items(), y.matched.items()], 0)?;
                     Part::cross(model, space, &costs, (x, y))
                 }
             }

@@ -23,8 +23,14 @@ enum Source {
 }
 
 impl TermCosts {
-    /// `nodes` may repeat, in any order.
-    pub fn new(model: &Model, space: usize, nodes: &[&[u32]]) -> Result<Self, Error> {
+    /// `nodes` may repeat, in any order. It refuses at once if there would be no room for their
+    /// costs to so many `targets`.
+    pub fn new(
+        model: &Model,
+        space: usize,
+        nodes: &[&[u32]],
+        targets: usize,
+    ) -> Result<Self, Error> {
         let (measure, namespace) = (model.measure(), &model.graph().namespaces()[space]);
         let mut rows = vec![None; namespace.terms().len()];
         nodes.iter().copied().flatten().for_each(|&node| rows[node as usize] = Some(0));
@@ -35,7 +41,8 @@ impl TermCosts {
         let source = match model.metrics().get(space) {
             None => Source::Classic(Classic::new(measure.base, namespace, &nodes)),
             Some(metric) => {
-                check_memory(4 * (nodes.len() as u128).pow(2))?;
+                let terms = nodes.len() as u128;
+                check_memory(4 * terms * terms + 8 * terms * targets as u128)?;
                 let chosen = nodes.iter().map(|&node| node as usize);
                 if measure.base == Base::Blend {
                     Source::Blend(Blend::new(namespace, metric.gram(chosen)?))
