@@ -105,7 +105,7 @@ proptest! {
 #[test]
 fn bags_of_repeats_are_left_to_counts() {
     for dimension in [5, 100_000] {
-        let repeats = Scrambled { dimension, seed: 0, lengths: vec![20_000; 2] };
+        let repeats = Scrambled { dimension, seed: 0, lengths: vec![100_000; 2] };
         assert!(BagIndex::new(dimension, &[1], &repeats).unwrap().is_none());
     }
 }

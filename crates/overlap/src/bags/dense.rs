@@ -47,7 +47,7 @@ impl Dense {
         let layout = Layout { dimension, members: members.into(), digits };
         let (bags, parts) = (bags(&layout, source)?, members.iter().sum::<usize>());
         let (extras, mut squares) = Lists::new(&bags.listed[0], dimension * parts)?;
-        if extras.is_crowded(&squares, parts * source.lengths().iter().sum::<usize>()) {
+        if extras.is_crowded(source.lengths(), parts) {
             return Ok(None);
         }
         let held = bags.panels.iter().flat_map(|panel| &panel.squares);
@@ -169,7 +169,8 @@ fn bags(layout: &Layout, source: &impl BagSource) -> Result<Bags, Error> {
     Ok(Bags { panels, listed: vec![listed] })
 }
 
-/// The fewest digits for which, in a sample of rows, the extras cost less than one more would.
+/// The fewest digits for which, in a sample of rows, the extras cost less than one more would,
+/// or at the most digits less than lanes of bytes.
 fn digits(dimension: usize, members: &[usize], source: &impl BagSource) -> Option<usize> {
     const SAMPLE: usize = 128;
     let count = source.lengths().len();
@@ -195,7 +196,8 @@ fn digits(dimension: usize, members: &[usize], source: &impl BagSource) -> Optio
     let one_more = lines * members.len() as f64 / members.iter().sum::<usize>() as f64;
     let shared =
         |digit: usize| sizes.iter().map(|size| f64::from(size[digit]).powi(2)).sum::<f64>();
-    (0..MOST_DIGITS).find(|&digit| shared(digit) - own[digit] <= one_more).map(|digit| digit + 1)
+    let bound = |digits| if digits < MOST_DIGITS { one_more } else { 32.0 * one_more };
+    (1..=MOST_DIGITS).find(|&digits| shared(digits - 1) - own[digits - 1] <= bound(digits))
 }
 
 /// The panels that some rows touch: each with its lanes among them, and how far in those start.

@@ -15,10 +15,10 @@ const SHORT: usize = 16;
 const BATCH: usize = 64;
 /// A list is fetched so many columns before its turn, and its bounds as many before that.
 const AHEAD: usize = 32;
-/// Each repeat in a bag meets every other, so the mean number of equal codes must stay small.
-const MOST_REPEATS: u64 = 8;
-/// Each shared code is met singly, so a pair may not share more than this on average.
-const MOST_SHARED: f64 = 24.0;
+/// In lists, every two equal codes meet singly. Counts would cost as much as so many meetings for
+/// each code, and for each pair of rows.
+const PER_CODE: f64 = 40.0;
+const PER_PAIR: f64 = 24.0;
 
 #[derive(Debug)]
 pub(super) struct Lists {
@@ -59,14 +59,12 @@ impl Lists {
         Ok((Self { starts, references: pages }, squares))
     }
 
-    /// Whether lists are slower than bitmaps and counts, given each row's square, for bags of so
-    /// many codes in all.
-    pub(super) fn is_crowded(&self, squares: &[u64], entries: usize) -> bool {
+    /// Whether lists are slower than counts, for so many rows of so many codes, in each of so many bags.
+    pub(super) fn is_crowded(&self, lengths: &[usize], bags: usize) -> bool {
         let sizes = self.starts.windows(2).map(|starts| u64::from(starts[1] - starts[0]));
-        let shared = || sizes.map(|size| size * size).sum::<u64>() as f64;
-        // A few references cost little however much they share.
-        squares.iter().sum::<u64>() > MOST_REPEATS * entries as u64
-            || squares.len() > 256 && shared() > MOST_SHARED * (squares.len() as f64).powi(2)
+        let meetings = sizes.map(|size| size * size).sum::<u64>() as f64 / bags as f64;
+        let (rows, codes) = (lengths.len() as f64, lengths.iter().sum::<usize>() as f64);
+        meetings > PER_CODE * codes + PER_PAIR * rows * rows
     }
 
     /// Adds to one row of a block the lists of the first `length` columns. The rest come next.

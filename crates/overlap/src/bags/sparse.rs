@@ -35,7 +35,7 @@ impl Sparse {
         let parts = Vec::from_iter(owners).into_par_iter().with_max_len(1).map(part);
         let (parts, (listed, own)): (Vec<_>, (Vec<_>, Vec<_>)) =
             parts.collect::<Result<_, Error>>()?;
-        if parts.first().is_some_and(|part| part.lists.is_crowded(&own[0], entries)) {
+        if parts.first().is_some_and(|part| part.lists.is_crowded(source.lengths(), 1)) {
             return Ok(None);
         }
         let squares = (0..count).map(|i| own.iter().map(|own| own[i]).sum()).collect();
