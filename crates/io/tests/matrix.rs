@@ -99,6 +99,7 @@ fn reading_errors_name_the_cell() {
         ("3\na 0 1 2\nb 1 0 3", "has 2 rows, where its header gives 3"),
         ("99999999999\na 0 1", "row a has 2 values"),
         (">a\nMKV\n>b\nMKL", "not a matrix"),
+        ("3\nname one\nname two  5\n          2 3", "line 4"),
         ("0", "not a matrix"),
         ("", "empty"),
     ] {

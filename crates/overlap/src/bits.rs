@@ -5,6 +5,8 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
+use crate::prefetch::prefetch;
+
 /// A cache line. Its reference `r` is bit `r / 64` of byte `r % 64`, which makes the planes'
 /// transpose come out in order.
 pub(crate) type Line = [u64; 8];
@@ -99,6 +101,40 @@ impl<S: Simd> Counter<S> {
             let differing = ((self.0[low] >> step as u32) ^ self.0[low + step]) & mask;
             self.0[low] ^= differing << step as u32;
             self.0[low + step] ^= differing;
+        }
+    }
+}
+
+/// Adds to each lane `weight` for each of the first `length` columns in whose line it has a bit.
+/// It starts to fetch the lines of the columns that follow.
+#[inline(always)]
+pub(crate) fn count(
+    simd: impl Simd,
+    lines: &[Line],
+    (length, columns): (usize, &[u32]),
+    weight: u32,
+    counts: &mut [u32; PER_LINE],
+) {
+    for first in (0..length).step_by(MOST_ADDED) {
+        let (columns, mut counter) = (&columns[first..], Counter::of(simd, &Planes::default()));
+        let (groups, rest) = columns[..MOST_ADDED.min(length - first)].as_chunks::<GROUP>();
+        for (number, group) in groups.iter().enumerate() {
+            let ahead = columns.get((number + 2) * GROUP..).and_then(<[_]>::first_chunk::<GROUP>);
+            let ahead = ahead.unwrap_or(group);
+            counter.add(
+                #[inline(always)]
+                |i| {
+                    prefetch(lines, ahead[i] as usize);
+                    &lines[group[i] as usize]
+                },
+            );
+        }
+        counter.add(
+            #[inline(always)]
+            |i| rest.get(i).map_or(&[0; 8], |&column| &lines[column as usize]),
+        );
+        for (count, byte) in counts.iter_mut().zip(&counter.bytes()) {
+            *count = count.wrapping_add(weight.wrapping_mul((*byte).into()));
         }
     }
 }

@@ -112,7 +112,9 @@ impl Attempt<'_> {
                 return Err(Error::Rows { expected: size, found: size + 1 });
             }
             let (id, rest) = self.split_name(&text);
-            if id.contains(char::REPLACEMENT_CHARACTER) {
+            if id.is_empty() {
+                return Err(table::Error::Missing { line, column: 0 }.into());
+            } else if id.contains(char::REPLACEMENT_CHARACTER) {
                 return Err(table::Error::IdEncoding { line, id: id.into() }.into());
             }
             let row = self.read_row(line, id, rest, self.layout.row_length(rows.len(), size))?;

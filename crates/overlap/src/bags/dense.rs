@@ -9,16 +9,13 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 use rayon::prelude::*;
 
-use super::{
-    BagSource, Bags, Built, Job,
-    lists::Lists,
-    panel::{Layout, Panel, count},
-    rows::Rows,
+use super::{BagSource, Bags, Built, Job, layout::Layout, lists::Lists, panel::Panel, rows::Rows};
+use crate::{
+    Error, Scratch,
+    bits::{PER_LINE, count},
+    postings::bitmaps::SPARSEST,
 };
-use crate::{Error, Scratch, bits::PER_LINE, postings::bitmaps::SPARSEST};
 
-/// With more, lanes of bytes are faster.
-const MOST_DIGITS: usize = 4;
 /// Fewer rows look themselves up in the lists of the references' extras.
 const FEWEST_IN_LANES: usize = 48;
 
@@ -43,11 +40,10 @@ impl Dense {
         members: &[usize],
         source: &impl BagSource,
     ) -> Result<Built<Self>, Error> {
-        let Some(digits) = digits(dimension, members, source) else { return Ok(None) };
-        let layout = Layout { dimension, members: members.into(), digits };
-        let (bags, parts) = (bags(&layout, source)?, members.iter().sum::<usize>());
-        let (extras, mut squares) = Lists::new(&bags.listed[0], dimension * parts)?;
-        if extras.is_crowded(source.lengths(), parts) {
+        let Some(layout) = Layout::new(dimension, members, source) else { return Ok(None) };
+        let bags = bags(&layout, source)?;
+        let (extras, mut squares) = Lists::new(&bags.listed[0], dimension * layout.bags())?;
+        if extras.is_crowded(source.lengths(), layout.bags()) {
             return Ok(None);
         }
         let held = bags.panels.iter().flat_map(|panel| &panel.squares);
@@ -70,11 +66,13 @@ impl Dense {
         for (ours, rows, top) in pieces(&job.bags.panels, &job.rows) {
             let counts = scratch.zeros::<Counts>(rows.len());
             for (theirs, columns, left) in pieces(references, &job.references) {
-                dispatch!(job.level, simd => self.by_their_bits(simd, (ours, &rows), theirs, counts));
+                let (x, y) = ((ours, &rows), (theirs, &columns));
+                dispatch!(job.level, simd => self.by_their_bits(simd, x, theirs, counts));
                 if in_lanes {
-                    dispatch!(job.level, simd => self.by_our_bits(simd, (ours, &rows), (theirs, &columns), counts));
+                    dispatch!(job.level, simd => self.by_our_bits(simd, x, y, counts));
                 }
-                dispatch!(job.level, _ => for (counts, out) in counts.iter_mut().zip(out[top * width..].chunks_mut(width)) {
+                let sums = out[top * width..].chunks_mut(width);
+                dispatch!(job.level, _ => for (counts, out) in counts.iter_mut().zip(sums) {
                     for (out, &count) in out[left..].iter_mut().zip(&counts[columns.clone()]) {
                         *out += job.weight * f64::from(count);
                     }
@@ -167,37 +165,6 @@ fn bags(layout: &Layout, source: &impl BagSource) -> Result<Bags, Error> {
         (0..rows.count()).try_for_each(|row| listed.push(rows.row(row)))?;
     }
     Ok(Bags { panels, listed: vec![listed] })
-}
-
-/// The fewest digits for which, in a sample of rows, the extras cost less than one more would,
-/// or at the most digits less than lanes of bytes.
-fn digits(dimension: usize, members: &[usize], source: &impl BagSource) -> Option<usize> {
-    const SAMPLE: usize = 128;
-    let count = source.lengths().len();
-    let rows = (0..count).step_by(count.div_ceil(SAMPLE));
-    let (mut sizes, mut codes) = (vec![[0_u32; MOST_DIGITS]; dimension], Vec::new());
-    let (mut entries, mut own) = (0, [0.0; MOST_DIGITS]);
-    for row in rows.clone() {
-        codes.clear();
-        source.common(0, row, &mut codes);
-        codes.retain(|&code| code < dimension);
-        codes.sort_unstable();
-        entries += codes.len();
-        for equal in codes.chunk_by(|a, b| a == b) {
-            for digit in 0..MOST_DIGITS {
-                let extras = (equal.len() as u32).saturating_sub((2 << digit) - 1);
-                sizes[equal[0]][digit] += extras;
-                own[digit] += f64::from(extras).powi(2);
-            }
-        }
-    }
-    // A line serves 512 pairs and a whole family, in the time that a list serves one of each.
-    let lines = (rows.len() * entries) as f64 / PER_LINE as f64;
-    let one_more = lines * members.len() as f64 / members.iter().sum::<usize>() as f64;
-    let shared =
-        |digit: usize| sizes.iter().map(|size| f64::from(size[digit]).powi(2)).sum::<f64>();
-    let bound = |digits| if digits < MOST_DIGITS { one_more } else { 32.0 * one_more };
-    (1..=MOST_DIGITS).find(|&digits| shared(digits - 1) - own[digits - 1] <= bound(digits))
 }
 
 /// The panels that some rows touch: each with its lanes among them, and how far in those start.

@@ -4,6 +4,7 @@
 //! each sequence is counted under dozens of patterns.
 
 mod dense;
+mod layout;
 mod lists;
 mod panel;
 mod rows;

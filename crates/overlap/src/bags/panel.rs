@@ -2,24 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
 use protmetric_pairwise::Pages;
 
-use super::{BagSource, rows::Rows};
+use super::{BagSource, layout::Layout, rows::Rows};
 use crate::{
     Error,
-    bits::{Counter, GROUP, Line, MOST_ADDED, PER_LINE, Planes, bit},
-    prefetch::prefetch,
+    bits::{Line, bit},
 };
-
-/// What all the panels of an index share.
-#[derive(Debug)]
-pub(super) struct Layout {
-    pub(super) dimension: usize,
-    pub(super) members: Vec<usize>,
-    /// The binary digits of a count. What they cannot hold becomes extras of every member.
-    pub(super) digits: usize,
-}
 
 #[derive(Debug)]
 pub(super) struct Panel {
@@ -42,17 +31,13 @@ impl Panel {
         rows: Range<usize>,
     ) -> Result<Self, Error> {
         let Layout { dimension, ref members, digits } = *layout;
-        let (entries, width) =
-            (source.lengths()[rows.clone()].iter().sum::<usize>(), members.len() * dimension);
+        let (lengths, width) = (&source.lengths()[rows.clone()], layout.width());
+        lengths.iter().try_for_each(|&length| layout.check_length(length))?;
         let mut lines = Pages::<Line>::zeros((digits * width) as u128)?;
         let bytes: &mut [[u8; 64]] = bytemuck::cast_slice_mut(&mut lines);
-        let mut held = Rows::with_room(entries * members.len())?;
-        let (mut counts, most) = (vec![0_u8; dimension], ((1_u32 << digits) - 1) as u8);
-        // A pair's count is at most what both rows' bags can meet in the other's lines.
-        let longest =
-            source.lengths()[rows.clone()].iter().max().map_or(0, |&length| length as u128);
-        let bound = 2 * longest * members.iter().sum::<usize>() as u128 * u128::from(most);
-        u32::try_from(bound).map_err(|_| Error::TooMany)?;
+        let mut held = Rows::with_room(lengths.iter().sum::<usize>() * members.len())?;
+
+        let (mut counts, most) = (vec![0_u8; dimension], layout.largest_count());
         let (mut codes, mut over) = (Vec::new(), Vec::new());
         let (mut rest, mut squares) =
             (vec![[Vec::new(), Vec::new()]; rows.len()], vec![0; rows.len()]);
@@ -97,8 +82,7 @@ impl Panel {
     /// The lines of one digit.
     #[inline(always)]
     pub(super) fn lines(&self, layout: &Layout, digit: usize) -> &[Line] {
-        let width = layout.members.len() * layout.dimension;
-        &self.lines[digit * width..][..width]
+        &self.lines[digit * layout.width()..][..layout.width()]
     }
 
     /// The codes of a family that the lines hold for a row, as [`Rows::onwards`] gives them.
@@ -126,38 +110,4 @@ fn split(
     }
     over.truncate(spilt);
     kept
-}
-
-/// Adds to each lane `weight` for each of the first `length` columns in whose line it has a bit.
-/// It starts to fetch the lines of the columns that follow.
-#[inline(always)]
-pub(super) fn count(
-    simd: impl Simd,
-    lines: &[Line],
-    (length, columns): (usize, &[u32]),
-    weight: u32,
-    counts: &mut [u32; PER_LINE],
-) {
-    for first in (0..length).step_by(MOST_ADDED) {
-        let (columns, mut counter) = (&columns[first..], Counter::of(simd, &Planes::default()));
-        let (groups, rest) = columns[..MOST_ADDED.min(length - first)].as_chunks::<GROUP>();
-        for (number, group) in groups.iter().enumerate() {
-            let ahead = columns.get((number + 2) * GROUP..).and_then(<[_]>::first_chunk::<GROUP>);
-            let ahead = ahead.unwrap_or(group);
-            counter.add(
-                #[inline(always)]
-                |i| {
-                    prefetch(lines, ahead[i] as usize);
-                    &lines[group[i] as usize]
-                },
-            );
-        }
-        counter.add(
-            #[inline(always)]
-            |i| rest.get(i).map_or(&[0; 8], |&column| &lines[column as usize]),
-        );
-        for (count, byte) in counts.iter_mut().zip(&counter.bytes()) {
-            *count = count.wrapping_add(weight.wrapping_mul((*byte).into()));
-        }
-    }
 }
