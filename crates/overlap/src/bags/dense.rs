@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::{BagSource, Bags, Built, Job, layout::Layout, lists::Lists, panel::Panel, rows::Rows};
 use crate::{
     Error, Scratch,
-    bits::{PER_LINE, count},
+    bits::{PER_LINE, count, lines_of},
     postings::bitmaps::SPARSEST,
 };
 
@@ -63,9 +63,11 @@ impl Dense {
         out: &mut [f64],
     ) {
         let (width, in_lanes) = (job.references.len(), job.rows.len() >= FEWEST_IN_LANES);
-        for (ours, rows, top) in pieces(&job.bags.panels, &job.rows) {
+        for (ours, rows, top) in lines_of(&job.rows) {
+            let ours = &job.bags.panels[ours];
             let counts = scratch.zeros::<Counts>(rows.len());
-            for (theirs, columns, left) in pieces(references, &job.references) {
+            for (theirs, columns, left) in lines_of(&job.references) {
+                let theirs = &references[theirs];
                 let (x, y) = ((ours, &rows), (theirs, &columns));
                 dispatch!(job.level, simd => self.by_their_bits(simd, x, theirs, counts));
                 if in_lanes {
@@ -165,16 +167,4 @@ fn bags(layout: &Layout, source: &impl BagSource) -> Result<Bags, Error> {
         (0..rows.count()).try_for_each(|row| listed.push(rows.row(row)))?;
     }
     Ok(Bags { panels, listed: vec![listed] })
-}
-
-/// The panels that some rows touch: each with its lanes among them, and how far in those start.
-fn pieces<'a>(
-    panels: &'a [Panel],
-    rows: &Range<usize>,
-) -> impl Iterator<Item = (&'a Panel, Range<usize>, usize)> {
-    (rows.start / PER_LINE..rows.end.div_ceil(PER_LINE)).map(move |number| {
-        let first = number * PER_LINE;
-        let (start, end) = (rows.start.max(first), rows.end.min(first + PER_LINE));
-        (&panels[number], start - first..end - first, start - rows.start)
-    })
 }

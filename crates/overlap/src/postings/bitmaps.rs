@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Lists;
 use crate::{
     Error, Value,
-    bits::{Counter, GROUP, Line, MOST_ADDED, PER_LINE, Planes, bit},
+    bits::{Counter, GROUP, Line, MOST_ADDED, PER_LINE, Planes, bit, lines_of},
 };
 
 /// A list becomes a bitmap if it holds one reference in so many.
@@ -77,12 +77,9 @@ impl Bitmaps {
                     *planes = counter.planes();
                 });
             }
-            dispatch!(level, simd => for (line, planes) in lines.clone().zip(planes.iter()) {
+            dispatch!(level, simd => for ((_, lanes, at), planes) in lines_of(references).zip(&*planes) {
                 let bytes = Counter::of(simd, planes).bytes();
-                let first = line * PER_LINE;
-                let wanted = first.max(references.start)..references.end.min(first + PER_LINE);
-                let bytes = &bytes[wanted.start - first..wanted.end - first];
-                for (count, &byte) in counts[wanted.start - references.start..].iter_mut().zip(bytes) {
+                for (count, &byte) in counts[at..].iter_mut().zip(&bytes[lanes]) {
                     *count += u32::from(byte);
                 }
             });
