@@ -6,36 +6,11 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    Packing, Recurrence,
-    cell::{Cell, Rules},
-    packing::PASS,
+    cell::{Cell, Step},
+    gotoh::Rules,
+    packing::{PASS, Packing},
+    recurrence::Recurrence,
 };
-
-/// A recurrence on a vector of cells that do not depend on each other.
-pub(super) trait Step<S: Simd> {
-    type Vector: SimdBase<S>;
-    type Value;
-    /// Whether the result is gathered from all cells, or is the last one.
-    const LOCAL: bool;
-
-    /// The value of the empty alignment, of a cell on the border, and of a gap that leaves one.
-    fn start(&self) -> [Self::Vector; 3];
-
-    /// Gives `put` each letter's scores against `codes`, which has a code for each lane.
-    fn scores(&self, simd: S, codes: &[u8], put: impl FnMut(usize, Self::Vector));
-
-    /// The value of a cell, from the cell diagonally before it and its pair's score. It moves the
-    /// gaps across and down on to the next cells, and updates the gathered result.
-    fn step(
-        &self,
-        diagonal: Self::Vector,
-        score: Self::Vector,
-        state: [&mut Self::Vector; 3],
-    ) -> Self::Vector;
-
-    /// The value that a stored cell stands for.
-    fn value(&self, cell: <Self::Vector as SimdBase<S>>::Element) -> Self::Value;
-}
 
 /// The best alignments, in integers.
 #[inline(always)]

@@ -1,8 +1,9 @@
-//! The dynamic programming. `cell` holds the recurrence, and two drivers lay it over vectors:
+//! The dynamic programming. `gotoh` holds the recurrence, and two drivers lay it over vectors:
 //! `lanes` for many targets at once, and `striped` for one pair. `sum` holds its twin, which adds
 //! alignments up in place of choosing the best.
 
 mod cell;
+mod gotoh;
 mod lanes;
 mod packing;
 mod profile;
@@ -14,6 +15,7 @@ mod wide;
 use fearless_simd::{Level, dispatch, prelude::*};
 pub(crate) use packing::Packing;
 pub(crate) use recurrence::{LETTERS, Recurrence, Table, Width};
+use striped::Best;
 pub(crate) use sum::Weights;
 
 /// Calls a driver with the SIMD level, the integer type and the mode as generic arguments.
@@ -33,13 +35,6 @@ pub(crate) fn lane_count(level: Level, width: Width) -> usize {
         S::u8s::LEN
     }
     dispatch!(level, simd => bytes(simd)) >> width as usize
-}
-
-/// The best alignment of a pair.
-pub(crate) struct Best {
-    pub value: i64,
-    /// The fewest residues of the target that hold one of this value.
-    pub end: usize,
 }
 
 /// The value of one pair.

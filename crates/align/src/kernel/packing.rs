@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::profile::PADDING;
+use super::recurrence::PADDING;
 
 /// The columns that one pass down a query fills. Targets start at multiples of it.
 pub(super) const PASS: usize = 4;

@@ -3,12 +3,9 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    LETTERS, Recurrence,
     cell::{Cell, Vector, splat},
+    recurrence::{LETTERS, Recurrence},
 };
-
-/// The code that fills unused cells. It scores 0, so it never raises a best value.
-pub(super) const PADDING: u8 = LETTERS as u8;
 
 /// The table in a cell's type, with rows long enough to be cut into 16-byte blocks.
 pub(super) struct Scores<T>([[T; 32]; LETTERS]);

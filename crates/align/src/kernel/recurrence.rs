@@ -1,6 +1,9 @@
 /// The number of codes: A to Z, and `*`.
 pub(crate) const LETTERS: usize = 27;
 
+/// The code that fills unused cells. It scores 0, so it never raises a best value.
+pub(super) const PADDING: u8 = LETTERS as u8;
+
 /// The score of each two codes.
 pub(crate) type Table = [[i64; LETTERS]; LETTERS];
 

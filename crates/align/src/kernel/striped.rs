@@ -7,11 +7,17 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    Best, LETTERS, Recurrence,
-    cell::{Cell, Rules, Vector},
-    lanes::Step,
-    profile::PADDING,
+    cell::{Cell, Step, Vector},
+    gotoh::Rules,
+    recurrence::{LETTERS, PADDING, Recurrence},
 };
+
+/// The best alignment of a pair.
+pub(crate) struct Best {
+    pub value: i64,
+    /// The fewest residues of the target that hold one of this value.
+    pub end: usize,
+}
 
 /// Neither sequence may be empty.
 #[inline(always)]

@@ -4,7 +4,11 @@ use std::ops::{Add, Mul};
 
 use fearless_simd::prelude::*;
 
-use super::{LETTERS, Recurrence, lanes::Step, wide::Wide};
+use super::{
+    cell::Step,
+    recurrence::{LETTERS, Recurrence},
+    wide::Wide,
+};
 
 /// The weight of the empty alignment in the lanes. So small a unit nearly doubles their range.
 pub(super) const UNIT: f64 = f64::from_bits((1023 - 900) << 52);
