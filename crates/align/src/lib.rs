@@ -24,8 +24,8 @@
 //! | Sequence identity | `identity.b62` | 1 − identical / aligned pairs |
 //! | A set without near copies | [`Aligner::reduce_redundancy`] | A representative for each sequence |
 //!
-//! [`Method`] describes the names, and [`Aligner::new`] takes any other matrix. Scores and their
-//! [regions](Aligner::locate) are computed; there is no traceback.
+//! [`Method`] describes the names, and [`Aligner::new`] takes any other matrix.
+//! [`Aligner::align`] gives the [`Alignment`] itself, with its CIGAR string, identity and gaps.
 //!
 //! Sequences of m and n residues take time m·n and memory m + n, with affine gaps as in Gotoh
 //! (1982). Many pairs run with a different target in each vector lane, after Rognes (2011), and a
@@ -33,6 +33,7 @@
 //! to 64 bits, as wide as each score needs, so every route gives the same exact value.
 
 mod aligner;
+mod alignment;
 mod beta;
 mod error;
 mod gaps;
@@ -46,9 +47,11 @@ mod significance;
 mod solver;
 
 pub use aligner::{Aligner, Mode};
+pub use alignment::Alignment;
 pub use beta::Beta;
 pub use error::{Error, Item};
 pub use gaps::Gaps;
+pub use kernel::Operation;
 pub use method::Method;
 pub use redundancy::Representatives;
 pub use region::Region;

@@ -2,19 +2,23 @@
 
 use fearless_simd::prelude::*;
 
+use super::recurrence::Width;
+
 /// An integer type that cells are kept in. Its arithmetic wraps.
 pub(super) trait Cell: SimdIntElement + Into<i64> {
     const MIN: i64;
     const MAX: i64;
+    const WIDTH: Width;
 
     fn wrap(value: i64) -> Self;
 }
 
 macro_rules! cells {
-    ($($cell:ty),*) => {$(
+    ($($cell:ty: $width:ident),*) => {$(
         impl Cell for $cell {
             const MIN: i64 = <$cell>::MIN as i64;
             const MAX: i64 = <$cell>::MAX as i64;
+            const WIDTH: Width = Width::$width;
 
             #[inline(always)]
             fn wrap(value: i64) -> Self {
@@ -24,7 +28,7 @@ macro_rules! cells {
     )*};
 }
 
-cells!(i8, i16, i32, i64);
+cells!(i8: I8, i16: I16, i32: I32, i64: I64);
 
 pub(super) type Vector<S, T> = <T as SimdIntElement>::Native<S>;
 

@@ -1,5 +1,5 @@
 //! The dynamic programming. `gotoh` holds the recurrence, and two drivers lay it over vectors:
-//! `lanes` for many targets at once, and `striped` for one pair. `sum` holds its twin, which adds
+//! `lanes` for many targets at once, and `striped` for one pair, which `trace` follows back. `sum` holds its twin, which adds
 //! alignments up in place of choosing the best.
 
 mod cell;
@@ -10,6 +10,7 @@ mod profile;
 mod recurrence;
 mod striped;
 mod sum;
+mod trace;
 mod wide;
 
 use fearless_simd::{Level, dispatch, prelude::*};
@@ -17,6 +18,8 @@ pub(crate) use packing::Packing;
 pub(crate) use recurrence::{LETTERS, Recurrence, Table, Width};
 use striped::Best;
 pub(crate) use sum::Weights;
+pub use trace::Operation;
+pub(crate) use trace::Path;
 
 /// Calls a driver with the SIMD level, the integer type and the mode as generic arguments.
 macro_rules! specialise {
@@ -27,6 +30,27 @@ macro_rules! specialise {
             dispatch!($level, simd => $driver::run::<_, $cell, false>(simd, $recurrence, $($argument),*))
         }
     };
+}
+
+/// Calls a driver for one pair in ever wider types, until its value is exact.
+macro_rules! widening {
+    ($level:expr, $recurrence:expr, $driver:ident($query:expr, $target:expr)) => {{
+        let mut width = Width::I16;
+        loop {
+            width = $recurrence.narrowest(width, $query.len().min($target.len()));
+            let found = match width {
+                Width::I8 | Width::I16 => {
+                    specialise!($level, $recurrence, $driver($query, $target) as i16)
+                }
+                Width::I32 => specialise!($level, $recurrence, $driver($query, $target) as i32),
+                Width::I64 => specialise!($level, $recurrence, $driver($query, $target) as i64),
+            };
+            if $recurrence.is_exact(found.value, width) {
+                break found;
+            }
+            width = width.wider();
+        }
+    }};
 }
 
 /// How many cells of this width a vector holds.
@@ -48,18 +72,17 @@ pub(crate) fn best(level: Level, recurrence: &Recurrence, query: &[u8], target: 
     if query.is_empty() || target.is_empty() {
         return Best { value: if query == target { 0 } else { recurrence.border() }, end: 0 };
     }
-    let mut width = Width::I16;
-    loop {
-        width = recurrence.narrowest(width, query.len().min(target.len()));
-        let best = match width {
-            Width::I8 | Width::I16 => specialise!(level, recurrence, striped(query, target) as i16),
-            Width::I32 => specialise!(level, recurrence, striped(query, target) as i32),
-            Width::I64 => specialise!(level, recurrence, striped(query, target) as i64),
-        };
-        if recurrence.is_exact(best.value, width) {
-            return best;
-        }
-        width = width.wider();
+    widening!(level, recurrence, striped(query, target))
+}
+
+/// As [`best`], with traceback.
+pub(crate) fn path(level: Level, recurrence: &Recurrence, query: &[u8], target: &[u8]) -> Path {
+    if !query.is_empty() && !target.is_empty() {
+        widening!(level, recurrence, trace(query, target))
+    } else if recurrence.is_local() {
+        Path::default()
+    } else {
+        Path::gap(best(level, recurrence, query, target).value, query.len(), target.len())
     }
 }
 
@@ -98,4 +121,15 @@ pub(crate) fn ln_sums(
     });
     let ln_unit = sum::UNIT.ln();
     sums.into_iter().map(move |sum| sum.ln() - ln_unit)
+}
+
+/// Every SIMD level that this processor has.
+#[cfg(test)]
+pub(crate) fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let narrower = [Some(Level::fallback()), Some(Level::baseline())].into_iter();
+    #[cfg(target_arch = "x86_64")]
+    let narrower =
+        narrower.chain([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]);
+    narrower.flatten().chain([best]).collect()
 }

@@ -8,16 +8,7 @@ use proptest::{
 use protmetric_alphabet::{Sequence, StandardMatrix, SubstitutionMatrix};
 
 use super::*;
-use crate::{Beta, Gaps, Item, Mode};
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let narrower = [Some(Level::fallback()), Some(Level::baseline())].into_iter();
-    #[cfg(target_arch = "x86_64")]
-    let narrower =
-        narrower.chain([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]);
-    narrower.flatten().chain([best]).collect()
-}
+use crate::{Beta, Gaps, Item, Mode, kernel::levels};
 
 /// An alignment's score, its identities, and minus its pairs.
 type Path = (i64, i64, i64);
