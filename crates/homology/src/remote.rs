@@ -10,7 +10,7 @@ use protmetric_pairwise::{
 
 use crate::{Soft, outline::Place, residues, sides::Sides};
 
-/// The shares of the local alignment kernel and of soft words.
+/// The shares of the local alignment kernel and of soft words. Saved models depend on them.
 const SHARES: [f64; 2] = [0.6, 0.4];
 
 /// `remote`: the most accurate kernel here for remote homology between domains, and the slowest.
@@ -26,7 +26,7 @@ pub struct Remote(Aligner);
 
 impl Default for Remote {
     fn default() -> Self {
-        Self("la.b62.11.1".parse().expect("it is an aligner's name"))
+        Self("la-0.5.b62.11.1".parse().expect("it is an aligner's name"))
     }
 }
 

@@ -10,7 +10,7 @@ pub(crate) const LETTERS: &[u8; 20] = b"ARNDCQEGHILKMFPSTWYV";
 pub(crate) const UNKNOWN: u8 = 20;
 
 /// A residue is masked if the window that ends with it has so many pairs of equal letters, where
-/// about 7 are expected, and has its letter twice before.
+/// about 7 are expected, and has its letter twice before. Saved `soft` models depend on both numbers.
 const WINDOW: usize = 16;
 const EQUAL_PAIRS: u32 = 20;
 

@@ -8,6 +8,8 @@ use protmetric_pairwise::{Scorer, Sense, Shape, adapt::SelfScores};
 
 use crate::{residues, sides::Sides, soft::POINTS};
 
+// Frozen: saved models hold only the kernel's name.
+
 /// Letters that favour helices, and those that favour strands and turns.
 const HELICAL: &[u8] = b"ALEQMK";
 const EXTENDED: &[u8] = b"GVTSP";

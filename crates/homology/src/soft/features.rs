@@ -2,6 +2,9 @@
 //!
 //! Products are first summed for each letter in their first place, and that letter's point is
 //! multiplied in once at the end. Every sum has a fixed order, so bits do not depend on the processor.
+//!
+//! A saved model holds only its kernel's name, so the constants here are frozen. Other values make
+//! a kernel of another name.
 
 use std::{array::from_fn, f64::consts::FRAC_PI_2};
 
@@ -65,7 +68,7 @@ impl Features {
 
     #[inline(always)]
     fn of_contexts<S: Simd>(simd: S, contexts: &[Context]) -> Self {
-        let present: Vec<_> = contexts.iter().zip(&*POINTS).filter(|(c, _)| c.count > 0).collect();
+        let present: Vec<_> = contexts.iter().zip(&POINTS).filter(|(c, _)| c.count > 0).collect();
         let mut values = vec![[0; CHUNK]; CHUNKS].into_boxed_slice();
         let (mut scales, mut squares) = ([0.0; CHUNKS], [0.0; CHUNKS]);
         for (chunk, values) in values.iter_mut().enumerate() {
@@ -107,7 +110,7 @@ impl Features {
 #[inline(always)]
 fn contexts<S: Simd>(simd: S, codes: Vec<u8>) -> Vec<Context> {
     const BEYOND: usize = BINS[PAIRS];
-    let table = &*POINTS;
+    let table = &POINTS;
     let padded = codes.iter().chain(&[UNKNOWN; BEYOND]);
     let points: Vec<_> = padded.map(|&code| table[usize::from(code)]).collect();
     let empty = Context {

@@ -1,3 +1,5 @@
+use std::{fs, path::Path};
+
 use protmetric::{
     classifier::{Classifier, Error},
     fasta,
@@ -21,6 +23,31 @@ fn a_version_1_file_keeps_its_meaning() {
     }
 }
 
+/// Release 0.1.0 made the models and their tables. A model holds only its kernel's name, so this
+/// fails if a constant of the kernel changes.
+#[test]
+fn released_models_of_the_tuned_kernels_keep_their_predictions() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/classifier/version-1");
+    let queries = fasta::read_file(folder.join("queries.fasta")).unwrap();
+    for kernel in ["fold", "soft", "remote"] {
+        let classifier = Classifier::load(folder.join(format!("{kernel}.json"))).unwrap();
+        let table = fs::read_to_string(folder.join(format!("{kernel}.tsv"))).unwrap();
+        assert_eq!(table.lines().count(), 1 + queries.len());
+        for (query, row) in queries.iter().zip(table.lines().skip(1)) {
+            let found = classifier.predict(&query.sequence).unwrap().unwrap();
+            let cells: Vec<_> = row.split('\t').collect();
+            let called = found.called().unwrap_or("unassigned");
+            let (start, end) = (found.window.start + 1, found.window.end);
+            let expected = format!("{called} {:.4} {start} {end}", found.probability);
+            assert_eq!((cells[2..6].join(" "), cells[7]), (expected, found.class), "{kernel}");
+            for (column, value) in [(1, found.score), (6, found.decision)] {
+                let error = value - cells[column].parse::<f64>().unwrap();
+                assert!(error.abs() < 1e-12, "{kernel}, {}: {error}", query.id);
+            }
+        }
+    }
+}
+
 #[test]
 fn a_loaded_model_gives_identical_scores() {
     let (folder, queries) = (tempfile::tempdir().unwrap(), proteins(9, 200, MOTIF, 3));
@@ -32,7 +59,7 @@ fn a_loaded_model_gives_identical_scores() {
         let loaded = Classifier::load(&path).unwrap();
         assert_eq!(loaded.predict_all(&queries).unwrap(), saved.predict_all(&queries).unwrap());
     }
-    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[test]
