@@ -7,14 +7,11 @@ use anyhow::{Result, ensure};
 use protmetric::{
     Method,
     fasta::{self, Record},
-    io::{self, FileError, Ids, Sample, table},
+    io::{self, FileError, Sample, table},
     pairwise::Shard,
 };
 
 use crate::note;
-
-/// A batch ends once it has this many residues, or this many records.
-const BATCH: (usize, usize) = (1 << 21, 1 << 13);
 
 /// A FASTA file, and which of its records to take.
 #[derive(Clone, Debug, clap::Args)]
@@ -74,29 +71,14 @@ impl Fasta {
     /// Passes the chosen records through in batches, so that the file may be of any size.
     pub fn for_each_batch(&self, mut take: impl FnMut(Vec<Record>) -> Result<()>) -> Result<()> {
         let wanted = self.ids.as_ref().map(|path| io::read_file(path, read_ids)).transpose()?;
-        let index =
-            wanted.as_ref().map(|ids| Ids::new(ids.iter().map(String::as_str))).transpose()?;
-        let mut unmatched: Vec<_> = wanted.iter().flatten().map(Some).collect();
-
         let text = io::read_file(&self.path, Ok::<_, std::io::Error>)?;
-        let (mut batch, mut residues) = (Vec::new(), 0);
-        for record in fasta::Reader::new(text) {
-            let record = record.map_err(|cause| FileError::new(&self.path, cause))?;
-            if let Some(index) = &index {
-                let Some(position) = index.find(&record.id) else { continue };
-                unmatched[position] = None;
-            }
-            if residues >= BATCH.0 || batch.len() >= BATCH.1 {
-                take(std::mem::take(&mut batch))?;
-                residues = 0;
-            }
-            residues += record.sequence.len();
-            batch.push(record);
+        let (mut batches, mut taken) = (fasta::Batches::new(text, wanted.as_deref())?, false);
+        for batch in &mut batches {
+            take(batch.map_err(|cause| FileError::new(&self.path, cause))?)?;
+            taken = true;
         }
-
-        let (unmatched, file) =
-            (unmatched.into_iter().flatten().collect::<Vec<_>>(), self.path.display());
-        ensure!(!batch.is_empty(), "none of the listed ids is in {file}: {}", Sample(&unmatched));
+        let (unmatched, file) = (batches.unmatched(), self.path.display());
+        ensure!(taken, "none of the listed ids is in {file}: {}", Sample(&unmatched));
         if !unmatched.is_empty() {
             note(format!(
                 "{} listed ids are not in {file}: {}",
@@ -104,12 +86,13 @@ impl Fasta {
                 Sample(&unmatched)
             ));
         }
-        take(batch)
+        Ok(())
     }
 }
 
-fn read_ids(text: io::Text) -> Result<BTreeSet<String>, table::Error> {
-    table::Reader::new(text)?.map(|row| Ok(row?.id(0)?.trim_start_matches('>').into())).collect()
+fn read_ids(text: io::Text) -> Result<Vec<String>, table::Error> {
+    let ids = table::Reader::new(text)?.map(|row| Ok(row?.id(0)?.trim_start_matches('>').into()));
+    Ok(Vec::from_iter(ids.collect::<Result<BTreeSet<_>, table::Error>>()?))
 }
 
 /// The id of each record.

@@ -11,6 +11,8 @@
 //! # Ok::<(), protmetric_io::fasta::Error>(())
 //! ```
 
+mod batches;
+
 use std::{
     io::{self, BufRead, Write},
     path::Path,
@@ -18,6 +20,7 @@ use std::{
 
 use protmetric_alphabet::{InvalidResidue, Sequence, SequenceBuilder};
 
+pub use self::batches::Batches;
 use crate::{FileError, Lines};
 
 /// A sequence and its header.
