@@ -16,7 +16,7 @@ use protmetric::{
     io::{Output, Sample, table::escape},
 };
 use protmetric_examples::{
-    Fasta, Program, annotated::Annotated, keep_usable, labels::LabelSource, note,
+    Fasta, Program, annotated::Annotated, keep_usable, labels::LabelSource, note, parse_arguments,
 };
 
 const MATCH_COLUMNS: &str = "hit evalue score start end hit_start hit_end coverage hit_coverage";
@@ -51,7 +51,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| {
         let &Arguments { ref measure, candidates, evalue, coverage, .. } = &arguments;
         let settings = Settings { method: measure.clone(), candidates, evalue, coverage };

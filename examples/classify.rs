@@ -22,7 +22,7 @@ use protmetric_examples::{
         Profile, TrainingFiles, Weights, draw_profiles, keep_scorable, write_profiles,
         write_regions, write_words,
     },
-    note, output_path, save, svg_path,
+    note, output_path, parse_arguments, save, svg_path,
 };
 
 /// Trains and uses a sequence classifier.
@@ -106,7 +106,7 @@ struct Motifs {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, program } = Arguments::parse();
+    let Arguments { command, program } = parse_arguments::<Arguments>();
     program.run(|run, out| match &command {
         Command::Train(arguments) => train(arguments, run, out),
         Command::Predict(arguments) => predict(arguments, out),

@@ -19,7 +19,7 @@ use protmetric::{
 use protmetric_examples::{
     Program,
     annotated::{Annotated, Groups, Measured, Sampling, ScoreFile, Trend},
-    save,
+    parse_arguments, save,
 };
 
 /// Prints how each functional measure changes with other scores, by default in molecular function.
@@ -58,7 +58,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| study(&arguments, run, out))
 }
 

@@ -17,7 +17,7 @@ use protmetric::{
 };
 use protmetric_examples::{
     Fasta, Limits, MatrixFormat, PairTable, Program, at_least_one, ids, keep_usable, note,
-    note_repeated, read_pairs,
+    note_repeated, parse_arguments, read_pairs,
 };
 
 /// Compares sequences with each other, or against references.
@@ -44,7 +44,7 @@ struct Arguments {
     /// Score and rank by this measure, such as sw.b62, the hits that --measure has chosen
     #[arg(long, value_name = "NAME", requires = "hits")]
     rescore: Option<Method>,
-    /// Rescore the M nearest, and list the best --top of those [default: --top]
+    /// Rescore the M nearest, and list the best --top of those [default: 100, or 4 times --top]
     #[arg(long, value_name = "M", requires_all = ["rescore", "top"], value_parser = at_least_one)]
     candidates: Option<NonZeroUsize>,
     /// List the cluster of each sequence, where the pairs --within X are linked
@@ -63,7 +63,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| {
         let mut method = arguments.measure.clone();
         if let Some(path) = &arguments.matrix {
@@ -72,12 +72,18 @@ fn main() -> ExitCode {
         let method = if arguments.raw { method.raw()? } else { method };
         let job = Job { arguments: &arguments, method, run };
         let Limits { top, within } = arguments.limits;
-        match (Limits { top: top.max(arguments.candidates), within }.cutoff(), within) {
+        let candidates = arguments.rescore.as_ref().and(arguments.candidates.or(top.map(enough)));
+        match (Limits { top: top.max(candidates), within }.cutoff(), within) {
             (_, Some(threshold)) if arguments.clusters => job.clusters(threshold, out),
             (Some(cutoff), _) => job.search(cutoff, out),
             (None, _) => job.matrix_or_pairs(out),
         }
     })
+}
+
+/// How many candidates to rescore for `top` hits, since the two measures rank differently.
+fn enough(top: NonZeroUsize) -> NonZeroUsize {
+    top.saturating_add(top.get().saturating_mul(3).max(100_usize.saturating_sub(top.get())))
 }
 
 struct Job<'a> {

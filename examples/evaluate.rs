@@ -21,7 +21,8 @@ use protmetric::{
     study::{self, Study, Sweep, Verdict},
 };
 use protmetric_examples::{
-    Fasta, Program, ids, keep_usable, labels::LabelSource, note, output_path, save, svg_path,
+    Fasta, Program, ids, keep_usable, labels::LabelSource, note, output_path, parse_arguments,
+    save, svg_path,
 };
 
 /// Scores how well measures rank the pairs that share a label, at each level of dotted labels.
@@ -57,7 +58,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| evaluate(&arguments, run, out))
 }
 

@@ -18,7 +18,7 @@ use protmetric::{
 use protmetric_examples::{
     Limits, MatrixFormat, PairTable, Program,
     annotated::{Annotated, Groups, Listed, kept_names},
-    note,
+    note, parse_arguments,
 };
 
 /// Compares annotated entities, by default over all namespaces.
@@ -57,7 +57,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| compare(&arguments, run, out))
 }
 

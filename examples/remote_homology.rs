@@ -18,7 +18,7 @@ use protmetric::{
 use protmetric_examples::{
     Fasta, Program,
     classes::{Weights, read_benchmark},
-    note, save, svg_path,
+    note, parse_arguments, save, svg_path,
 };
 
 /// The numbers of training positives on a learning curve, and the random draws of each.
@@ -60,7 +60,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| benchmark(&arguments, run, out))
 }
 

@@ -23,7 +23,7 @@ use protmetric::{
 use protmetric_examples::{
     Fasta, Program, ids, keep_usable,
     labels::{Colours, LabelSource},
-    note, save, svg_path,
+    note, parse_arguments, save, svg_path,
 };
 
 /// Builds a neighbor-joining tree, rooted at its midpoint, and prints it as Newick.
@@ -80,7 +80,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| {
         let negative =
             if arguments.clamp { NegativeBranches::Clamp } else { NegativeBranches::Keep };

@@ -24,7 +24,7 @@ use protmetric::{
 use protmetric_examples::{
     Program,
     annotated::{Annotated, Groups, ScoreFile, kept_names},
-    labels, note, remove_stale, save,
+    labels, note, parse_arguments, remove_stale, save,
 };
 
 /// Prints the links between entities that are near, by default in molecular function.
@@ -60,7 +60,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| build(&arguments, run, out))
 }
 

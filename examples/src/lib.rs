@@ -2,6 +2,7 @@
 #![allow(clippy::missing_errors_doc, reason = "every error here goes to the user as it is")]
 
 pub mod annotated;
+mod arguments;
 pub mod classes;
 mod files;
 pub mod labels;
@@ -10,6 +11,7 @@ mod pairs;
 mod program;
 mod sequences;
 
+pub use arguments::parse_arguments;
 pub use files::{output_path, remove_stale, save, svg_path};
 pub use matrices::MatrixFormat;
 pub use pairs::{Limits, PairTable, at_least_one, note_repeated, read_pairs};

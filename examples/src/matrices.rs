@@ -29,7 +29,7 @@ enum Name {
 /// The flags that say how a matrix is written.
 #[derive(Clone, Debug, clap::Args)]
 pub struct MatrixFormat {
-    /// How to write the matrix [default: npy for an OUTPUT named so, or else tsv]; npy puts the ids in OUTPUT.ids
+    /// How to write the matrix [default: what the name of OUTPUT says, or else tsv]; npy puts the ids in OUTPUT.ids
     #[arg(long, ignore_case = true)]
     format: Option<Name>,
     /// Give PHYLIP names of 10 characters, as its own programs need, and list them in this file
@@ -45,7 +45,10 @@ impl MatrixFormat {
 
     /// Refuses a format that only a matrix can have, for a result that is a list.
     pub fn check_is_tsv(&self) -> Result<()> {
-        ensure!(matches!(self.format, None | Some(Name::Tsv)), "a list of pairs is always tsv");
+        ensure!(
+            matches!(self.format, None | Some(Name::Tsv)),
+            "only a matrix can be npy or phylip; a list is tsv"
+        );
         Ok(())
     }
 
@@ -59,7 +62,6 @@ impl MatrixFormat {
         (out, path): (&mut Output, &Path),
     ) -> Result<()> {
         let format = match self.format {
-            None if path.extension().is_some_and(|ending| ending == "npy") => Format::Npy,
             None | Some(Name::Tsv) => Format::Tsv,
             Some(Name::Phylip) => Format::Phylip,
             Some(Name::Npy) => Format::Npy,

@@ -6,9 +6,13 @@ use std::{
     sync::LazyLock,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
-use protmetric::{Run, io::Output, pairwise::Progress};
+use protmetric::{
+    Run,
+    io::{Output, printable},
+    pairwise::Progress,
+};
 
 use crate::save;
 
@@ -41,17 +45,19 @@ impl Program {
             .num_threads(self.threads.map_or(0, usize::from))
             .build();
         let mut closed = false;
-        let result = pool.map_err(Into::into).and_then(|pool| {
-            save(&self.output, |out| {
-                let result = pool.install(|| main(run, out)).and_then(|()| Ok(out.flush()?));
-                closed = out.is_closed();
-                result
-            })
-        });
+        let result = pool
+            .context("cannot start threads, perhaps for lack of memory; try fewer --threads")
+            .and_then(|pool| {
+                save(&self.output, |out| {
+                    let result = pool.install(|| main(run, out)).and_then(|()| Ok(out.flush()?));
+                    closed = out.is_closed();
+                    result
+                })
+            });
         BAR.finish_and_clear();
         match result {
             Err(error) if !closed => {
-                let _ = writeln!(io::stderr(), "error: {}", with_causes(&error));
+                let _ = writeln!(io::stderr(), "error: {}", printable(&with_causes(&error)));
                 ExitCode::FAILURE
             }
             _ => ExitCode::SUCCESS,
@@ -68,5 +74,5 @@ fn with_causes(error: &anyhow::Error) -> String {
 
 /// Tells the user something, on standard error.
 pub fn note(message: impl Display) {
-    let _ = BAR.suspend(|| writeln!(io::stderr(), "note: {message}"));
+    let _ = BAR.suspend(|| writeln!(io::stderr(), "note: {}", printable(&message.to_string())));
 }

@@ -57,7 +57,7 @@ impl Fasta {
             return take(records.drain(shard.rows(&work(&records))).collect());
         }
         let mut lengths = Vec::new();
-        self.for_each_batch(|batch| {
+        self.read_batches(|batch| {
             lengths.extend(work(&batch));
             Ok(())
         })?;
@@ -69,7 +69,13 @@ impl Fasta {
     }
 
     /// Passes the chosen records through in batches, so that the file may be of any size.
-    pub fn for_each_batch(&self, mut take: impl FnMut(Vec<Record>) -> Result<()>) -> Result<()> {
+    pub fn for_each_batch(&self, take: impl FnMut(Vec<Record>) -> Result<()>) -> Result<()> {
+        self.read_batches(take)?.iter().for_each(note);
+        Ok(())
+    }
+
+    /// Returns what the user should be told about the file.
+    fn read_batches(&self, mut take: impl FnMut(Vec<Record>) -> Result<()>) -> Result<Vec<String>> {
         let wanted = self.ids.as_ref().map(|path| io::read_file(path, read_ids)).transpose()?;
         let text = io::read_file(&self.path, Ok::<_, std::io::Error>)?;
         let (mut batches, mut taken) = (fasta::Batches::new(text, wanted.as_deref())?, false);
@@ -77,16 +83,29 @@ impl Fasta {
             take(batch.map_err(|cause| FileError::new(&self.path, cause))?)?;
             taken = true;
         }
+
         let (unmatched, file) = (batches.unmatched(), self.path.display());
-        ensure!(taken, "none of the listed ids is in {file}: {}", Sample(&unmatched));
-        if !unmatched.is_empty() {
-            note(format!(
-                "{} listed ids are not in {file}: {}",
-                unmatched.len(),
-                Sample(&unmatched)
+        let (blank, mut notes) = (batches.not_sequences(), Vec::new());
+        if !blank.is_empty() {
+            let (count, ids) = (blank.len(), blank.join(", "));
+            ensure!(taken, "{file}: no record holds a sequence: {}", Sample(blank));
+            notes.push(format!(
+                "{file}: left out {count} that hold a notice or an annotation, not a sequence: {ids}"
             ));
         }
-        Ok(())
+        ensure!(taken, "none of the listed ids is in {file}: {}", Sample(&unmatched));
+        if !unmatched.is_empty() {
+            let count = unmatched.len();
+            notes.push(format!("{count} listed ids are not in {file}: {}", Sample(&unmatched)));
+        }
+        if let Some((count, ids)) = batches.dropped_stops() {
+            notes.push(format!(
+                "{file} is no alignment, yet {count} '.' were dropped as gaps; if they are stops, \
+                 write them as '*' (gffread -S). They are in: {}",
+                Sample(ids)
+            ));
+        }
+        Ok(notes)
     }
 }
 

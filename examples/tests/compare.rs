@@ -130,3 +130,13 @@ fn twenty_thousand_proteins_find_their_nearest() {
         );
     }
 }
+
+#[test]
+fn the_best_rescored_hit_does_not_depend_on_how_many_are_listed() {
+    let best = |top: usize| {
+        let flags = ["--measure", "cos.3", "--rescore", "sw.b62", "--top", &top.to_string()];
+        let printed = compare(&[&["examples/data/human.fasta"], &flags[..]].concat());
+        printed.out.lines().skip(1).step_by(top).map(String::from).collect::<Vec<_>>()
+    };
+    assert_eq!(best(1), best(10));
+}

@@ -108,6 +108,11 @@ impl SequenceBuilder {
         Ok(())
     }
 
+    /// The number of residues so far.
+    pub fn residues(&self) -> usize {
+        self.0.len()
+    }
+
     /// The sequence so far. The builder starts again, empty.
     pub fn take(&mut self) -> Sequence {
         let end = self.0.iter().rposition(|&residue| residue != b'*').map_or(0, |last| last + 1);

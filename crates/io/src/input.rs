@@ -6,6 +6,7 @@ use std::{
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
+use protmetric_pairwise::MemoryWatch;
 
 const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 
@@ -55,7 +56,8 @@ pub fn open(path: impl AsRef<Path>) -> io::Result<Text> {
 
 /// Unpacks gzip, known by its signature, and turns UTF-16, known by its mark, into UTF-8.
 ///
-/// Other bytes pass unchanged, so that a parser can tell where invalid UTF-8 matters.
+/// Other bytes pass unchanged, so that a parser can tell where invalid UTF-8 matters. Reading
+/// fails with [`io::ErrorKind::OutOfMemory`] before what is kept of the text exhausts the memory.
 ///
 /// # Errors
 ///
@@ -68,7 +70,32 @@ pub fn decode(mut bytes: impl Read + Send + 'static) -> io::Result<Text> {
     let bytes: Box<dyn Read + Send> =
         if packed { Box::new(Gzip(MultiGzDecoder::new(bytes))) } else { Box::new(bytes) };
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    Ok(Box::new(BufReader::with_capacity(1 << 16, text)))
+    Ok(Box::new(BufReader::with_capacity(1 << 16, Watched { text, memory: None, passed: 0 })))
+}
+
+/// Fails while there is still memory to say why, if what is kept of a text will not fit.
+struct Watched<R> {
+    text: R,
+    memory: Option<MemoryWatch>,
+    passed: usize,
+}
+
+impl<R: Read> Read for Watched<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        const STEP: usize = 1 << 18;
+        let length = buffer.len().min(STEP);
+        let length = self.text.read(&mut buffer[..length])?;
+        let is_due = self.passed % STEP + length >= STEP;
+        self.passed += length;
+        if is_due && let Err(lack) = self.memory.get_or_insert_with(MemoryWatch::start).check() {
+            let message = format!(
+                "the input is too large: after {:.0} MB of it, the job {lack}",
+                self.passed as f64 / 1e6
+            );
+            return Err(io::Error::new(io::ErrorKind::OutOfMemory, message));
+        }
+        Ok(length)
+    }
 }
 
 /// Says that gzip is the cause, where the decoder would say only "unexpected end of file".

@@ -13,6 +13,7 @@
 //! | Pair matrices as TSV or PHYLIP | `matrix` | `matrix` |
 //! | Pair matrices for NumPy | `matrix` | `npy` |
 
+mod controls;
 #[cfg(feature = "fasta")]
 pub mod fasta;
 mod ids;
@@ -23,6 +24,7 @@ pub mod matrix;
 mod output;
 pub mod table;
 
+pub use controls::printable;
 pub use ids::{DuplicateId, Ids, Sample, accession};
 pub use input::{FileError, Text, decode, open, read_file};
 pub use lines::Lines;

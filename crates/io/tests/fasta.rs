@@ -87,3 +87,40 @@ fn errors_name_line_record_and_cause() {
     let error = fasta::read_file("no-such.fasta").unwrap_err().to_string();
     assert!(error.starts_with("no-such.fasta: "), "{error}");
 }
+
+#[test]
+fn notices_and_annotations_are_not_sequences() {
+    for other in [
+        ">x\nSequence unavailable",
+        ">x\nSEQUENCEUNAVAILABLE",
+        ">x\nNo UTR is annotated for this transcript",
+        ">ss_pred PSIPRED\nCCHHHEEC",
+        ">ss_dssp\nCC~HH?EC",
+        ">101M:A:secstr\n  HHHH  GGG",
+    ] {
+        let text = format!("{other}\n{CLEAN}");
+        assert!(read(&*text).unwrap()[0].sequence.is_empty(), "{other}");
+        let mut batches = fasta::Batches::new(text.as_bytes(), None).unwrap();
+        assert_eq!(batches.next().unwrap().unwrap(), read(CLEAN).unwrap());
+        assert_eq!(batches.not_sequences().len(), 1);
+    }
+}
+
+#[test]
+fn dots_are_counted_unless_they_are_gaps_or_final() {
+    let dropped = |text: &str| {
+        let mut batches = fasta::Batches::new(text.as_bytes(), None).unwrap();
+        batches.by_ref().for_each(drop);
+        batches.dropped_stops().map(|(count, ids)| (count, ids.join(" ")))
+    };
+    assert_eq!(dropped(">a\nMK.V.\nLA.\n>b\nMKV.\n>c\nM.K"), Some((3, "a c".into())));
+    assert_eq!(dropped(">a\nMK.V"), Some((1, "a".into())));
+    assert_eq!(dropped(">a\nMK..V\n>b\n.KLAV"), None);
+    assert_eq!(dropped(">a\nMK.-V\n>b\nMK"), None);
+}
+
+#[test]
+fn control_characters_stay_in_an_id_as_text() {
+    let records = read(">a\x1b[1mb\u{9b}c\x7f\x01d\nMK").unwrap();
+    assert_eq!((&*records[0].id, &*records[0].description), ("a␛[1mb␛[c␡", "d"));
+}

@@ -11,8 +11,8 @@ fn cells(text: impl AsRef<[u8]>) -> Vec<Vec<String>> {
 
 #[test]
 fn a_line_ending_may_straddle_the_buffer() {
-    let mut lines = Lines::new(std::io::BufReader::with_capacity(1, &b"ab\r\nc\r\r\nd"[..]));
-    for (number, line) in (1..).zip(["ab", "c", "", "d"]) {
+    let mut lines = Lines::new(std::io::BufReader::with_capacity(1, &b"ab\r\nc\r\r\nd\x1b"[..]));
+    for (number, line) in (1..).zip(["ab", "c", "", "d␛"]) {
         assert_eq!(lines.next_line().unwrap(), Some((number, line.as_bytes())));
     }
     assert_eq!(lines.next_line().unwrap(), None);
@@ -80,14 +80,16 @@ fn an_unfinished_output_leaves_the_old_file_alone() {
 fn writing_through_a_link_keeps_the_link() {
     let folder = tempfile::tempdir().unwrap();
     let (target, link) = (folder.path().join("target"), folder.path().join("link"));
-    fs::write(&target, "old").unwrap();
-    std::os::unix::fs::symlink(&target, &link).unwrap();
+    std::os::unix::fs::symlink("target", &link).unwrap();
 
-    let mut output = Output::create(&link).unwrap();
-    output.write_all(b"new").unwrap();
-    output.finish().unwrap();
-    assert!(link.is_symlink());
-    assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+    // The target is made by the first, and replaced by the second.
+    for text in ["old", "new"] {
+        let mut output = Output::create(&link).unwrap();
+        output.write_all(text.as_bytes()).unwrap();
+        output.finish().unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&target).unwrap(), text);
+    }
 }
 
 #[test]

@@ -47,7 +47,7 @@ pub use clusters::Clusters;
 pub use error::Error;
 pub use hits::{Cutoff, Hit};
 pub use matrix::{Element, Matrix};
-pub use memory::{OutOfMemory, check_memory};
+pub use memory::{MemoryWatch, OutOfMemory, check_memory};
 pub use pages::Pages;
 pub use run::{Progress, Run};
 pub use scorer::{Filler, Scorer, Sense, from_fn};

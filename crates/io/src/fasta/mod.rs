@@ -1,7 +1,8 @@
-//! FASTA records, cleaned as [`Sequence`] describes.
+//! Reads and writes FASTA. Residues are cleaned as [`Sequence`] describes.
 //!
 //! Lines that start with `;` are comments. Records without residues and records with the same id
-//! are all kept: what to do about them is the caller's choice.
+//! are all kept: what to do about them is the caller's choice. A record that holds
+//! [no sequence](Remark::NotASequence), such as BioMart's `Sequence unavailable`, is empty.
 //!
 //! ```
 //! let text = ">sp|P69905|HBA_HUMAN Haemoglobin alpha\nMVLSPADK\ntnvkaaw*\n";
@@ -12,16 +13,18 @@
 //! ```
 
 mod batches;
+mod reader;
+mod remarks;
 
 use std::{
     io::{self, BufRead, Write},
     path::Path,
 };
 
-use protmetric_alphabet::{InvalidResidue, Sequence, SequenceBuilder};
+use protmetric_alphabet::{InvalidResidue, Sequence};
 
-pub use self::batches::Batches;
-use crate::{FileError, Lines};
+pub use self::{batches::Batches, reader::Reader, remarks::Remark};
+use crate::FileError;
 
 /// A sequence and its header.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -101,71 +104,4 @@ pub fn write<'a>(
         }
     }
     Ok(())
-}
-
-/// Records one at a time, for files of any size. It ends after an error.
-#[derive(Debug)]
-pub struct Reader<R> {
-    lines: Lines<R>,
-    /// The record whose residues are being read.
-    open: Option<Record>,
-    residues: SequenceBuilder,
-    ended: bool,
-}
-
-impl<R: BufRead> Reader<R> {
-    /// Starts on a text.
-    pub fn new(text: R) -> Self {
-        Self { lines: Lines::new(text), open: None, residues: Default::default(), ended: false }
-    }
-
-    fn read_record(&mut self) -> Result<Record, Error> {
-        let record = loop {
-            let Some((line, text)) = self.lines.next_line()? else {
-                self.ended = true;
-                break self.open.take().ok_or(Error::Empty)?;
-            };
-            match (text.trim_ascii_start(), &self.open) {
-                ([] | [b';', ..], _) | ([b'#', ..], None) => {}
-                ([b'>', header @ ..], _) => {
-                    if let Some(record) = self.open.replace(parse_header(line, header)?) {
-                        break record;
-                    }
-                }
-                (_, Some(Record { id, .. })) => {
-                    let fault = |residue| Error::Residue { line, id: id.clone(), residue };
-                    self.residues.push(text).map_err(fault)?;
-                }
-                (text, None) => {
-                    let start = String::from_utf8_lossy(&text[..text.len().min(30)]).into();
-                    return Err(Error::NoHeader { line, start });
-                }
-            }
-        };
-        Ok(Record { sequence: self.residues.take(), ..record })
-    }
-}
-
-impl<R: BufRead> Iterator for Reader<R> {
-    type Item = Result<Record, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        (!self.ended).then(|| self.read_record().inspect_err(|_| self.ended = true))
-    }
-}
-
-fn parse_header(line: usize, header: &[u8]) -> Result<Record, Error> {
-    let header = String::from_utf8_lossy(header);
-    // NCBI joins the headers of identical sequences with control-A.
-    let is_gap = |c: char| c.is_whitespace() || c.is_control();
-    let header = header.trim_matches(is_gap);
-    match header.split_once(is_gap).unwrap_or((header, "")) {
-        ("", _) => Err(Error::NoId { line }),
-        (id, _) if id.contains(char::REPLACEMENT_CHARACTER) => {
-            Err(Error::IdEncoding { line, id: id.into() })
-        }
-        (id, rest) => {
-            Ok(Record { id: id.into(), description: rest.trim().into(), ..Record::default() })
-        }
-    }
 }

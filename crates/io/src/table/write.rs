@@ -13,7 +13,8 @@ use std::borrow::Cow;
 /// assert_eq!(escape("#5\"end"), "\"#5\"\"end\"");
 /// ```
 pub fn escape(text: &str) -> Cow<'_, str> {
-    let text = if looks_like_formula(text) { format!("'{text}").into() } else { Cow::from(text) };
+    let text = crate::printable(text);
+    let text = if looks_like_formula(&text) { format!("'{text}").into() } else { text };
     if text.starts_with('#') || text.contains(['\t', '\n', '\r', '"']) {
         format!("\"{}\"", text.replace('"', "\"\"").replace(['\n', '\r'], " ")).into()
     } else {
