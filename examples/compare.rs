@@ -9,9 +9,10 @@ use std::{io::Write, num::NonZeroUsize, path::PathBuf, process::ExitCode};
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Parser};
 use protmetric::{
-    Kind, Method, Run, Scorer,
+    Method, Run, Scorer,
     alphabet::SubstitutionMatrix,
     fasta::Record,
+    homology::Segment,
     io::{Ids, Output, read_file, table::escape},
     pairwise::{Cutoff, Hit, Shard},
 };
@@ -181,7 +182,7 @@ impl Job<'_> {
                 "--within {within} applies to {method}; the values are those of {second}"
             ));
         }
-        if matches!(method.kind(), Kind::Segment) && within < chance {
+        if method.downcast_ref::<Segment>().is_some() && within < chance {
             note(format!(
                 "segment is in bits, and among {references} sequences chance alone gives about {chance:.0}"
             ));
@@ -192,7 +193,7 @@ impl Job<'_> {
         let records = self.usable(fasta.read()?);
         ensure!(!records.is_empty(), "{}: no sequence is left", fasta.path.display());
         let residues: usize = records.iter().map(|record| record.sequence.len()).sum();
-        if residues > 4_000_000 && matches!(self.method.kind(), Kind::Segment) {
+        if residues > 4_000_000 && self.method.downcast_ref::<Segment>().is_some() {
             note(
                 "segment meets every residue with every other; for so many, --measure cos.5 is far faster",
             );

@@ -90,8 +90,10 @@ fn evalues(queries: &[Sequence], references: &[Sequence]) -> Result<()> {
             matches.iter().filter(|found| found.evalue <= limit).count().to_string()
         });
 
-        let scores =
-            Run::new().within(&formula.aligner().prepare(references)?.query(&queries)?, 40.0)?;
+        let scores = Run::new().within(
+            &protmetric::References::new(formula.aligner(), references)?.against(&queries)?,
+            40.0,
+        )?;
         row(&format!("{name}, without regard to composition"), &|limit| {
             let evalues =
                 scores.iter().map(|(&score, at)| formula.least_evalue(queries[at.0].len(), score));

@@ -1,11 +1,9 @@
 use std::{str::FromStr, sync::Arc};
 
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
-use protmetric_pairwise::Sense;
+use protmetric_pairwise::{BoxedError, Compare, Prepared, Properties, Sense};
 
-use crate::{
-    Alignments, Beta, Error, Gaps, Item, Method, References, scheme::Scheme, solver::Solver,
-};
+use crate::{Alignments, Beta, Error, Gaps, Item, Method, scheme::Scheme, solver::Solver};
 
 /// What an [`Aligner`] computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,33 +89,6 @@ impl Aligner {
         Ok(Alignments::among(self, self.encode(sequences, Item::Sequence)?))
     }
 
-    /// References for any number of batches of queries.
-    ///
-    /// # Errors
-    ///
-    /// As for [`score`](Self::score).
-    pub fn prepare(
-        &self,
-        references: impl IntoIterator<Item: AsRef<Sequence>>,
-    ) -> Result<References, Error> {
-        Ok(References::new(self, self.encode(references, Item::Reference)?))
-    }
-
-    /// Whether [`Alignments::into_distances`] takes this sequence. It refuses an empty one and,
-    /// except for identity, one such as `XXX` that does not score above 0 against itself.
-    ///
-    /// # Errors
-    ///
-    /// As for [`score`](Self::score).
-    pub fn has_distances(&self, sequence: &Sequence) -> Result<bool, Error> {
-        let codes = self.scheme.encode(sequence, Item::Sequence(0))?;
-        Ok(match self.mode() {
-            Mode::Identity => !codes.is_empty(),
-            _ if self.scheme.diagonal(&codes) > 0 => true,
-            _ => Solver::new(&self.scheme).pair(&codes, &codes) > 0.0,
-        })
-    }
-
     pub(crate) fn encode(
         &self,
         sequences: impl IntoIterator<Item: AsRef<Sequence>>,
@@ -125,6 +96,35 @@ impl Aligner {
     ) -> Result<Vec<Arc<[u8]>>, Error> {
         let sequences = sequences.into_iter().enumerate();
         sequences.map(|(i, sequence)| self.scheme.encode(sequence.as_ref(), item(i))).collect()
+    }
+}
+
+impl Compare<Sequence> for Aligner {
+    fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, BoxedError> {
+        Ok(self.score(x, y)?)
+    }
+
+    fn properties(&self) -> Properties {
+        match self.mode() {
+            Mode::Identity => Properties::distance().within(0.0..=1.0),
+            Mode::Global => Properties::similarity(),
+            _ => Properties::similarity().within(0.0..=f64::INFINITY),
+        }
+    }
+
+    /// An empty sequence is not, nor one such as `XXX` that does not score above 0 against itself.
+    fn is_usable(&self, sequence: &Sequence) -> bool {
+        // Other faults are left for scoring to report.
+        let Ok(codes) = self.scheme.encode(sequence, Item::Sequence(0)) else { return true };
+        match self.mode() {
+            Mode::Identity => !codes.is_empty(),
+            _ if self.scheme.diagonal(&codes) > 0 => true,
+            _ => Solver::new(&self.scheme).pair(&codes, &codes) > 0.0,
+        }
+    }
+
+    fn index(&self, references: &[&Sequence]) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        Ok(Arc::new(Alignments::among(self, self.encode(references, Item::Reference)?)))
     }
 }
 

@@ -32,8 +32,6 @@ pub enum Error {
     UnknownLetter { item: Item, letter: char, residue: usize },
     #[error("{item} has {length} residues, too many for this aligner's scores to fit in 64 bits")]
     TooLong { item: Item, length: usize },
-    #[error("{item} is empty or does not score above 0 against itself, so it has no distances")]
-    NoDistance { item: Item },
     #[error("only a Smith-Waterman alignment has a region")]
     NotLocal,
     #[error("an identity threshold is a share from 0 to 1, not {0}")]

@@ -20,7 +20,7 @@
 //! | To compare from end to end | `nw.b62` | The best global score (Needleman and Wunsch 1970) |
 //! | To find remote relatives with a classifier | `la.b62` | The [local alignment kernel](Mode::LocalSum) |
 //! | Where a hit lies, and whether it is chance | [`Significance`] | Its region and E-value |
-//! | A tree | `sw.b62` and [`Alignments::into_distances`] | −ln of the normalised score |
+//! | A tree | `sw.b62` and [`References::distances`](protmetric_pairwise::References::distances) | −ln of the normalised score |
 //! | Sequence identity | `identity.b62` | 1 − identical / aligned pairs |
 //! | A set without near copies | [`Aligner::reduce_redundancy`] | A representative for each sequence |
 //!
@@ -55,5 +55,5 @@ pub use kernel::Operation;
 pub use method::Method;
 pub use redundancy::Representatives;
 pub use region::Region;
-pub use scorer::{Alignments, DISTANCE_CAP, References};
+pub use scorer::Alignments;
 pub use significance::Significance;

@@ -3,7 +3,7 @@ use std::{cmp::Reverse, sync::Arc};
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{Matrix, Run, Selection};
 
-use crate::{Aligner, Alignments, Error, Item, References};
+use crate::{Aligner, Alignments, Error, Item};
 
 /// Sequences that meet the representatives together. The result does not depend on it.
 const BATCH: usize = 128;
@@ -71,7 +71,7 @@ impl Aligner {
         let mut kept = Vec::new();
         for batch in order.chunks(BATCH) {
             let to_kept: Matrix =
-                run.matrix(&References::new(&aligner, pick(&kept)).query_encoded(pick(batch)))?;
+                run.matrix(&Alignments::among(&aligner, pick(&kept)).against(pick(batch)))?;
             let mut unplaced = Vec::new();
             for (row, &item) in batch.iter().enumerate() {
                 match to_kept.stored_row(row).iter().position(reaches) {

@@ -5,9 +5,11 @@ use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
 };
-use protmetric_align::{Aligner, DISTANCE_CAP, Error, Gaps, Item, Method, Mode};
+use protmetric_align::{Aligner, Error, Gaps, Item, Method, Mode};
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
-use protmetric_pairwise::{Matrix, Run, Scorer, Shape};
+use protmetric_pairwise::{
+    self as pairwise, Compare, DISTANCE_CAP, Matrix, References, Run, Scorer, Shape,
+};
 
 fn aligner(name: &str) -> Aligner {
     name.parse().unwrap()
@@ -37,10 +39,15 @@ proptest! {
         let (aligner, items) = (aligner(&name), sequences(&texts));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         let few = &items[..items.len().min(3)];
+        // Through the index itself, which also takes empty sequences.
+        let against = |rows: &[Sequence], columns: &[Sequence]| {
+            let index = aligner.index(&Vec::from_iter(columns)).unwrap();
+            index.scorer(Some(&Vec::from_iter(rows))).unwrap()
+        };
         for (rows, columns, scorer) in [
-            (&items[..], &items[..], aligner.all_pairs(&items)?),
-            (few, &items[..], aligner.prepare(&items)?.query(few)?),
-            (&items[..], few, aligner.prepare(few)?.query(&items)?),
+            (&items[..], &items[..], Box::new(aligner.all_pairs(&items)?) as Box<dyn Scorer>),
+            (few, &items[..], against(few, &items)),
+            (&items[..], few, against(&items, few)),
         ] {
             let pairs: Vec<_> = (0..rows.len()).flat_map(|i| (0..columns.len()).map(move |j| (i, j))).collect();
             let matrix: Matrix = pool.install(|| Run::new().matrix(&scorer))?;
@@ -118,24 +125,29 @@ fn long_sequences_overflow_nothing() {
     assert_eq!(score("nw.b62", &longer, "WW"), 22.0 - 12.0 - 99_997.0);
     assert_eq!(score("identity.b62", &format!("Y{}", &long[..1999]), &long), 1.0 - 1999.0 / 2000.0);
 
-    let error = aligner("identity.b62").prepare(sequences(&["W".into(), longer.repeat(5)]));
-    assert!(matches!(error, Err(Error::TooLong { item: Item::Reference(1), length: 500_000 })));
+    let error =
+        References::new(&aligner("identity.b62"), &sequences(&["W".into(), longer.repeat(5)]));
+    assert!(matches!(
+        error.unwrap_err().downcast_ref(),
+        Some(Error::TooLong { item: Item::Reference(1), length: 500_000 })
+    ));
 }
 
 #[test]
 fn distances_run_from_zero_to_the_cap() {
     let items = sequences(&["MKVWAAGH", "MKVWAAGH", "PPPP", "MKVW"]);
     for name in ["sw.b62", "nw.b62"] {
-        let distances = aligner(name).all_pairs(&items).unwrap().into_distances().unwrap();
+        let references = References::new(&aligner(name), &items).unwrap();
+        let distances = references.distances().unwrap();
         assert_eq!(distances.shape(), Shape::Symmetric(4));
         assert_eq!(distances.score(0, 1).to_bits(), 0);
         assert_eq!(distances.score(0, 2), DISTANCE_CAP);
         let expected = -(score(name, "MKVWAAGH", "MKVW") / (47.0_f64 * 25.0).sqrt()).ln();
         assert_eq!(distances.score(0, 3), expected);
 
-        let cross = aligner(name).prepare(&items).unwrap().query(&items[3..]).unwrap();
-        assert_eq!(cross.self_scores().rows, [25.0]);
-        assert_eq!(cross.into_distances().unwrap().score(0, 0), expected);
+        let cross = references.against(&items[3..]).unwrap();
+        assert_eq!(cross.self_scores().unwrap().rows, [25.0]);
+        assert_eq!(references.distances_from(&items[3..]).unwrap().score(0, 0), expected);
     }
 }
 
@@ -143,13 +155,8 @@ fn distances_run_from_zero_to_the_cap() {
 fn a_sequence_without_distances_is_named() {
     let items = sequences(&["MKV", "XXXXXXXXXXXXA", "XXX", ""]);
     for (name, first) in [("nw.b62", 1), ("sw.b62", 2), ("identity.b62", 3)] {
-        let aligner = aligner(name);
-        assert_eq!(
-            items.iter().position(|item| !aligner.has_distances(item).unwrap()),
-            Some(first)
-        );
-        let error = aligner.all_pairs(&items).unwrap().into_distances().err();
-        assert!(matches!(error, Some(Error::NoDistance { item }) if item == Item::Sequence(first)));
+        let error = References::new(&aligner(name), &items).unwrap_err();
+        assert_eq!(error, pairwise::Error::Unusable { positions: (first..4).collect() });
     }
 }
 

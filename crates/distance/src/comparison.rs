@@ -1,10 +1,12 @@
-use std::{fmt, str::FromStr, sync::Arc};
+use std::{str::FromStr, sync::Arc};
 
 use protmetric_alphabet::Sequence;
 use protmetric_kword::Vectoriser;
-use protmetric_pairwise::{Scorer, Selection};
+use protmetric_pairwise::{
+    self as pairwise, BoxedError, Compare, Prepared, Properties, References,
+};
 
-use crate::{Batch, Error, Measure, Name, Prepared, batch::check_comparable};
+use crate::{Error, Measure, Name, counting::check_comparable};
 
 /// What to count in sequences, and how to compare the counts. It parses from a [`Name`].
 #[derive(Clone, Debug)]
@@ -32,22 +34,34 @@ impl Comparison {
         self.measure.between(&x, &y)
     }
 
-    /// Parts the sequences that have a countable word from those that have no distance to anything.
-    pub fn usable<S: AsRef<Sequence>>(&self, sequences: &[S]) -> Selection {
-        sequences.iter().map(|sequence| self.vectoriser.has_words(sequence.as_ref())).collect()
-    }
-
-    /// Counts and indexes references, on the threads of the current pool.
+    /// Counts and indexes references; see [`References::new`].
     ///
     /// # Errors
     ///
-    /// If some are not [`usable`](Self::usable), they would not fit in memory, or they do not
-    /// suit the measure.
-    pub fn prepare<S: AsRef<Sequence>>(&self, references: &[S]) -> Result<References, Error> {
-        let references: Vec<_> = references.iter().map(S::as_ref).collect();
-        let prepared =
-            self.measure.clone().prepare(Batch::of_sequences(&*self.vectoriser, &references))?;
-        Ok(References { vectoriser: self.vectoriser.clone(), prepared: prepared.into() })
+    /// If some have no countable word, they would not fit in memory, or do not suit the measure.
+    pub fn prepare<S: AsRef<Sequence>>(
+        &self,
+        references: &[S],
+    ) -> Result<References<Sequence>, pairwise::Error> {
+        References::new(self, references)
+    }
+}
+
+impl Compare<Sequence> for Comparison {
+    fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, BoxedError> {
+        Ok(self.between(x, y)?)
+    }
+
+    fn properties(&self) -> Properties {
+        self.measure.properties().reaching(self.vectoriser.reach())
+    }
+
+    fn is_usable(&self, sequence: &Sequence) -> bool {
+        self.vectoriser.has_words(sequence)
+    }
+
+    fn index(&self, references: &[&Sequence]) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        self.measure.clone().index(self.vectoriser.clone(), references)
     }
 }
 
@@ -56,39 +70,5 @@ impl FromStr for Comparison {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         name.parse::<Name>()?.comparison()
-    }
-}
-
-/// Prepared sequences, which make scorers. Clones share them, and any thread may use them.
-#[derive(Clone)]
-pub struct References {
-    vectoriser: Arc<dyn Vectoriser>,
-    prepared: Arc<dyn Prepared>,
-}
-
-impl References {
-    /// A scorer of the references against each other.
-    ///
-    /// # Errors
-    ///
-    /// Only if a measure of your own fails here.
-    pub fn all_pairs(&self) -> Result<Box<dyn Scorer>, Error> {
-        self.prepared.scorer(None)
-    }
-
-    /// A scorer with a row for each query and a column for each reference.
-    ///
-    /// # Errors
-    ///
-    /// If some queries are not [usable](Comparison::usable), or they would not fit in memory.
-    pub fn against<S: AsRef<Sequence>>(&self, queries: &[S]) -> Result<Box<dyn Scorer>, Error> {
-        let queries: Vec<_> = queries.iter().map(S::as_ref).collect();
-        self.prepared.scorer(Some(Batch::of_sequences(&*self.vectoriser, &queries)))
-    }
-}
-
-impl fmt::Debug for References {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("References").field("vectoriser", &self.vectoriser).finish_non_exhaustive()
     }
 }

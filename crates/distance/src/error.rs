@@ -1,17 +1,11 @@
 use protmetric_alphabet::MatrixError;
-use protmetric_pairwise::OutOfMemory;
+use protmetric_pairwise::{BoxedError, OutOfMemory};
 
 /// Why sequences could not be compared.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum Error {
-    /// [`Comparison::usable`](crate::Comparison::usable) tells the others apart beforehand.
-    #[error(
-        "{} of the sequences have no countable word, and so no distance; the first is at index {}",
-        positions.len(), positions.first().unwrap_or(&0)
-    )]
-    NoWords { positions: Vec<usize> },
     #[error("counting the words {0}; take a smaller k, a stricter matrix, or fewer sequences")]
     TooLarge(#[from] OutOfMemory),
     #[error("se takes variances over a collection, which needs 3 sequences or more, not {0}")]
@@ -30,4 +24,9 @@ pub enum Error {
     Matrix(#[from] MatrixError),
     #[error(transparent)]
     Overlap(#[from] protmetric_overlap::Error),
+    #[error(transparent)]
+    Pairwise(#[from] protmetric_pairwise::Error),
+    /// The error of a [`Measure`](crate::Measure) of your own.
+    #[error(transparent)]
+    Other(#[from] BoxedError),
 }

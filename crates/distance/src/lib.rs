@@ -1,7 +1,7 @@
 //! Distances between sequences by the words that they hold (Dai and Wang 2008), with no alignment.
 //!
 //! A [`Comparison`] is a vectoriser and a [`Measure`], most simply had by [`Name`]. It scores one
-//! pair directly, and prepares [`References`] for all pairs or for batches of queries.
+//! pair directly, and [prepares](Comparison::prepare) references for all pairs or for batches of queries.
 //!
 //! ```
 //! use protmetric_alphabet::Sequence;
@@ -28,18 +28,17 @@
 //! These measures find close relatives. Below about 30% identity few words are shared, and an
 //! aligner does far better.
 
-mod batch;
 mod comparison;
+mod counting;
 mod error;
 mod formula;
 mod measure;
 pub mod measures;
 mod name;
 
-pub use batch::Batch;
-pub use comparison::{Comparison, References};
+pub use comparison::Comparison;
 pub use error::Error;
 pub use formula::{Formula, Summary};
-pub use measure::{Measure, Prepared, all_pairs};
+pub use measure::Measure;
 pub use name::{Name, Statistic};
 pub use protmetric_overlap::{Entry, Sum, math};

@@ -1,9 +1,10 @@
 use std::{fmt::Debug, sync::Arc};
 
-use protmetric_kword::Counts;
-use protmetric_pairwise::{Scorer, Sense, Shape, from_fn};
+use protmetric_alphabet::Sequence;
+use protmetric_kword::{Counts, Vectoriser};
+use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
 
-use crate::{Batch, Error};
+use crate::{Error, counting::check_room};
 
 /// A way to compare two vectors of word counts. One method makes your own work everywhere.
 ///
@@ -38,69 +39,24 @@ pub trait Measure: Debug + Send + Sync + 'static {
     /// If the vectors are of different spaces, or the measure has no value for them.
     fn between(&self, x: &Counts, y: &Counts) -> Result<f64, Error>;
 
-    /// Whether a small or a large value means alike.
-    fn sense(&self) -> Sense {
-        Sense::Distance
+    /// What its values mean; by default a symmetric distance.
+    fn properties(&self) -> Properties {
+        Properties::distance()
     }
 
-    /// Whether both directions give the same value.
-    fn is_symmetric(&self) -> bool {
-        true
-    }
-
-    /// Prepares references for many pairs. By default it keeps their vectors, to call
-    /// [`between`](Self::between) on each pair; collectors report a pair for which that fails.
+    /// Counts and indexes references. By default it keeps their vectors, to call
+    /// [`between`](Self::between) on each pair.
     ///
     /// # Errors
     ///
     /// If the references cannot be counted, or do not suit the measure.
-    fn prepare(self: Arc<Self>, references: Batch<'_>) -> Result<Box<dyn Prepared>, Error> {
-        Ok(Box::new(PairByPair { measure: self, references: references.counts()?.into() }))
-    }
-}
-
-/// What a [`Measure`] keeps of its references.
-pub trait Prepared: Send + Sync {
-    /// A scorer of the queries against the references, or else of the references against each other.
-    ///
-    /// # Errors
-    ///
-    /// If the queries cannot be counted.
-    fn scorer(&self, queries: Option<Batch<'_>>) -> Result<Box<dyn Scorer>, Error>;
-}
-
-/// A scorer of vectors against each other. It lets many measures share one round of counting.
-///
-/// # Errors
-///
-/// If the vectors are of different spaces, one is empty, or they do not suit the measure.
-pub fn all_pairs(measure: Arc<dyn Measure>, counts: &[Counts]) -> Result<Box<dyn Scorer>, Error> {
-    measure.prepare(Batch::of_counts(counts))?.scorer(None)
-}
-
-pub(crate) fn shape(symmetric: bool, queries: Option<usize>, references: usize) -> Shape {
-    match queries {
-        Some(rows) => Shape::Cross { rows, columns: references },
-        None if symmetric => Shape::Symmetric(references),
-        None => Shape::Directed(references),
-    }
-}
-
-struct PairByPair<M: ?Sized> {
-    measure: Arc<M>,
-    references: Arc<[Counts]>,
-}
-
-impl<M: Measure + ?Sized> Prepared for PairByPair<M> {
-    fn scorer(&self, queries: Option<Batch<'_>>) -> Result<Box<dyn Scorer>, Error> {
-        let (measure, columns) = (self.measure.clone(), self.references.clone());
-        let queries = queries.map(Batch::counts).transpose()?;
-        let shape = shape(measure.is_symmetric(), queries.as_ref().map(Vec::len), columns.len());
-        let rows = queries.map_or_else(|| columns.clone(), Arc::from);
-        Ok(Box::new(from_fn(shape, measure.sense(), move |i, j| {
-            // One order for both directions gives them the same rounding.
-            let (i, j) = if shape.is_symmetric() { (i.min(j), i.max(j)) } else { (i, j) };
-            measure.between(&rows[i], &columns[j]).unwrap_or(f64::NAN)
-        })))
+    fn index(
+        self: Arc<Self>,
+        vectoriser: Arc<dyn Vectoriser>,
+        references: &[&Sequence],
+    ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        check_room(&*vectoriser, references)?;
+        let count = move |sequence: &Sequence| Ok(vectoriser.vectorise(sequence)?);
+        pair_by_pair(references, self.properties(), count, move |x, y| Ok(self.between(x, y)?))
     }
 }

@@ -2,8 +2,8 @@
 
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use protmetric_alphabet::{Sequence, StandardMatrix};
-use protmetric_distance::{Comparison, Error, Name, Statistic, all_pairs};
-use protmetric_pairwise::{Run, Scorer, Sense, adapt::symmetrise};
+use protmetric_distance::{Comparison, Error, Name, Statistic};
+use protmetric_pairwise::{Compare, Run, Scorer, Selection, Sense, adapt::symmetrise};
 
 fn dense(name: &Name, sequence: &Sequence) -> Vec<f64> {
     let counts = name.comparison().unwrap().vectoriser.vectorise(sequence).unwrap();
@@ -163,13 +163,14 @@ proptest! {
     ) {
         for name in names(words) {
             let comparison = name.comparison().unwrap();
-            let sequences = comparison.usable(&sequences).pick(&sequences);
+            let sequences = Selection::usable(&comparison, &sequences).pick(&sequences);
             let references = comparison.prepare(&sequences).unwrap();
             let found = scores(&references.all_pairs().unwrap());
+            let range = comparison.properties().range;
+            prop_assert!(found.iter().flatten().all(|value| range.contains(value)), "{}", name);
             prop_assert_eq!(&scores(&references.against(&sequences[..3]).unwrap()), &found[..3]);
 
-            let counts: Vec<_> = sequences.iter().map(|s| comparison.vectoriser.vectorise(s).unwrap()).collect();
-            let both = symmetrise(all_pairs(comparison.measure.clone(), &counts).unwrap()).unwrap();
+            let both = symmetrise(references.all_pairs().unwrap()).unwrap();
             let both = Run::new().matrix::<f64>(&both).unwrap();
             for (i, j) in (0..found.len()).flat_map(|i| (0..=i).map(move |j| (i, j))) {
                 prop_assert_eq!(both.score(i, j), (found[i][j] + found[j][i]) / 2.0, "{}", name);
@@ -250,7 +251,7 @@ fn bad_requests_name_their_cause() {
         ("cos.3.b62.protein.x", "\"x\" follows"),
         ("kld-nan.3", "pseudocount"),
         ("se.1", "3 sequences or more"),
-        ("cos.4", "1 of the sequences have no countable word"),
+        ("cos.4", "1 of the items are too short"),
     ] {
         let error = between(name, "MKVLA", "MKVXLA").unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
@@ -264,7 +265,13 @@ fn collections_that_have_no_distances_are_refused() {
         name.parse::<Comparison>().unwrap().prepare(&sequences).unwrap_err()
     };
     let short = prepare("cos.3.b62", &["", "MKV", "MK", "MXKV"]);
-    assert!(matches!(short, Error::NoWords { positions } if positions == [0, 2, 3]));
-    assert!(matches!(prepare("se.1", &["AC", "CA", "AACC"]), Error::NoVariance));
-    assert!(matches!(prepare("js.14.p250", &["NDQENDQHENDQEHNDQ"; 999]), Error::TooLarge(_)));
+    assert_eq!(short, protmetric_pairwise::Error::Unusable { positions: vec![0, 2, 3] });
+    assert!(matches!(
+        prepare("se.1", &["AC", "CA", "AACC"]).downcast_ref(),
+        Some(Error::NoVariance)
+    ));
+    assert!(matches!(
+        prepare("js.14.p250", &["NDQENDQHENDQEHNDQ"; 999]).downcast_ref(),
+        Some(Error::TooLarge(_))
+    ));
 }

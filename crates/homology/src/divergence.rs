@@ -1,11 +1,13 @@
-use protmetric_align::{self as align, Aligner};
-use protmetric_alphabet::{Alphabet, Sequence};
-use protmetric_distance::{self as distance, Comparison, Formula, Sum, Summary};
-use protmetric_kword::{Pattern, Space, Vectoriser, Words};
-use protmetric_pairwise::{Scorer, Sense, adapt};
-use sprs::CsVec;
+use std::sync::Arc;
 
-use crate::{Error, error::checked};
+use protmetric_align::Aligner;
+use protmetric_alphabet::{Alphabet, Sequence};
+use protmetric_distance::{Comparison, Formula, Sum, Summary};
+use protmetric_kword::{Pattern, Space, Vectoriser, Words};
+use protmetric_pairwise::{
+    BoxedError, Compare, Error, Prepared, Properties, References, Scorer, Sense, adapt,
+};
+use sprs::CsVec;
 
 /// The share of words in the similarity; the rest is alignment's.
 const WORD_SHARE: f64 = 0.4;
@@ -64,77 +66,61 @@ impl Divergence {
         Self { aligner: None, ..self }
     }
 
-    /// Whether a sequence can be compared: it needs a word, and a score against itself.
-    pub fn is_usable(&self, sequence: &Sequence) -> bool {
-        self.words.vectoriser.has_words(sequence)
-            && self.aligner.iter().all(|aligner| aligner.has_distances(sequence).unwrap_or(true))
-    }
-
     /// The distance of one pair.
     ///
     /// # Errors
     ///
-    /// As for [`prepare`](Self::prepare).
+    /// If a sequence has no word, or no score against itself.
     pub fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, Error> {
-        Ok(self.prepare(&[x, y])?.all_pairs()?.score(0, 1))
-    }
-
-    /// Prepares references, to compare with each other or with batches of queries.
-    ///
-    /// # Errors
-    ///
-    /// If a sequence is not [usable](Self::is_usable), or their words do not fit in memory.
-    pub fn prepare<S: AsRef<Sequence>>(&self, references: &[S]) -> Result<Divergences, Error> {
-        let references = checked(references, |sequence| self.is_usable(sequence))?;
-        let align = |aligner: &Aligner| {
-            Ok::<_, Error>((aligner.all_pairs(&references)?, aligner.prepare(&references)?))
-        };
-        Ok(Divergences {
-            measure: self.clone(),
-            words: self.words.prepare(&references)?,
-            alignments: self.aligner.as_ref().map(align).transpose()?,
-        })
+        Ok(References::new(self, &[x, y])?.all_pairs()?.score(0, 1))
     }
 }
 
-/// References that [`Divergence`] has prepared. Clones share them.
-#[derive(Clone, Debug)]
-pub struct Divergences {
-    measure: Divergence,
-    words: distance::References,
-    alignments: Option<(align::Alignments, align::References)>,
-}
-
-impl Divergences {
-    /// The scorer of the references against each other.
-    ///
-    /// # Errors
-    ///
-    /// If it does not fit in memory.
-    pub fn all_pairs(&self) -> Result<Box<dyn Scorer>, Error> {
-        let alignments = self.alignments.as_ref().map(|(among, _)| among.clone());
-        combine(self.words.all_pairs()?, alignments)
+impl Compare<Sequence> for Divergence {
+    fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, BoxedError> {
+        Ok(self.between(x, y)?)
     }
 
-    /// The scorer with a row for each query and a column for each reference.
-    ///
-    /// # Errors
-    ///
-    /// As for [`Divergence::prepare`].
-    pub fn against<S: AsRef<Sequence>>(&self, queries: &[S]) -> Result<Box<dyn Scorer>, Error> {
-        let queries = checked(queries, |sequence| self.measure.is_usable(sequence))?;
-        let alignments = self.alignments.as_ref().map(|(_, against)| against.query(&queries));
-        combine(self.words.against(&queries)?, alignments.transpose()?)
+    fn name(&self) -> String {
+        "divergence".into()
+    }
+
+    fn properties(&self) -> Properties {
+        Properties::distance().within(0.0..=f64::INFINITY)
+    }
+
+    fn is_usable(&self, sequence: &Sequence) -> bool {
+        self.words.is_usable(sequence) && self.aligner.iter().all(|it| it.is_usable(sequence))
+    }
+
+    fn index(&self, references: &[&Sequence]) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        let alignments = self.aligner.as_ref().map(|it| it.index(references)).transpose()?;
+        Ok(Arc::new(Parts { words: self.words.index(references)?, alignments }))
+    }
+}
+
+struct Parts {
+    words: Arc<dyn Prepared<Sequence>>,
+    alignments: Option<Arc<dyn Prepared<Sequence>>>,
+}
+
+impl Prepared<Sequence> for Parts {
+    fn scorer(
+        self: Arc<Self>,
+        queries: Option<&[&Sequence]>,
+    ) -> Result<Box<dyn Scorer>, BoxedError> {
+        let alignments = self.alignments.clone().map(|it| it.scorer(queries)).transpose()?;
+        Ok(combine(self.words.clone().scorer(queries)?, alignments)?)
     }
 }
 
 fn combine(
     unshared: Box<dyn Scorer>,
-    alignments: Option<align::Alignments>,
+    alignments: Option<Box<dyn Scorer>>,
 ) -> Result<Box<dyn Scorer>, Error> {
     let words = adapt::map(unshared, Sense::Similarity, |_, _, unshared| 1.0 - unshared);
     let Some(alignments) = alignments else { return Ok(substitutions(words, RATE_OF_WORDS)) };
-    let own = alignments.self_scores();
+    let own = alignments.self_scores()?;
     let parts: Vec<(f64, Box<dyn Scorer>)> = vec![
         (WORD_SHARE, Box::new(words)),
         (1.0 - WORD_SHARE, Box::new(adapt::normalise(alignments, own)?)),

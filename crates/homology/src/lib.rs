@@ -12,7 +12,6 @@
 //! SCOP domains and on simulated families.
 
 mod divergence;
-mod error;
 mod outline;
 mod remote;
 mod residues;
@@ -22,8 +21,7 @@ mod soft;
 
 use std::sync::Arc;
 
-pub use divergence::{Divergence, Divergences};
-pub use error::Error;
+pub use divergence::Divergence;
 pub use outline::Outline;
 use protmetric_kernel::Blend;
 pub use remote::Remote;

@@ -1,21 +1,21 @@
 use std::sync::Arc;
 
-use protmetric_align::{self as align, Aligner};
+use protmetric_align::Aligner;
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{Error, Gram, Kernel, Prepared};
+use protmetric_kernel::{Error, Kernel};
 use protmetric_pairwise::{
-    Scorer, Sense,
+    BoxedError, Compare, Prepared, Scorer, Sense,
     adapt::{self, SelfScores},
 };
 
-use crate::{Soft, outline::Place, residues, sides::Sides};
+use crate::{Outline, Soft, residues};
 
 /// The shares of the local alignment kernel and of soft words. Saved models depend on them.
 const SHARES: [f64; 2] = [0.6, 0.4];
 
 /// `remote`: the most accurate kernel here for remote homology between domains, and the slowest.
 ///
-/// It is (0.6·`la.b62.11.1` + 0.4·[`Soft`]) · (1 + [`Outline`](crate::Outline)) / 2, with each
+/// It is (0.6·`la.b62.11.1` + 0.4·[`Soft`]) · (1 + [`Outline`]) / 2, with each
 /// part normalised. Alignment finds the nearer relatives, soft words the far ones, and the outline
 /// discounts sequences of another size or structural class.
 ///
@@ -30,17 +30,13 @@ impl Default for Remote {
     }
 }
 
-fn aligning(error: align::Error) -> Error {
-    Error::Other(error.into())
-}
-
 impl Kernel for Remote {
     fn name(&self) -> String {
         "remote".into()
     }
 
     fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, Error> {
-        Ok(Arc::new(self.clone()).prepare(&[y])?.gram(Some(&[x]))?.scores.score(0, 0))
+        Ok(Arc::new(self.clone()).index(&[y])?.scorer(Some(&[x]))?.score(0, 0))
     }
 
     fn own(&self, x: &Sequence) -> Result<f64, Error> {
@@ -51,40 +47,37 @@ impl Kernel for Remote {
         residues::has_known(x)
     }
 
-    fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
-        Ok(Box::new(Parts {
-            among: self.0.all_pairs(references).map_err(aligning)?,
-            against: self.0.prepare(references).map_err(aligning)?,
-            words: Arc::new(Soft).prepare(references)?,
-            places: Sides::new(references, Place::new),
+    fn index(
+        self: Arc<Self>,
+        references: &[&Sequence],
+    ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        Ok(Arc::new(Parts {
+            summed: [self.0.index(references)?, Arc::new(Soft).index(references)?],
+            outlines: Arc::new(Outline).index(references)?,
         }))
     }
 }
 
 struct Parts {
-    among: align::Alignments,
-    against: align::References,
-    words: Box<dyn Prepared>,
-    places: Sides<Place>,
+    summed: [Arc<dyn Prepared<Sequence>>; 2],
+    outlines: Arc<dyn Prepared<Sequence>>,
 }
 
-impl Prepared for Parts {
-    fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error> {
-        let alignments = match queries {
-            Some(queries) => self.against.query(queries).map_err(aligning)?,
-            None => self.among.clone(),
-        };
-        let (aligned_own, words) = (alignments.self_scores(), self.words.gram(queries)?);
-        let parts: [Box<dyn Scorer>; 2] = [
-            Box::new(adapt::normalise(alignments, aligned_own)?),
-            Box::new(adapt::normalise(words.scores, words.own)?),
-        ];
-        let sum = adapt::weighted_sum(SHARES.into_iter().zip(parts).collect())?;
-
-        let places = self.places.with_rows(queries, Place::new);
-        let [rows, columns] = [&places.rows, &places.columns].map(|side| vec![1.0; side.len()]);
-        let discount = move |row, column, sum| sum * (1.0 + places.score(row, column)) / 2.0;
-        let scores = Box::new(adapt::map(sum, Sense::Similarity, discount));
-        Ok(Gram { scores, own: SelfScores { rows, columns } })
+impl Prepared<Sequence> for Parts {
+    fn scorer(
+        self: Arc<Self>,
+        queries: Option<&[&Sequence]>,
+    ) -> Result<Box<dyn Scorer>, BoxedError> {
+        let mut parts = Vec::new();
+        for (share, part) in SHARES.into_iter().zip(&self.summed) {
+            let scores = part.clone().scorer(queries)?;
+            let own = scores.self_scores()?;
+            parts.push((share, adapt::normalise(scores, own)?));
+        }
+        let outlines = self.outlines.clone().scorer(queries)?;
+        let own = SelfScores::constant(outlines.shape(), 1.0);
+        let discount = move |row, column, sum| sum * (1.0 + outlines.score(row, column)) / 2.0;
+        let scores = adapt::map(adapt::weighted_sum(parts)?, Sense::Similarity, discount);
+        Ok(Box::new(adapt::with_self_scores(scores, own)))
     }
 }

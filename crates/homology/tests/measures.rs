@@ -5,9 +5,9 @@ use std::{collections::HashSet, sync::Arc};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use protmetric_align::Aligner;
 use protmetric_alphabet::Sequence;
-use protmetric_homology::{Divergence, Error, Outline, Remote, Segment, Soft, fold};
+use protmetric_homology::{Divergence, Outline, Remote, Segment, Soft, fold};
 use protmetric_kernel::{Blend, Kernel};
-use protmetric_pairwise::{Run, Scorer};
+use protmetric_pairwise::{Compare, Error, References, Run, Scorer};
 
 fn sequence(text: &str) -> Sequence {
     text.parse().unwrap()
@@ -82,14 +82,13 @@ proptest! {
                 assert_eq!(between(y, &all[1]), value);
             }
         };
-        let segment = Segment::prepare(&all)?;
-        check(&segment, &segment.against(&all[1..])?, &|x, y| Segment::between(x, y).unwrap());
-        let measure = Divergence::default();
-        let ready = measure.prepare(&all)?;
-        check(&ready.all_pairs()?, &ready.against(&all[1..])?, &|x, y| measure.between(x, y).unwrap());
-        for kernel in [fold(), Blend::new(Soft), Blend::new(Remote::default())] {
-            let ready = kernel.prepare(&all)?;
-            check(&ready.all_pairs()?, &ready.against(&all[1..])?, &|x, y| kernel.between(x, y).unwrap());
+        let kernels = [fold(), Blend::new(Soft), Blend::new(Remote::default())];
+        let others: [&dyn Compare<Sequence>; 2] = [&Segment, &Divergence::default()];
+        for measure in kernels.iter().map(|kernel| kernel as _).chain(others) {
+            let ready = References::new(measure, &all)?;
+            check(&ready.all_pairs()?, &ready.against(&all[1..])?, &|x, y| measure.between(x, y).unwrap());
+            let [among, from] = [ready.distances()?, ready.distances_from(&all[1..])?];
+            prop_assert_eq!(among.score(1, 0), from.score(0, 0));
         }
     }
 }
@@ -97,7 +96,7 @@ proptest! {
 #[test]
 fn segment_is_the_best_ungapped_score_in_bits() {
     // AWGHE against itself scores 34; the gap that would add HEA is not taken.
-    let bits = Segment::between(&sequence("HEAGAWGHEE"), &sequence("PAWGHEP")).unwrap();
+    let bits = Segment.between(&sequence("HEAGAWGHEE"), &sequence("PAWGHEP")).unwrap();
     assert!((bits - (0.3176 * 34.0 - (0.134_f64 * 70.0).ln()) / 2_f64.ln()).abs() < 1e-12);
 }
 
@@ -124,7 +123,7 @@ fn a_shared_tract_does_not_outweigh_a_relative() {
     let all = [domain + &tract, relative, random(120, 3) + &tract].map(|text| sequence(&text));
 
     let soft = Blend::new(Soft).prepare(&all).unwrap().all_pairs().unwrap();
-    for scorer in [&Segment::prepare(&all).unwrap() as &dyn Scorer, &soft] {
+    for scorer in [&References::new(&Segment, &all).unwrap().all_pairs().unwrap(), &soft] {
         assert!(scorer.score(0, 1) > scorer.score(0, 2));
     }
 }
@@ -133,7 +132,7 @@ fn a_shared_tract_does_not_outweigh_a_relative() {
 fn unrelated_sequences_stay_apart_at_any_length() {
     for length in [100, 1000, 12_000] {
         let (x, y) = (sequence(&random(length, 4)), sequence(&random(length, 1 << 40)));
-        assert!(Segment::between(&x, &y).unwrap().abs() < 6.0);
+        assert!(Segment.between(&x, &y).unwrap().abs() < 6.0);
         assert!(Blend::new(Soft).between(&x, &y).unwrap() < 0.2);
         assert!(Divergence::default().between(&x, &y).unwrap() > 1.5, "{length}");
     }
@@ -143,14 +142,15 @@ fn unrelated_sequences_stay_apart_at_any_length() {
 fn extreme_sequences_are_nearest_to_themselves() {
     let texts = ["W", "ACDE", "XXMKVLXX", &"Q".repeat(2000), &"GP".repeat(300), &random(3000, 5)];
     let all = texts.map(sequence);
-    let distances = Segment::prepare(&all).unwrap().into_distances().unwrap();
-    let bits = Segment::prepare(&all).unwrap();
+    let distances = References::new(&Segment, &all).unwrap().distances().unwrap();
+    let bits = References::new(&Segment, &all).unwrap().all_pairs().unwrap();
     assert!(
         (0..all.len())
             .all(|i| (0..all.len()).all(|j| bits.score(i, i) >= bits.score(i, j).max(1.0)))
     );
     let soft = Blend::new(Soft).prepare(&all).unwrap().distances().unwrap();
-    let divergence = Divergence::default().prepare(&all[1..]).unwrap().all_pairs().unwrap();
+    let divergence =
+        References::new(&Divergence::default(), &all[1..]).unwrap().all_pairs().unwrap();
     for scorer in [&distances as &dyn Scorer, &soft, &divergence] {
         let size = scorer.shape().rows();
         for (i, j) in (0..size * size).map(|pair| (pair / size, pair % size)) {
@@ -162,8 +162,10 @@ fn extreme_sequences_are_nearest_to_themselves() {
 #[test]
 fn sequences_with_nothing_to_compare_are_refused() {
     let all = ["MKVLA", "XXXXX", ""].map(sequence);
-    assert!(matches!(Segment::prepare(&all), Err(Error::Unusable { position: 1 })));
-    assert!(matches!(Divergence::default().prepare(&all), Err(Error::Unusable { position: 1 })));
+    for refused in [References::new(&Segment, &all), References::new(&Divergence::default(), &all)]
+    {
+        assert_eq!(refused.unwrap_err(), Error::Unusable { positions: vec![1, 2] });
+    }
     assert!(!Divergence::default().is_usable(&sequence("MKV")));
     assert_eq!(fold().usable(&all).left_out(), [1, 2]);
     let folded = Arc::new(Soft).fold(&[&all[0]], &[1.0]).unwrap();

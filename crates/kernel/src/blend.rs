@@ -2,11 +2,11 @@ use std::{fmt, sync::Arc};
 
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{
-    Scorer, Selection,
-    adapt::{self, SelfScores},
+    self as pairwise, BoxedError, Compare, Prepared, Properties, References, Scorer, Selection,
+    adapt,
 };
 
-use crate::{Error, Gram, Kernel, Prepared};
+use crate::{Error, Kernel};
 
 /// Up to here a float holds every whole number.
 pub(crate) const EXACT: f64 = (1_u64 << 53) as f64;
@@ -72,7 +72,7 @@ impl Blend {
     ///
     /// If a sequence is not [`usable`](Self::usable), or a raw whole number is past 2⁵³.
     pub fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, Error> {
-        self.checked(&[x, y])?;
+        self.usable(&[x, y]).require_all()?;
         self.parts().try_fold(0.0, |sum, (weight, kernel)| {
             let value = kernel.between(x, y)?;
             if self.normalised {
@@ -83,35 +83,46 @@ impl Blend {
         })
     }
 
-    /// Whether every part finds something to count in a sequence.
-    pub fn has_features(&self, sequence: &Sequence) -> bool {
-        self.parts.iter().all(|part| part.1.has_features(sequence))
-    }
-
     /// Parts the sequences that can be compared from those that are too short or all unknown.
     pub fn usable<S: AsRef<Sequence>>(&self, sequences: &[S]) -> Selection {
-        sequences.iter().map(|sequence| self.has_features(sequence.as_ref())).collect()
+        Selection::usable(self, sequences)
     }
 
-    /// Counts and indexes references, on the threads of the current pool.
+    /// Counts and indexes references; see [`References::new`].
     ///
     /// # Errors
     ///
     /// If some are not [`usable`](Self::usable), or they would not fit in memory.
-    pub fn prepare<S: AsRef<Sequence>>(&self, references: &[S]) -> Result<References, Error> {
-        let references = self.checked(references)?;
-        let parts = self.parts.iter().map(|part| part.1.clone().prepare(&references));
-        Ok(References { blend: self.clone(), parts: parts.collect::<Result<_, _>>()? })
+    pub fn prepare<S: AsRef<Sequence>>(
+        &self,
+        references: &[S],
+    ) -> Result<References<Sequence>, pairwise::Error> {
+        References::new(self, references)
+    }
+}
+
+impl Compare<Sequence> for Blend {
+    fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, BoxedError> {
+        Ok(self.between(x, y)?)
     }
 
-    pub(crate) fn checked<'a, S: AsRef<Sequence>>(
-        &self,
-        all: &'a [S],
-    ) -> Result<Vec<&'a Sequence>, Error> {
-        match self.usable(all).left_out() {
-            [] => Ok(all.iter().map(S::as_ref).collect()),
-            positions => Err(Error::NoWords { positions: positions.to_vec() }),
-        }
+    fn name(&self) -> String {
+        self.to_string()
+    }
+
+    fn properties(&self) -> Properties {
+        let reach = self.parts.iter().try_fold(0, |most, part| Some(part.1.reach()?.max(most)));
+        let kernel = Properties::kernel().reaching(reach);
+        if self.normalised { kernel.within(-1.0..=1.0) } else { kernel }
+    }
+
+    fn is_usable(&self, sequence: &Sequence) -> bool {
+        self.parts.iter().all(|part| part.1.has_features(sequence))
+    }
+
+    fn index(&self, references: &[&Sequence]) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        let parts = self.parts.iter().map(|part| part.1.clone().index(references));
+        Ok(Arc::new(Indexed { blend: self.clone(), parts: parts.collect::<Result<_, _>>()? }))
     }
 }
 
@@ -132,67 +143,20 @@ impl fmt::Display for Blend {
     }
 }
 
-/// Prepared sequences, which make scorers. Clones share them, and any thread may use them.
-#[derive(Clone)]
-pub struct References {
+struct Indexed {
     blend: Blend,
-    parts: Arc<[Box<dyn Prepared>]>,
+    parts: Vec<Arc<dyn Prepared<Sequence>>>,
 }
 
-impl References {
-    /// The Gram matrix of the references, as a scorer.
-    ///
-    /// # Errors
-    ///
-    /// If a raw whole number could be past 2⁵³.
-    pub fn all_pairs(&self) -> Result<Box<dyn Scorer>, Error> {
-        Ok(self.gram(None)?.scores)
-    }
-
-    /// A scorer with a row for each query and a column for each reference.
-    ///
-    /// # Errors
-    ///
-    /// If some queries are not [usable](Blend::usable), they would not fit in memory, or a raw
-    /// whole number could be past 2⁵³.
-    pub fn against<S: AsRef<Sequence>>(&self, queries: &[S]) -> Result<Box<dyn Scorer>, Error> {
-        Ok(self.gram(Some(&self.blend.checked(queries)?))?.scores)
-    }
-
-    /// The induced distance √(K(x,x) − 2 K(x,y) + K(y,y)) between the references.
-    ///
-    /// # Errors
-    ///
-    /// As for [`all_pairs`](Self::all_pairs).
-    pub fn distances(&self) -> Result<Box<dyn Scorer>, Error> {
-        let Gram { scores, own } = self.gram(None)?;
-        Ok(Box::new(adapt::induced_distance(scores, own)?))
-    }
-
-    /// The induced distance of each query to each reference.
-    ///
-    /// # Errors
-    ///
-    /// As for [`against`](Self::against).
-    pub fn distances_from<S: AsRef<Sequence>>(
-        &self,
-        queries: &[S],
-    ) -> Result<Box<dyn Scorer>, Error> {
-        let Gram { scores, own } = self.gram(Some(&self.blend.checked(queries)?))?;
-        Ok(Box::new(adapt::induced_distance(scores, own)?))
-    }
-
-    fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error> {
-        let mut total = SelfScores { rows: Vec::new(), columns: Vec::new() };
+impl Prepared<Sequence> for Indexed {
+    fn scorer(
+        self: Arc<Self>,
+        queries: Option<&[&Sequence]>,
+    ) -> Result<Box<dyn Scorer>, BoxedError> {
         let mut parts = Vec::new();
-        for ((weight, kernel), prepared) in self.blend.parts().zip(&*self.parts) {
-            let Gram { mut scores, own } = prepared.gram(queries)?;
-            for (total, own) in [(&mut total.rows, &own.rows), (&mut total.columns, &own.columns)] {
-                total.resize(own.len(), 0.0);
-                for (total, own) in total.iter_mut().zip(own) {
-                    *total += weight * if self.blend.normalised { 1.0 } else { *own };
-                }
-            }
+        for ((weight, kernel), prepared) in self.blend.parts().zip(&self.parts) {
+            let mut scores = prepared.clone().scorer(queries)?;
+            let own = scores.self_scores()?;
             if self.blend.normalised {
                 scores = Box::new(adapt::normalise(scores, own)?);
             } else {
@@ -201,16 +165,9 @@ impl References {
             }
             parts.push((weight, scores));
         }
-        let scores = match parts[..] {
+        Ok(match parts[..] {
             [(1.0, _)] => parts.remove(0).1,
             _ => Box::new(adapt::weighted_sum(parts)?),
-        };
-        Ok(Gram { scores, own: total })
-    }
-}
-
-impl fmt::Debug for References {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("References").field("blend", &self.blend).finish_non_exhaustive()
+        })
     }
 }

@@ -1,4 +1,4 @@
-use protmetric_pairwise::OutOfMemory;
+use protmetric_pairwise::{BoxedError, OutOfMemory};
 
 /// Why a kernel could not be made or computed.
 #[derive(Debug, thiserror::Error)]
@@ -18,13 +18,6 @@ pub enum Error {
     NoPattern,
     #[error("a sum of kernels needs at least one, and weights between 1e-100 and 1e100")]
     Weights,
-    /// [`Blend::usable`](crate::Blend::usable) tells the others apart beforehand.
-    #[error(
-        "{} of the sequences have no countable word, and so no kernel value; the first is at \
-         index {}",
-        positions.len(), positions.first().unwrap_or(&0)
-    )]
-    NoWords { positions: Vec<usize> },
     #[error(
         "raw {kernel} reaches {value:e}, and a float holds whole numbers only up to 2^53; take \
          it normalised, or as an integer from WordKernel::exact"
@@ -51,5 +44,5 @@ pub enum Error {
     Pairwise(#[from] protmetric_pairwise::Error),
     /// The failure of a kernel from outside this crate.
     #[error(transparent)]
-    Other(Box<dyn std::error::Error + Send + Sync>),
+    Other(#[from] BoxedError),
 }

@@ -1,9 +1,9 @@
 use std::{fmt, sync::Arc};
 
 use protmetric_alphabet::Sequence;
-use protmetric_pairwise::Block;
+use protmetric_pairwise::{Block, Prepared};
 
-use crate::{Blend, Error, Kernel, Prepared};
+use crate::{Blend, Error, Kernel};
 
 /// What a [`Kernel`] keeps of weighted support sequences, to score windows of new ones.
 pub trait Folded: Send + Sync {
@@ -42,7 +42,7 @@ pub struct Projection {
 /// Scores each window against every support sequence.
 pub(crate) struct Unfolded<K: ?Sized> {
     pub(crate) kernel: Arc<K>,
-    pub(crate) support: Box<dyn Prepared>,
+    pub(crate) support: Arc<dyn Prepared<Sequence>>,
     pub(crate) weights: Vec<f64>,
 }
 
@@ -59,10 +59,11 @@ impl<K: Kernel + ?Sized> Folded for Unfolded<K> {
             if !self.kernel.has_features(&window) {
                 return Ok(Projection::default());
             }
-            let gram = self.support.gram(Some(&[&window]))?;
-            gram.scores.filler().fill(&Block { rows: 0..1, columns: 0..values.len() }, &mut values);
+            let gram = self.support.clone().scorer(Some(&[&window]))?;
+            gram.filler().fill(&Block { rows: 0..1, columns: 0..values.len() }, &mut values);
+            gram.failure().map_or(Ok(()), Err)?;
             let sum = values.iter().zip(&self.weights).map(|(value, weight)| value * weight).sum();
-            Ok(Projection { sum, own: gram.own.rows[0] })
+            Ok(Projection { sum, own: gram.self_scores()?.rows[0] })
         };
         starts.iter().map(project).collect()
     }
@@ -103,7 +104,9 @@ impl Blend {
         weights: &[f64],
     ) -> Result<Expansion, Error> {
         check_weights(support.len(), weights)?;
-        let (support, normalised) = (self.checked(support)?, self.is_normalised());
+        self.usable(support).require_all()?;
+        let (support, normalised) =
+            (Vec::from_iter(support.iter().map(S::as_ref)), self.is_normalised());
         let parts = self.parts().map(|(share, kernel)| {
             let scaled = support.iter().zip(weights).map(|(x, weight)| {
                 Ok(if normalised { weight / kernel.own(x)?.sqrt() } else { *weight })

@@ -1,8 +1,7 @@
 use std::{fmt, sync::Arc};
 
 use protmetric_alphabet::Sequence;
-use protmetric_pairwise::{Scorer, Sense, Shape, adapt::SelfScores, from_fn};
-use rayon::prelude::*;
+use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
 
 use crate::{Error, Folded, fold::Unfolded};
 
@@ -61,14 +60,23 @@ pub trait Kernel: fmt::Debug + Send + Sync + 'static {
         false
     }
 
-    /// Prepares references for many pairs. By default it keeps them, to call
-    /// [`between`](Self::between) on each pair; collectors report a pair for which that fails.
+    /// The most residues that a feature spans; see [`Properties::reach`].
+    fn reach(&self) -> Option<usize> {
+        None
+    }
+
+    /// Indexes references for many pairs. By default it keeps them, to call
+    /// [`between`](Self::between) on each pair. Its scorers must know their self-scores.
     ///
     /// # Errors
     ///
     /// If the references do not suit the kernel, or do not fit in memory.
-    fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
-        Ok(Box::new(PairByPair { references: Kept::new(&*self, references)?, kernel: self }))
+    fn index(
+        self: Arc<Self>,
+        references: &[&Sequence],
+    ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        let between = move |x: &Sequence, y: &Sequence| Ok(self.between(x, y)?);
+        pair_by_pair(references, Properties::kernel(), |x| Ok(x.clone()), between)
     }
 
     /// Prepares to compute Σ weight · K(support, x). By default it scores each x against all the
@@ -76,74 +84,13 @@ pub trait Kernel: fmt::Debug + Send + Sync + 'static {
     ///
     /// # Errors
     ///
-    /// As for [`prepare`](Self::prepare).
+    /// As for [`index`](Self::index).
     fn fold(
         self: Arc<Self>,
         support: &[&Sequence],
         weights: &[f64],
     ) -> Result<Box<dyn Folded>, Error> {
-        let support = self.clone().prepare(support)?;
+        let support = self.clone().index(support)?;
         Ok(Box::new(Unfolded { kernel: self, support, weights: weights.into() }))
-    }
-}
-
-/// What a [`Kernel`] keeps of its references.
-pub trait Prepared: Send + Sync {
-    /// The queries against the references, or else the references against each other.
-    ///
-    /// # Errors
-    ///
-    /// If the queries do not suit the kernel, or do not fit in memory.
-    fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error>;
-}
-
-/// A kernel's values, with what normalising them takes.
-pub struct Gram {
-    /// K(x, y) for each row and column.
-    pub scores: Box<dyn Scorer>,
-    /// K(x, x) for each row and each column.
-    pub own: SelfScores,
-}
-
-impl fmt::Debug for Gram {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Gram").field("shape", &self.scores.shape()).finish_non_exhaustive()
-    }
-}
-
-pub(crate) fn shape(queries: Option<usize>, columns: usize) -> Shape {
-    queries.map_or(Shape::Symmetric(columns), |rows| Shape::Cross { rows, columns })
-}
-
-struct PairByPair<K: ?Sized> {
-    kernel: Arc<K>,
-    references: Kept,
-}
-
-#[derive(Clone)]
-struct Kept {
-    sequences: Arc<[Sequence]>,
-    own: Vec<f64>,
-}
-
-impl Kept {
-    fn new<K: Kernel + ?Sized>(kernel: &K, sequences: &[&Sequence]) -> Result<Self, Error> {
-        let own = sequences.par_iter().map(|x| kernel.own(x)).collect::<Result<_, _>>()?;
-        Ok(Self { sequences: sequences.iter().copied().cloned().collect(), own })
-    }
-}
-
-impl<K: Kernel + ?Sized> Prepared for PairByPair<K> {
-    fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error> {
-        let (kernel, columns) = (self.kernel.clone(), self.references.clone());
-        let shape = shape(queries.map(<[_]>::len), columns.own.len());
-        let rows = queries.map_or_else(|| Ok(columns.clone()), |x| Kept::new(&*kernel, x))?;
-        let scores = from_fn(shape, Sense::Similarity, move |i, j| {
-            // One order for both directions gives them the same rounding.
-            let (i, j) = if shape.is_symmetric() { (i.min(j), i.max(j)) } else { (i, j) };
-            kernel.between(&rows.sequences[i], &columns.sequences[j]).unwrap_or(f64::NAN)
-        });
-        let own = SelfScores { rows: rows.own, columns: columns.own };
-        Ok(Gram { scores: Box::new(scores), own })
     }
 }

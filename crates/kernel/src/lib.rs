@@ -1,7 +1,7 @@
 //! String kernels: spectrum, mismatch (Leslie et al. 2004), gappy pair and spaced words.
 //!
 //! A [`Blend`] is one [`Kernel`] or a weighted sum of several, most simply had by name. It scores
-//! one pair directly, and prepares [`References`] for a Gram matrix or for batches of queries.
+//! one pair directly, and [prepares](Blend::prepare) references for a Gram matrix or for batches of queries.
 //!
 //! ```
 //! use protmetric_alphabet::Sequence;
@@ -22,12 +22,14 @@
 //! | You want | Use |
 //! |---|---|
 //! | A raw value as an integer | [`WordKernel::exact`] |
-//! | The induced distance | [`References::distances`] |
+//! | The induced distance | [`References::distances`](protmetric_pairwise::References::distances) |
 //! | A classifier's score, in time linear in the query | [`Blend::expansion`] |
 //! | Feature vectors, or the weight of every word | [`MismatchTree`] |
+//! | The kernel of any vectoriser | [`CountKernel`] |
 //! | A kernel of your own | [`Kernel`] |
 
 mod blend;
+mod counts;
 mod error;
 mod fold;
 mod kernel;
@@ -35,10 +37,11 @@ mod name;
 mod tree;
 mod words;
 
-pub use blend::{Blend, References};
+pub use blend::Blend;
+pub use counts::CountKernel;
 pub use error::Error;
 pub use fold::{Expansion, Folded, Projection};
-pub use kernel::{Gram, Kernel, Prepared};
+pub use kernel::Kernel;
 pub use name::{FAMILIES, by_name};
 pub use tree::MismatchTree;
 pub use words::WordKernel;

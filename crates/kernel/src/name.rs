@@ -1,8 +1,9 @@
 use std::{str::FromStr, sync::Arc};
 
-use protmetric_alphabet::{Alphabet, AlphabetError};
+use protmetric_alphabet::{Alphabet, AlphabetError, StandardMatrix};
+use protmetric_kword::{SequenceSpace, Words};
 
-use crate::{Blend, Error, Kernel, WordKernel};
+use crate::{Blend, CountKernel, Error, Kernel, WordKernel};
 
 /// The first word of each name that [`by_name`] knows.
 pub const FAMILIES: &[&str] = &["spectrum", "mismatch", "gappy", "spaced"];
@@ -12,6 +13,7 @@ pub const FAMILIES: &[&str] = &["spectrum", "mismatch", "gappy", "spaced"];
 /// | Name | Kernel |
 /// |---|---|
 /// | `spectrum.K` | [`WordKernel::spectrum`] |
+/// | `spectrum.K.MATRIX` | The [`CountKernel`] of a [`SequenceSpace`] |
 /// | `mismatch.K.M` | [`WordKernel::mismatch`] |
 /// | `gappy.K.GAP` | [`WordKernel::gappy_pair`] |
 /// | `spaced.xx-x,x-xx` | [`WordKernel::spaced`] |
@@ -33,6 +35,11 @@ pub fn by_name(name: &str) -> Result<Arc<dyn Kernel>, Error> {
     };
     let lower = name.trim().to_ascii_lowercase();
     Ok(match lower.split('.').collect::<Vec<_>>().as_slice() {
+        ["spectrum", k, matrix] if let Ok(matrix) = matrix.parse::<StandardMatrix>() => {
+            let k = number(k)?;
+            let space = SequenceSpace::new(Words::new(Alphabet::protein(), k)?, matrix.matrix())?;
+            Arc::new(CountKernel::new(format!("spectrum.{k}.{matrix}"), space))
+        }
         ["spectrum", k, rest @ ..] => Arc::new(WordKernel::spectrum(alphabet(rest)?, number(k)?)?),
         ["mismatch", k, m, rest @ ..] => {
             Arc::new(WordKernel::mismatch(alphabet(rest)?, number(k)?, number(m)?)?)

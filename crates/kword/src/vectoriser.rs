@@ -60,6 +60,11 @@ pub trait Vectoriser: Debug + Send + Sync {
         sequence.len()
     }
 
+    /// The most residues that one counted word spans, if words count the same wherever they stand.
+    fn reach(&self) -> Option<usize> {
+        self.space().words().map(|(_, pattern)| pattern.span())
+    }
+
     /// Itself, if it counts plain or spaced words, which is so quick that they need not be kept.
     fn as_words(&self) -> Option<&Words> {
         None

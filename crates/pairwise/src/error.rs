@@ -1,10 +1,26 @@
+use std::{error, sync::Arc};
+
 use crate::{OutOfMemory, Shape};
 
-/// Why scores could not be adapted or collected. Positions count from 0.
+/// Any error, as a [measure](crate::Compare) may return it. `?` and `"text".into()` make one.
+pub type BoxedError = Box<dyn error::Error + Send + Sync>;
+
+/// Why items could not be compared, or their scores collected. Positions count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum Error {
+    /// [`Selection::usable`](crate::Selection::usable) tells the others apart beforehand.
+    #[error(
+        "{} of the items are too short, or too little known, for this measure; the first is at \
+         index {}",
+        positions.len(), positions.first().unwrap_or(&0)
+    )]
+    Unusable { positions: Vec<usize> },
+    #[error(transparent)]
+    Measure(Cause),
+    #[error("row {row}, column {column}: {cause}")]
+    Pair { row: usize, column: usize, cause: Cause },
     #[error("the run was cancelled")]
     Cancelled,
     #[error("the score of row {row} and column {column} is not a number")]
@@ -34,4 +50,35 @@ pub enum Error {
          of opposite signs on distances and similarities"
     )]
     Weights,
+}
+
+impl Error {
+    /// The measure's own error, if that is what this holds and it is an `E`.
+    pub fn downcast_ref<E: error::Error + 'static>(&self) -> Option<&E> {
+        let (Self::Measure(cause) | Self::Pair { cause, .. }) = self else { return None };
+        cause.0.downcast_ref()
+    }
+}
+
+impl From<BoxedError> for Error {
+    fn from(error: BoxedError) -> Self {
+        error.downcast().map_or_else(|other| Self::Measure(other.into()), |own| *own)
+    }
+}
+
+/// The error that a measure returned; see [`Error::downcast_ref`]. Equal messages compare equal.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Cause(Arc<dyn error::Error + Send + Sync>);
+
+impl From<BoxedError> for Cause {
+    fn from(error: BoxedError) -> Self {
+        Self(error.into())
+    }
+}
+
+impl PartialEq for Cause {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
 }

@@ -1,7 +1,11 @@
-//! One trait for scoring pairs, and everything that follows from it.
+//! All-against-all and query-against-reference comparison, under any measure and on many threads.
 //!
-//! A [`Scorer`] gives a number for a row and a column. A [`Run`] spreads its pairs over the
-//! current rayon pool and collects them; the result is the same on any number of threads.
+//! There are three steps:
+//!
+//! 1. **Prepare.** A measure implements [`Compare`]; [`References::new`] indexes items for it.
+//! 2. **Score.** The references give a [`Scorer`], a table of scores that are computed on demand.
+//! 3. **Collect.** A [`Run`] computes them on the current rayon pool, and keeps what you ask for.
+//!    The result is the same on any number of threads.
 //!
 //! | You want | Call | Memory |
 //! |---|---|---|
@@ -31,6 +35,7 @@
 
 pub mod adapt;
 mod clusters;
+mod compare;
 mod error;
 mod hits;
 mod matrix;
@@ -44,7 +49,8 @@ mod shard;
 mod sparse;
 
 pub use clusters::Clusters;
-pub use error::Error;
+pub use compare::{Compare, DISTANCE_CAP, Item, Prepared, Properties, References, pair_by_pair};
+pub use error::{BoxedError, Cause, Error};
 pub use hits::{Cutoff, Hit};
 pub use matrix::{Element, Matrix};
 pub use memory::{MemoryWatch, OutOfMemory, check_memory};

@@ -1,6 +1,6 @@
 use std::{cmp::Ordering, ops::Range, sync::Arc};
 
-use crate::{Block, Candidates, Shape, Strangers, Tile};
+use crate::{Block, Candidates, Error, Shape, Strangers, Tile, adapt::SelfScores};
 
 /// Whether a small or a large score means alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,21 @@ pub trait Scorer: Send + Sync {
 
     /// The score of one pair. Like a slice, it may panic on a position outside its shape.
     fn score(&self, row: usize, column: usize) -> f64;
+
+    /// What each row and each column scores against itself; by default the diagonal.
+    ///
+    /// # Errors
+    ///
+    /// As for [`SelfScores::diagonal`].
+    fn self_scores(&self) -> Result<SelfScores, Error> {
+        SelfScores::diagonal(&self)
+    }
+
+    /// The error behind a score that could not be computed. Such a score is NaN, on which every
+    /// [`Run`](crate::Run) stops and returns this.
+    fn failure(&self) -> Option<Error> {
+        None
+    }
 
     /// Writes the scores of one row at the listed columns.
     fn score_listed(&self, row: usize, columns: &[usize], out: &mut [f64]) {
@@ -122,6 +137,12 @@ macro_rules! score_through {
             }
             fn score(&self, row: usize, column: usize) -> f64 {
                 (**self).score(row, column)
+            }
+            fn self_scores(&self) -> Result<SelfScores, Error> {
+                (**self).self_scores()
+            }
+            fn failure(&self) -> Option<Error> {
+                (**self).failure()
             }
             fn score_listed(&self, row: usize, columns: &[usize], out: &mut [f64]) {
                 (**self).score_listed(row, columns, out);

@@ -1,3 +1,5 @@
+use crate::{Compare, Error, Item};
+
 /// Which items of an input were kept, and where each stood.
 ///
 /// Scorers number the kept items from 0; this maps those numbers back to the input.
@@ -19,6 +21,20 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Keeps the items that a measure [can compare](Compare::is_usable).
+    pub fn usable<T: Item + ?Sized>(measure: &dyn Compare<T>, items: &[impl AsRef<T>]) -> Self {
+        items.iter().map(|item| measure.is_usable(item.as_ref())).collect()
+    }
+
+    /// Checks that nothing was left out.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unusable`], with the positions of those that were.
+    pub fn require_all(self) -> Result<(), Error> {
+        self.left_out.is_empty().then_some(()).ok_or(Error::Unusable { positions: self.left_out })
+    }
+
     /// The input position of each kept item, in order.
     pub fn kept(&self) -> &[usize] {
         &self.kept

@@ -17,6 +17,15 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// That of so many queries against references, or without any, of references against each other.
+    pub fn new(queries: Option<usize>, references: usize, is_symmetric: bool) -> Self {
+        match queries {
+            Some(rows) => Self::Cross { rows, columns: references },
+            None if is_symmetric => Self::Symmetric(references),
+            None => Self::Directed(references),
+        }
+    }
+
     /// The number of rows.
     pub fn rows(self) -> usize {
         let (Self::Symmetric(rows) | Self::Directed(rows) | Self::Cross { rows, .. }) = self;

@@ -38,13 +38,16 @@ pub use protmetric_io::{self as io, fasta};
 pub use protmetric_kernel as kernel;
 #[cfg(any(feature = "distance", feature = "kernel"))]
 pub use protmetric_kword as kword;
-pub use protmetric_pairwise::{self as pairwise, Run, Scorer};
+pub use protmetric_pairwise::{self as pairwise, BoxedError, Compare, Run, Scorer};
 #[cfg(feature = "phylo")]
 pub use protmetric_phylo as phylo;
 #[cfg(feature = "plot")]
 pub use protmetric_plot as plot;
 #[cfg(feature = "svm")]
 pub use protmetric_svm as svm;
+
+/// Items, by default sequences, that are indexed for a measure; see [`pairwise::References`].
+pub type References<T = Sequence> = pairwise::References<T>;
 
 #[cfg(all(doctest, feature = "io", feature = "methods"))]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use protmetric::{
-    Run, Scorer, Sequence,
+    Compare, Run, Scorer, Sequence,
     align::Aligner,
     eval::Profiles,
     go::{Annotations, Entity, Model},
@@ -89,7 +89,7 @@ impl<'a> Measured<'a> {
         let aligner: Aligner = "sw.b62".parse()?;
         let (mut named, mut blank) = (read_sequences(path, grouped)?, Vec::new());
         named.retain(|(id, sequence)| {
-            let usable = aligner.has_distances(sequence).unwrap_or(true);
+            let usable = aligner.is_usable(sequence);
             blank.extend((!usable).then(|| id.clone()));
             usable
         });
@@ -100,7 +100,7 @@ impl<'a> Measured<'a> {
             .join(&grouped.annotations, named)
             .with_context(|| path.display().to_string())?;
         let alignments = aligner.all_pairs(&sequences)?;
-        let values = run.matrix(&adapt::normalise(&alignments, alignments.self_scores())?)?;
+        let values = run.matrix(&adapt::normalise(&alignments, alignments.self_scores()?)?)?;
         let axis = "Normalised Smith-Waterman score";
         Ok(Self { name: "sequence", axis, entities, values: Values::All(values) })
     }

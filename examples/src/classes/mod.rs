@@ -4,7 +4,7 @@ mod benchmark;
 mod profiles;
 mod training;
 
-use protmetric::{Kind, Method, fasta::Record, kernel::Blend, svm::ClassWeights};
+use protmetric::{Method, fasta::Record, kernel::Blend, svm::ClassWeights};
 
 pub use self::{
     benchmark::read_benchmark,
@@ -33,5 +33,5 @@ impl From<Weights> for ClassWeights {
 
 /// Leaves out, and names, the records that a kernel cannot score.
 pub fn keep_scorable(kernel: &Blend, records: Vec<Record>) -> Vec<Record> {
-    keep_usable(&Method::new(kernel.to_string(), Kind::Kernel(kernel.clone())), records)
+    keep_usable(&Method::new(kernel.to_string(), kernel.clone()), records)
 }

@@ -6,19 +6,25 @@ mod source;
 mod summary;
 mod worker;
 
-use std::{fmt, sync::Arc};
+use std::{fmt, ops::RangeInclusive, sync::Arc};
 
 use protmetric_alphabet::Sequence;
 use protmetric_kword::{Counts, Vectoriser, Words};
 use protmetric_overlap::{Index, Pair, SpreadIndex, Sum};
-use protmetric_pairwise::Sense;
+use protmetric_pairwise::{BoxedError, Prepared, Properties, Sense};
 use rayon::prelude::*;
 
 use self::scorer::Vectorise;
 pub(crate) use scorer::{Rule, Vectors};
 pub use summary::Summary;
 
-use crate::{Batch, Error, Measure, Prepared, batch::check_comparable};
+use crate::{
+    Error, Measure,
+    counting::{check_comparable, count_all},
+};
+
+/// The most words that are kept as vectors, if they can be counted again.
+const MOST_HELD: usize = 1 << 24;
 
 type Own = Arc<dyn Fn(&[u32]) -> [f64; 2] + Send + Sync>;
 
@@ -65,14 +71,21 @@ impl Formula {
     /// Says that a large value means alike.
     #[must_use]
     pub fn similarity(mut self) -> Self {
-        self.rule.sense = Sense::Similarity;
+        self.rule.properties.sense = Sense::Similarity;
         self
     }
 
     /// Says that the value depends on the direction.
     #[must_use]
     pub fn directed(mut self) -> Self {
-        self.rule.symmetric = false;
+        self.rule.properties.is_symmetric = false;
+        self
+    }
+
+    /// Gives the bounds of its values.
+    #[must_use]
+    pub fn within(mut self, range: RangeInclusive<f64>) -> Self {
+        self.rule.properties.range = range;
         self
     }
 
@@ -109,36 +122,47 @@ impl Measure for Formula {
         Ok(self.rule.value.pair(x, y, &|sum| pair.sum(&self.rule.sums[sum])))
     }
 
-    fn sense(&self) -> Sense {
-        self.rule.sense
+    fn properties(&self) -> Properties {
+        self.rule.properties.clone()
     }
 
-    fn is_symmetric(&self) -> bool {
-        self.rule.symmetric
-    }
-
-    fn prepare(self: Arc<Self>, references: Batch<'_>) -> Result<Box<dyn Prepared>, Error> {
+    fn index(
+        self: Arc<Self>,
+        vectoriser: Arc<dyn Vectoriser>,
+        references: &[&Sequence],
+    ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
         let (rule, own) = (self.rule.clone(), self.own.clone());
-        if let Some((space, windows)) = references.unexpanded().filter(|_| self.is_linear) {
-            let (letters, k) = (space.words().alphabet().size(), space.words().pattern().k());
+        if let Some(space) = vectoriser.as_sequence_space().filter(|_| self.is_linear) {
+            let words = space.words().clone();
+            let (letters, k) = (words.alphabet().size(), words.pattern().k());
             if SpreadIndex::supports(letters, k) {
                 let stars: Vec<_> = (0..letters as u8).map(|code| space.stars().of(code)).collect();
-                let queries =
-                    |batch: Batch<'_>| vectors(batch.unexpanded().map_or(batch, |b| b.1), None);
+                let vectorise: Vectorise<u32> = Box::new(move |all| vectors(&words, all, None));
                 let index = |vectors, _: &_| SpreadIndex::new(vectors, &stars, k);
-                return rule.prepare(vectors(windows, None)?, Box::new(queries), index);
+                return Ok(rule.prepare(vectorise(references)?, vectorise, index)?);
             }
         }
-        let vectorise: Vectorise<u32> = Box::new(move |batch| vectors(batch, own.as_ref()));
-        match references.too_many_to_hold().filter(|_| rule.sums.iter().all(Sum::is_over_shared)) {
-            Some((words, sequences)) => {
+        let words = vectoriser.as_words().cloned();
+        let vectorise: Vectorise<u32> =
+            Box::new(move |all| vectors(&*vectoriser, all, own.as_ref()));
+        let can_recount = rule.sums.iter().all(Sum::is_over_shared);
+        Ok(match words.filter(|words| can_recount && are_too_many_to_hold(words, references)) {
+            Some(words) => {
                 let dimension = words.space().dimension();
-                let (index, own) = lean_index(words.clone(), sequences, self.own.as_ref())?;
-                Ok(rule.on(index, (own, dimension), vectorise))
+                let (index, own) = lean_index(words, references, self.own.as_ref())?;
+                rule.on(index, (own, dimension), vectorise)
             }
-            None => rule.prepare(vectorise(references)?, vectorise, Index::new),
-        }
+            None => rule.prepare(vectorise(references)?, vectorise, Index::new)?,
+        })
     }
+}
+
+/// Whether the vectors are sparse, and so many that they are better counted again than kept.
+fn are_too_many_to_hold(words: &Words, sequences: &[&Sequence]) -> bool {
+    let total: usize = sequences.iter().map(|sequence| sequence.len()).sum();
+    total > MOST_HELD
+        && total / sequences.len() * 32 < words.space().dimension()
+        && sequences.iter().all(|sequence| u32::try_from(sequence.len()).is_ok())
 }
 
 /// An index that counts a sequence's words again whenever it needs them, and the own terms.
@@ -147,11 +171,6 @@ fn lean_index(
     sequences: &[&Sequence],
     own: Option<&Own>,
 ) -> Result<(Index, Vec<[f64; 2]>), Error> {
-    let positions: Vec<_> =
-        (0..sequences.len()).filter(|&i| !words.has_words(sequences[i])).collect();
-    if !positions.is_empty() {
-        return Err(Error::NoWords { positions });
-    }
     let (count, entries) = (sequences.len(), sequences.iter().map(|s| words.most_words(s)).sum());
     let sequences: Vec<_> = sequences.iter().copied().cloned().collect();
     let vector = move |i: usize| words.count(&sequences[i]).expect("only a vast sequence fails");
@@ -159,18 +178,19 @@ fn lean_index(
     Ok((Index::lean(count, entries, vector)?, own.unwrap_or_default()))
 }
 
-fn vectors(batch: Batch<'_>, own: Option<&Own>) -> Result<Vectors<u32>, Error> {
-    let vectors: Vec<_> = batch.counts()?.into_iter().map(Counts::into_vector).collect();
+fn vectors(
+    vectoriser: &dyn Vectoriser,
+    sequences: &[&Sequence],
+    own: Option<&Own>,
+) -> Result<Vectors<u32>, Error> {
+    let vectors: Vec<_> =
+        count_all(vectoriser, sequences)?.into_iter().map(Counts::into_vector).collect();
     let own = own.map(|own| vectors.par_iter().map(|vector| own(vector.data())).collect());
     Ok(Vectors { vectors, own: own.unwrap_or_default() })
 }
 
 impl fmt::Debug for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Rule { sense, symmetric, .. } = &self.rule;
-        f.debug_struct("Formula")
-            .field("sense", sense)
-            .field("symmetric", symmetric)
-            .finish_non_exhaustive()
+        f.debug_struct("Formula").field("properties", &self.rule.properties).finish_non_exhaustive()
     }
 }

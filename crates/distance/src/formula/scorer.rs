@@ -6,8 +6,11 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use protmetric_alphabet::Sequence;
 use protmetric_overlap::{Moments, Row, Sum, Value};
-use protmetric_pairwise::{Filler, Scorer, Sense, Shape, Strangers, Tile};
+use protmetric_pairwise::{
+    BoxedError, Filler, Prepared, Properties, Scorer, Sense, Shape, Strangers, Tile,
+};
 use sprs::CsVec;
 
 use super::{
@@ -17,7 +20,7 @@ use super::{
     summary::Summaries,
     worker::Worker,
 };
-use crate::{Batch, Error, Prepared, measure::shape};
+use crate::Error;
 
 /// The vectors of a batch as an index takes them, and each one's own terms.
 pub(crate) struct Vectors<V> {
@@ -25,15 +28,14 @@ pub(crate) struct Vectors<V> {
     pub(crate) own: Vec<[f64; 2]>,
 }
 
-pub(crate) type Vectorise<V> = Box<dyn Fn(Batch<'_>) -> Result<Vectors<V>, Error> + Send + Sync>;
+pub(crate) type Vectorise<V> = Box<dyn Fn(&[&Sequence]) -> Result<Vectors<V>, Error> + Send + Sync>;
 
 /// A formula's parts, apart from any references.
 #[derive(Clone)]
 pub(crate) struct Rule<V> {
     pub(crate) sums: Vec<Sum<V>>,
     pub(crate) value: Arc<dyn Evaluate>,
-    pub(crate) sense: Sense,
-    pub(crate) symmetric: bool,
+    pub(crate) properties: Properties,
     pub(crate) stranger_rank: Option<fn(Summary) -> f64>,
 }
 
@@ -53,7 +55,8 @@ impl<V: Value> Rule<V> {
         value: impl Fn(Summary, Summary, [f64; N]) -> f64 + Send + Sync + 'static,
     ) -> Self {
         let (sums, value) = (sums.into(), Arc::new(Closure(value)));
-        Self { sums, value, sense: Sense::Distance, symmetric: true, stranger_rank: None }
+        let properties = Properties::distance();
+        Self { sums, value, properties, stranger_rank: None }
     }
 
     /// Indexes the references. `vectorise` will do for queries what has been done for them.
@@ -62,7 +65,7 @@ impl<V: Value> Rule<V> {
         Vectors { vectors, own }: Vectors<V>,
         vectorise: Vectorise<V>,
         index: impl FnOnce(Vec<CsVec<V>>, &[Sum<V>]) -> Result<S, protmetric_overlap::Error>,
-    ) -> Result<Box<dyn Prepared>, Error> {
+    ) -> Result<Arc<dyn Prepared<Sequence>>, Error> {
         let dimension = vectors.first().map_or(0, CsVec::dim);
         let source = index(vectors, &self.sums)?;
         Ok(self.on(source, (own, dimension), vectorise))
@@ -74,16 +77,9 @@ impl<V: Value> Rule<V> {
         source: S,
         (own, dimension): (Vec<[f64; 2]>, usize),
         vectorise: Vectorise<V>,
-    ) -> Box<dyn Prepared> {
+    ) -> Arc<dyn Prepared<Sequence>> {
         let (summaries, strangers) = (summarise(source.moments(), own, dimension), OnceLock::new());
-        Box::new(Arc::new(Indexed {
-            rule: self,
-            source,
-            summaries,
-            strangers,
-            dimension,
-            vectorise,
-        }))
+        Arc::new(Indexed { rule: self, source, summaries, strangers, dimension, vectorise })
     }
 }
 
@@ -96,8 +92,11 @@ fn summarise(moments: Vec<Moments>, own: Vec<[f64; 2]>, dimension: usize) -> Sum
         .collect()
 }
 
-impl<S: Source> Prepared for Arc<Indexed<S>> {
-    fn scorer(&self, queries: Option<Batch<'_>>) -> Result<Box<dyn Scorer>, Error> {
+impl<S: Source> Prepared<Sequence> for Indexed<S> {
+    fn scorer(
+        self: Arc<Self>,
+        queries: Option<&[&Sequence]>,
+    ) -> Result<Box<dyn Scorer>, BoxedError> {
         let prepare = |batch| {
             let Vectors { vectors, own } = (self.vectorise)(batch)?;
             let rows = self.source.queries(vectors)?;
@@ -132,11 +131,12 @@ impl<S: Source> Scores<S> {
 impl<S: Source> Scorer for Scores<S> {
     fn shape(&self) -> Shape {
         let queries = self.queries.as_ref().map(|queries| queries.1.len());
-        shape(self.references.rule.symmetric, queries, self.references.summaries.len())
+        let Indexed { rule, summaries, .. } = &*self.references;
+        Shape::new(queries, summaries.len(), rule.properties.is_symmetric)
     }
 
     fn sense(&self) -> Sense {
-        self.references.rule.sense
+        self.references.rule.properties.sense
     }
 
     fn score(&self, row: usize, column: usize) -> f64 {

@@ -5,6 +5,7 @@ pub fn s1() -> impl Measure {
     Formula::new([Sum::minimum()], |x, y, [common]| 2.0 * common / (x.total + y.total))
         .similarity()
         .strangers_tie()
+        .within(0.0..=1.0)
 }
 
 /// `s2`: the similarity Σ min(x, y) / min(Tx, Ty).
@@ -12,16 +13,19 @@ pub fn s2() -> impl Measure {
     Formula::new([Sum::minimum()], |x, y, [common]| common / x.total.min(y.total))
         .similarity()
         .strangers_tie()
+        .within(0.0..=1.0)
 }
 
 /// `braycurtis`: 1 − [`s1`].
 pub fn bray_curtis() -> impl Measure {
     Formula::new([Sum::minimum()], |x, y, [common]| 1.0 - 2.0 * common / (x.total + y.total))
         .strangers_tie()
+        .within(0.0..=1.0)
 }
 
 /// `google`: 1 − Σ min(x, y) / max(Tx, Ty).
 pub fn google() -> impl Measure {
     Formula::new([Sum::minimum()], |x, y, [common]| 1.0 - common / x.total.max(y.total))
         .strangers_tie()
+        .within(0.0..=1.0)
 }

@@ -20,12 +20,14 @@ pub fn manhattan() -> impl Measure {
         if distance < ROUNDING { 0.0 } else { distance }
     })
     .strangers_tie()
+    .within(0.0..=2.0)
 }
 
 /// `chebyshev`: max |f − g|.
 pub fn chebyshev() -> impl Measure {
     let sums = [Sum::largest_excess(), Sum::largest_excess().reversed()];
     Formula::new(sums, |x, y, [above, below]| above.max(below) / (x.total * y.total))
+        .within(0.0..=1.0)
 }
 
 /// `canberra`: Σ |f − g| / (f + g), over the words that either sequence has.
@@ -40,4 +42,5 @@ pub fn canberra() -> impl Measure {
     Formula::new([ratios, Sum::presence()], |x, y, [ratios, both]| ratios + in_only_one(x, y, both))
         .with_own(distinct)
         .strangers_by(by_distinct)
+        .within(0.0..=f64::INFINITY)
 }

@@ -13,6 +13,7 @@ pub fn gre() -> impl Measure {
     Formula::new([growth()], |x, _, [growth]| at_least_zero(1.0 - growth / x.total))
         .directed()
         .strangers_tie()
+        .within(0.0..=1.0)
 }
 
 /// `js`: the Jensen-Shannon divergence in bits, which is the mean of [`gre`] in both directions.
@@ -21,6 +22,7 @@ pub fn jensen_shannon() -> impl Measure {
         at_least_zero(1.0 - (forward / x.total + backward / y.total) / 2.0)
     })
     .strangers_tie()
+    .within(0.0..=1.0)
 }
 
 /// `gsm`: the sum of [`gre`] over shared words, plus 1 for each word in only one sequence.
@@ -33,6 +35,7 @@ pub fn gsm() -> impl Measure {
     .with_own(distinct)
     .strangers_by(by_distinct)
     .directed()
+    .within(0.0..=f64::INFINITY)
 }
 
 /// `gdis`: 0 if f = g, else (gsm(X, Y) + gsm(Y, X)) / n + 2. It is a metric.
@@ -56,6 +59,7 @@ pub fn gdis() -> impl Measure {
     )
     .with_own(distinct)
     .strangers_by(by_distinct)
+    .within(0.0..=f64::INFINITY)
 }
 
 /// Σ x log₂(1 + g/f).

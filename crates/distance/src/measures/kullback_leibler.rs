@@ -40,6 +40,7 @@ fn smoothed(alpha: f64) -> impl Measure {
         logs.fold([0.0; 2], |own, (x, l)| [own[0] + (x + alpha) * l, own[1] + alpha * l])
     })
     .directed()
+    .within(0.0..=f64::INFINITY)
 }
 
 /// (Σ x log₂ x − Σ x log₂ y) / Tx + log₂(Ty/Tx).
@@ -60,4 +61,5 @@ fn unsmoothed() -> impl Measure {
     })
     .strangers_tie()
     .directed()
+    .within(0.0..=f64::INFINITY)
 }

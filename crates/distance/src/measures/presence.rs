@@ -2,17 +2,17 @@ use crate::{Formula, Measure, Sum, Summary};
 
 /// `hamming`: h, the number of words in only one sequence.
 pub fn hamming() -> impl Measure {
-    of_presence(|h, _| h).strangers_by(by_distinct)
+    of_presence(|h, _| h).strangers_by(by_distinct).within(0.0..=f64::INFINITY)
 }
 
 /// `jaccard`: h / (h + b), where h words are in only one sequence and b in both.
 pub fn jaccard() -> impl Measure {
-    of_presence(|h, b| h / (h + b)).strangers_tie()
+    of_presence(|h, b| h / (h + b)).strangers_tie().within(0.0..=1.0)
 }
 
 /// `dice`: h / (h + 2b), where h words are in only one sequence and b in both.
 pub fn dice() -> impl Measure {
-    of_presence(|h, b| h / (h + 2.0 * b)).strangers_tie()
+    of_presence(|h, b| h / (h + 2.0 * b)).strangers_tie().within(0.0..=1.0)
 }
 
 fn of_presence(value: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Formula {

@@ -14,6 +14,7 @@ pub fn euclidean() -> impl Measure {
         },
     )
     .strangers_by(squared_norm)
+    .within(0.0..=2.0)
 }
 
 /// Σ f².
@@ -34,6 +35,7 @@ pub fn cosine() -> impl Measure {
         },
     )
     .strangers_tie()
+    .within(0.0..=LN_2)
 }
 
 /// `pearson`: 1 − r(f, g), over all n words. A constant vector is at 1 from every other.
@@ -49,4 +51,5 @@ pub fn pearson() -> impl Measure {
             if x.is_parallel(y, dot) { 0.0 } else { at_least_zero(1.0 - r) }
         },
     )
+    .within(0.0..=2.0)
 }

@@ -1,15 +1,17 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
-use protmetric_kword::Counts;
+use protmetric_alphabet::Sequence;
+use protmetric_kword::{Counts, Vectoriser};
 use protmetric_overlap::Index;
-
+use protmetric_pairwise::{BoxedError, Prepared, Properties};
 use rayon::prelude::*;
 use sprs::CsVec;
 
 use super::at_least_zero;
 use crate::{
-    Batch, Error, Measure, Prepared, Sum, Summary,
+    Error, Measure, Sum, Summary,
+    counting::count_all,
     formula::{Rule, Vectors},
 };
 
@@ -29,8 +31,16 @@ impl Measure for Standardised {
         Err(Error::TooFewForVariance(2))
     }
 
-    fn prepare(self: Arc<Self>, references: Batch<'_>) -> Result<Box<dyn Prepared>, Error> {
-        let references = references.counts()?;
+    fn properties(&self) -> Properties {
+        Properties::distance().within(0.0..=f64::INFINITY)
+    }
+
+    fn index(
+        self: Arc<Self>,
+        vectoriser: Arc<dyn Vectoriser>,
+        references: &[&Sequence],
+    ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        let references = count_all(&*vectoriser, references)?;
         let scales = Scales::fit(&references)?;
         let value = |x: Summary, y: Summary, [dot]: [f64; 1]| {
             at_least_zero(x.squares + y.squares - 2.0 * dot)
@@ -38,11 +48,8 @@ impl Measure for Standardised {
         let rule =
             Rule { stranger_rank: Some(|y| y.squares), ..Rule::new([Sum::real_product()], value) };
         let references = scales.apply(references);
-        rule.prepare(
-            references,
-            Box::new(move |batch| Ok(scales.apply(batch.counts()?))),
-            Index::new,
-        )
+        let vectorise = move |all: &[&Sequence]| Ok(scales.apply(count_all(&*vectoriser, all)?));
+        Ok(rule.prepare(references, Box::new(vectorise), Index::new)?)
     }
 }
 

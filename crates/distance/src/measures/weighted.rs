@@ -1,12 +1,15 @@
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use protmetric_alphabet::{StarSets, SubstitutionMatrix};
-use protmetric_kword::{Counts, Words};
-use protmetric_pairwise::{Block, Filler, Scorer, Sense, Shape, Tile};
+use protmetric_alphabet::{Sequence, StarSets, SubstitutionMatrix};
+use protmetric_kword::{Counts, Vectoriser, Words};
+use protmetric_pairwise::{Block, BoxedError, Filler, Prepared, Scorer, Sense, Shape, Tile};
 use rayon::prelude::*;
 
-use crate::{Batch, Error, Measure, Prepared, batch::check_comparable, measure::shape};
+use crate::{
+    Error, Measure,
+    counting::{check_comparable, count_all},
+};
 
 /// The references that are scored side by side in vector registers.
 const LANES: usize = 32;
@@ -82,10 +85,14 @@ impl Weighted {
         })
     }
 
-    fn profiles_of(&self, batch: Batch<'_>) -> Result<Arc<[Profile]>, Error> {
-        let (stars, batch) =
-            batch.unexpanded().map_or((None, batch), |(space, batch)| (Some(space.stars()), batch));
-        Ok(self.profiles(&batch.counts()?.iter().collect::<Vec<_>>(), stars)?.into())
+    fn profiles_of(
+        &self,
+        vectoriser: &dyn Vectoriser,
+        sequences: &[&Sequence],
+    ) -> Result<Arc<[Profile]>, Error> {
+        let space = vectoriser.as_sequence_space();
+        let counts = count_all(space.map_or(vectoriser, |space| space.words()), sequences)?;
+        Ok(self.profiles(&Vec::from_iter(&counts), space.map(|space| space.stars()))?.into())
     }
 }
 
@@ -96,21 +103,27 @@ impl Measure for Weighted {
         Ok(distance(&profiles[0], &profiles[1]))
     }
 
-    fn prepare(self: Arc<Self>, references: Batch<'_>) -> Result<Box<dyn Prepared>, Error> {
-        let columns = self.profiles_of(references)?;
+    fn index(
+        self: Arc<Self>,
+        vectoriser: Arc<dyn Vectoriser>,
+        references: &[&Sequence],
+    ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        let columns = self.profiles_of(&*vectoriser, references)?;
         let panels = columns.chunks(LANES).map(|profiles| {
             let lanes = |i: usize, part: usize| {
                 std::array::from_fn(|lane| profiles.get(lane).map_or(0.0, |p| p[i][part]))
             };
             (0..profiles[0].len()).map(|i| [lanes(i, 0), lanes(i, 1)]).collect()
         });
-        Ok(Box::new(Profiles { measure: self, queries: None, panels: panels.collect(), columns }))
+        let panels = panels.collect();
+        Ok(Arc::new(Profiles { measure: self, vectoriser, queries: None, panels, columns }))
     }
 }
 
 #[derive(Clone)]
 struct Profiles {
     measure: Arc<Weighted>,
+    vectoriser: Arc<dyn Vectoriser>,
     queries: Option<Arc<[Profile]>>,
     columns: Arc<[Profile]>,
     /// The columns again, side by side.
@@ -123,16 +136,19 @@ impl Profiles {
     }
 }
 
-impl Prepared for Profiles {
-    fn scorer(&self, queries: Option<Batch<'_>>) -> Result<Box<dyn Scorer>, Error> {
-        let queries = queries.map(|batch| self.measure.profiles_of(batch)).transpose()?;
-        Ok(Box::new(Self { queries, ..self.clone() }))
+impl Prepared<Sequence> for Profiles {
+    fn scorer(
+        self: Arc<Self>,
+        queries: Option<&[&Sequence]>,
+    ) -> Result<Box<dyn Scorer>, BoxedError> {
+        let queries = queries.map(|all| self.measure.profiles_of(&*self.vectoriser, all));
+        Ok(Box::new(Self { queries: queries.transpose()?, ..Arc::unwrap_or_clone(self) }))
     }
 }
 
 impl Scorer for Profiles {
     fn shape(&self) -> Shape {
-        shape(true, self.queries.as_ref().map(|queries| queries.len()), self.columns.len())
+        Shape::new(self.queries.as_ref().map(|queries| queries.len()), self.columns.len(), true)
     }
 
     fn sense(&self) -> Sense {

@@ -3,10 +3,10 @@ mod grid;
 use std::sync::Arc;
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{Error, Folded, Gram, Kernel, Prepared};
-use protmetric_pairwise::{Scorer, Sense, Shape, adapt::SelfScores};
+use protmetric_kernel::{Error, Folded, Kernel};
+use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
 
-use crate::{residues, sides::Sides, soft::POINTS};
+use crate::{residues, soft::POINTS};
 
 // Frozen: saved models hold only the kernel's name.
 
@@ -72,8 +72,12 @@ impl Kernel for Outline {
         residues::has_known(x)
     }
 
-    fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
-        Ok(Box::new(Sides::new(references, Place::new)))
+    fn index(
+        self: Arc<Self>,
+        references: &[&Sequence],
+    ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        let nearness = |x: &Place, y: &Place| Ok(x.nearness(y));
+        pair_by_pair(references, Properties::kernel(), |x| Ok(Place::new(x)), nearness)
     }
 
     fn fold(
@@ -83,27 +87,5 @@ impl Kernel for Outline {
     ) -> Result<Box<dyn Folded>, Error> {
         let places: Vec<_> = support.iter().map(|x| Place::new(x)).collect();
         Ok(Box::new(grid::Grid::new(&places, weights)))
-    }
-}
-
-impl Prepared for Sides<Place> {
-    fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error> {
-        let sides = self.with_rows(queries, Place::new);
-        let [rows, columns] = [&sides.rows, &sides.columns].map(|side| vec![1.0; side.len()]);
-        Ok(Gram { scores: Box::new(sides), own: SelfScores { rows, columns } })
-    }
-}
-
-impl Scorer for Sides<Place> {
-    fn shape(&self) -> Shape {
-        self.shape
-    }
-
-    fn sense(&self) -> Sense {
-        Sense::Similarity
-    }
-
-    fn score(&self, row: usize, column: usize) -> f64 {
-        self.rows[row].nearness(&self.columns[column])
     }
 }

@@ -1,16 +1,15 @@
 mod scan;
 
-use std::f64::consts::LN_2;
+use std::{f64::consts::LN_2, sync::Arc};
 
 use fearless_simd::Level;
-use protmetric_align::DISTANCE_CAP;
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{
-    Block, Filler, Scorer, Sense, Shape, Tile,
-    adapt::{self, SelfScores},
+    Block, BoxedError, Compare, Error, Filler, Prepared, Properties, References, Scorer, Sense,
+    Shape, Tile, adapt::SelfScores,
 };
 
-use crate::{Error, error::checked, residues, sides::Sides};
+use crate::{residues, sides::Sides};
 
 /// Karlin and Altschul's λ and K for BLOSUM62 without gaps.
 const LAMBDA: f64 = 0.3176;
@@ -28,17 +27,19 @@ const K: f64 = 0.134;
 /// ```
 /// use protmetric_alphabet::Sequence;
 /// use protmetric_homology::Segment;
-/// use protmetric_pairwise::Run;
+/// use protmetric_pairwise::{References, Run};
 ///
 /// let proteins: [Sequence; 3] =
 ///     ["MVLSPADKTNVKAAWGKVGA".parse()?, "SGRGKQGGKARAKAKTRSSR".parse()?, "LTPEEKSAVTALWGKV".parse()?];
-/// let nearest = Run::new().nearest(&Segment::prepare(&proteins)?, 1)?;
+/// let nearest = Run::new().nearest(&References::new(&Segment, &proteins)?.all_pairs()?, 1)?;
 /// assert_eq!(nearest[0][0].column, 2);
 /// assert!(nearest[0][0].score > 10.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
-pub struct Segment {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Segment;
+
+struct Segments {
     sides: Sides<Item>,
     in_bits: bool,
 }
@@ -58,53 +59,46 @@ impl Item {
     }
 }
 
-impl Segment {
-    /// Whether a sequence can be compared: it needs one standard amino acid.
-    pub fn is_usable(sequence: &Sequence) -> bool {
+impl Compare<Sequence> for Segment {
+    fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, BoxedError> {
+        Ok(References::new(self, &[x, y])?.all_pairs()?.score(0, 1))
+    }
+
+    fn name(&self) -> String {
+        "segment".into()
+    }
+
+    fn properties(&self) -> Properties {
+        Properties::similarity()
+    }
+
+    /// It needs one standard amino acid.
+    fn is_usable(&self, sequence: &Sequence) -> bool {
         residues::has_known(sequence)
     }
 
-    /// The similarity of one pair.
-    ///
-    /// # Errors
-    ///
-    /// If a sequence is not [usable](Self::is_usable).
-    pub fn between(x: &Sequence, y: &Sequence) -> Result<f64, Error> {
-        Ok(Self::prepare(&[x, y])?.score(0, 1))
+    fn index(&self, references: &[&Sequence]) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        Ok(Arc::new(Sides::new(references, Item::new)))
+    }
+}
+
+impl Prepared<Sequence> for Sides<Item> {
+    fn scorer(
+        self: Arc<Self>,
+        queries: Option<&[&Sequence]>,
+    ) -> Result<Box<dyn Scorer>, BoxedError> {
+        Ok(Box::new(Segments { sides: self.with_rows(queries, Item::new), in_bits: true }))
     }
 
-    /// The scorer of references against each other.
-    ///
-    /// # Errors
-    ///
-    /// If a sequence is not [usable](Self::is_usable).
-    pub fn prepare<S: AsRef<Sequence>>(references: &[S]) -> Result<Self, Error> {
-        let sides = Sides::new(&checked(references, Self::is_usable)?, Item::new);
-        Ok(Self { sides, in_bits: true })
+    fn uncorrected(
+        self: Arc<Self>,
+        queries: Option<&[&Sequence]>,
+    ) -> Result<Box<dyn Scorer>, BoxedError> {
+        Ok(Box::new(Segments { sides: self.with_rows(queries, Item::new), in_bits: false }))
     }
+}
 
-    /// The scorer of queries against the same references.
-    ///
-    /// # Errors
-    ///
-    /// If a query is not [usable](Self::is_usable).
-    pub fn against<S: AsRef<Sequence>>(&self, queries: &[S]) -> Result<Self, Error> {
-        let queries = checked(queries, Self::is_usable)?;
-        Ok(Self { sides: self.sides.with_rows(Some(&queries), Item::new), in_bits: true })
-    }
-
-    /// Distances as an aligner's: −ln(S(x,y) / √(S(x,x)·S(y,y))), from 0 to [`DISTANCE_CAP`].
-    ///
-    /// # Errors
-    ///
-    /// If this scorer has queries.
-    pub fn into_distances(self) -> Result<impl Scorer, Error> {
-        let raw = Self { in_bits: false, ..self };
-        let own = SelfScores::diagonal(&raw)?;
-        let distance = |_, _, share: f64| 0.0 - share.min(1.0).ln().max(-DISTANCE_CAP);
-        Ok(adapt::map(adapt::normalise(raw, own)?, Sense::Distance, distance))
-    }
-
+impl Segments {
     fn fill<'a>(&self, rows: &[Item], columns: impl Iterator<Item = &'a Item>, out: &mut [f64]) {
         let (codes, chances): (Vec<_>, Vec<_>) = columns.map(|y| (&*y.codes, y.chance)).unzip();
         scan::block(Level::new(), &rows.iter().map(|x| &*x.codes).collect::<Vec<_>>(), &codes, out);
@@ -118,7 +112,7 @@ impl Segment {
     }
 }
 
-impl Scorer for Segment {
+impl Scorer for Segments {
     fn shape(&self) -> Shape {
         self.sides.shape
     }
@@ -136,6 +130,16 @@ impl Scorer for Segment {
     fn score_listed(&self, row: usize, columns: &[usize], out: &mut [f64]) {
         let columns = columns.iter().map(|&column| &self.sides.columns[column]);
         self.fill(&self.sides.rows[row..=row], columns, out);
+    }
+
+    fn self_scores(&self) -> Result<SelfScores, Error> {
+        let of = |side: &Arc<[Item]>| {
+            let (rows, columns, shape) = (side.clone(), side.clone(), Shape::Symmetric(side.len()));
+            SelfScores::diagonal(&Self { sides: Sides { rows, columns, shape }, ..*self })
+        };
+        let own = of(&self.sides.columns)?;
+        let is_square = self.sides.shape.is_one_collection();
+        Ok(if is_square { own } else { SelfScores { rows: of(&self.sides.rows)?.rows, ..own } })
     }
 
     /// Enough columns to repay laying the rows out.

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 use ndarray::{Array2, linalg::general_mat_mul};
-use protmetric_pairwise::{Block, Filler, Scorer, Sense, Shape, Tile};
+use protmetric_pairwise::{Block, Error, Filler, Scorer, Sense, Shape, Tile, adapt::SelfScores};
 
 use super::features::{CHUNK, CHUNKS, Features, dot};
 use crate::sides::Sides;
@@ -66,6 +66,12 @@ impl Scorer for Sides<Features> {
 
     fn score(&self, row: usize, column: usize) -> f64 {
         product(&self.rows[row], &self.columns[column])
+    }
+
+    fn self_scores(&self) -> Result<SelfScores, Error> {
+        let [rows, columns] =
+            [&self.rows, &self.columns].map(|side| side.iter().map(|x| x.square).collect());
+        Ok(SelfScores { rows, columns })
     }
 
     fn tile(&self) -> Tile {

@@ -11,8 +11,8 @@ use fearless_simd::{Level, dispatch};
 use features::{CHUNK, CHUNKS, Features, REACH};
 use gram::product;
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{Error, Folded, Gram, Kernel, Prepared, Projection};
-use protmetric_pairwise::{adapt::SelfScores, check_memory};
+use protmetric_kernel::{Error, Folded, Kernel, Projection};
+use protmetric_pairwise::{BoxedError, Prepared, Scorer, check_memory};
 use rayon::prelude::*;
 
 use crate::{residues, sides::Sides};
@@ -73,9 +73,12 @@ impl Kernel for Soft {
         residues::has_known(x)
     }
 
-    fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
+    fn index(
+        self: Arc<Self>,
+        references: &[&Sequence],
+    ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
         check_room(references)?;
-        Ok(Box::new(Sides::new(references, features)))
+        Ok(Arc::new(Sides::new(references, features)))
     }
 
     fn fold(
@@ -99,13 +102,13 @@ impl Kernel for Soft {
     }
 }
 
-impl Prepared for Sides<Features> {
-    fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error> {
+impl Prepared<Sequence> for Sides<Features> {
+    fn scorer(
+        self: Arc<Self>,
+        queries: Option<&[&Sequence]>,
+    ) -> Result<Box<dyn Scorer>, BoxedError> {
         check_room(queries.unwrap_or_default())?;
-        let sides = self.with_rows(queries, features);
-        let [rows, columns] =
-            [&sides.rows, &sides.columns].map(|side| side.iter().map(|x| x.square).collect());
-        Ok(Gram { scores: Box::new(sides), own: SelfScores { rows, columns } })
+        Ok(Box::new(self.with_rows(queries, features)))
     }
 }
 

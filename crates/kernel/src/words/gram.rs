@@ -5,7 +5,8 @@ use std::{ops::Range, sync::Arc};
 use protmetric_alphabet::{Encoded, Sequence};
 use protmetric_overlap::{Index, Scratch, Sum};
 use protmetric_pairwise::{
-    Block, Candidates, Filler, Scorer, Sense, Shape, Strangers, Tile, adapt::SelfScores,
+    self as pairwise, Block, BoxedError, Candidates, Filler, Prepared, Scorer, Sense, Shape,
+    Strangers, Tile, adapt::SelfScores,
 };
 use rayon::prelude::*;
 
@@ -13,7 +14,7 @@ use super::{
     WordKernel,
     layer::{LayerIndex, LayerRows},
 };
-use crate::{Error, Gram, Prepared, blend::EXACT, kernel::shape};
+use crate::{Error, blend::EXACT};
 
 pub(super) struct Indexed {
     kernel: Arc<WordKernel>,
@@ -64,8 +65,11 @@ impl Indexed {
     }
 }
 
-impl Prepared for Arc<Indexed> {
-    fn gram(&self, queries: Option<&[&Sequence]>) -> Result<Gram, Error> {
+impl Prepared<Sequence> for Indexed {
+    fn scorer(
+        self: Arc<Self>,
+        queries: Option<&[&Sequence]>,
+    ) -> Result<Box<dyn Scorer>, BoxedError> {
         let prepare = |queries: &[&Sequence]| {
             let (kernel, letters) = (&self.kernel, self.kernel.encode(queries)?);
             let layers = kernel.layers.iter().zip(&self.layers);
@@ -75,10 +79,8 @@ impl Prepared for Arc<Indexed> {
             let own = own.collect::<Result<_, _>>()?;
             Ok::<_, Error>((Side::new(kernel, letters, own), layers))
         };
-        let scores = Scores { indexed: self.clone(), queries: queries.map(prepare).transpose()? };
-        let own =
-            SelfScores { rows: scores.rows().own.clone(), columns: self.references.own.clone() };
-        Ok(Gram { scores: Box::new(scores), own })
+        let queries = queries.map(prepare).transpose()?;
+        Ok(Box::new(Scores { indexed: self, queries }))
     }
 }
 
@@ -100,7 +102,7 @@ impl Scores {
 impl Scorer for Scores {
     fn shape(&self) -> Shape {
         let queries = self.queries.as_ref().map(|queries| queries.0.own.len());
-        shape(queries, self.indexed.references.own.len())
+        Shape::new(queries, self.indexed.references.own.len(), true)
     }
 
     fn sense(&self) -> Sense {
@@ -114,6 +116,13 @@ impl Scorer for Scores {
         }
         let (x, y) = (&self.rows().letters[row], &references.letters[column]);
         kernel.of_letters(x.codes(), y.codes()).map_or(f64::NAN, |value| value as f64)
+    }
+
+    fn self_scores(&self) -> Result<SelfScores, pairwise::Error> {
+        Ok(SelfScores {
+            rows: self.rows().own.clone(),
+            columns: self.indexed.references.own.clone(),
+        })
     }
 
     fn tile(&self) -> Tile {

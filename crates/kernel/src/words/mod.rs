@@ -14,10 +14,11 @@ use std::sync::Arc;
 
 use protmetric_alphabet::{Alphabet, Encoded, Sequence};
 use protmetric_kword::{Pattern, Vectoriser, Words};
+use protmetric_pairwise::{BoxedError, Prepared};
 
 pub(crate) use self::neighbours::neighbourhood;
 use self::{layer::Layer, scan::Scan, subset::Subset};
-use crate::{Error, Folded, Kernel, Prepared};
+use crate::{Error, Folded, Kernel};
 
 /// ⟨Φ(x), Φ(y)⟩, where Φ counts, for each pattern and word, the windows within `m` mismatches.
 ///
@@ -162,8 +163,15 @@ impl Kernel for WordKernel {
         true
     }
 
-    fn prepare(self: Arc<Self>, references: &[&Sequence]) -> Result<Box<dyn Prepared>, Error> {
-        Ok(Box::new(Arc::new(gram::Indexed::new(self, references)?)))
+    fn reach(&self) -> Option<usize> {
+        self.words.iter().filter_map(Words::reach).max()
+    }
+
+    fn index(
+        self: Arc<Self>,
+        references: &[&Sequence],
+    ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
+        Ok(Arc::new(gram::Indexed::new(self, references)?))
     }
 
     fn fold(

@@ -152,7 +152,7 @@ proptest! {
         let found = blend.expansion(&all, &weights).unwrap().windows(&x, width, &starts).unwrap();
         for (start, found) in starts.into_iter().zip(found) {
             let window = x.region(start..start + width).unwrap();
-            prop_assert_eq!(found.is_some(), blend.has_features(&window));
+            prop_assert_eq!(found.is_some(), protmetric_pairwise::Compare::is_usable(&blend, &window));
             if let Some(found) = found {
                 let terms = all.iter().zip(&weights).map(|(y, w)| w * blend.between(y, &window).unwrap());
                 let expected: f64 = terms.sum();

@@ -1,9 +1,9 @@
 //! Names, limits and refusals.
 
 use protmetric_alphabet::{Alphabet, Sequence};
-use protmetric_kernel::{Blend, Error, MismatchTree, WordKernel};
+use protmetric_kernel::{Blend, CountKernel, Error, MismatchTree, WordKernel};
 use protmetric_kword::Words;
-use protmetric_pairwise::Run;
+use protmetric_pairwise::{Error::Unusable, Run};
 
 use crate::{gram, raw, sequences};
 
@@ -42,8 +42,8 @@ fn sequences_without_words_are_named() {
     let (kernel, all) = (raw("mismatch.5.1"), sequences(["MKVLAAG", "MKVL", "MKVLXAAGK", ""]));
     assert_eq!(kernel.usable(&all).kept(), [0]);
     let refusal = kernel.prepare(&all).unwrap_err();
-    assert!(matches!(refusal, Error::NoWords { positions } if positions == [1, 2, 3]));
-    assert!(matches!(kernel.between(&all[0], &all[1]), Err(Error::NoWords { .. })));
+    assert_eq!(refusal, Unusable { positions: vec![1, 2, 3] });
+    assert!(matches!(kernel.between(&all[0], &all[1]), Err(Error::Pairwise(Unusable { .. }))));
     let function = kernel.expansion(&all[..1], &[1.0]).unwrap();
     assert!(all[1..].iter().all(|x| function.value(x).unwrap().is_none()));
     assert!(matches!(function.windows(&all[0], 5, &[3]), Err(Error::Windows { .. })));
@@ -67,7 +67,8 @@ fn a_long_repeat_is_exact_or_refused() {
     assert_eq!(gram(&blend, &all).as_slice(), [1.0, expected, 1.0]);
     let raw = blend.raw();
     assert!(matches!(raw.between(&all[0], &all[0]), Err(Error::Inexact { .. })));
-    assert!(matches!(raw.prepare(&all).unwrap().all_pairs(), Err(Error::Inexact { .. })));
+    let refusal = raw.prepare(&all).unwrap().all_pairs().err().unwrap();
+    assert!(matches!(refusal.downcast_ref(), Some(Error::Inexact { .. })));
 }
 
 #[test]
@@ -124,5 +125,23 @@ fn threads_change_no_bit() {
     assert_eq!(one, three);
     for (i, j) in (0..700).map(|i| (i, i * 37 % 700)) {
         assert_eq!(one.get(i, j), Some(blend.between(&all[i], &all[j]).unwrap()));
+    }
+}
+
+#[test]
+fn a_vectorisers_kernel_agrees_on_every_route() {
+    let all = proteins(80);
+    let words = Blend::new(CountKernel::new("3-mers", Words::new(Alphabet::protein(), 3).unwrap()));
+    assert_eq!(gram(&words, &all), gram(&"spectrum.3".parse().unwrap(), &all));
+
+    let weights: Vec<_> = (0..80).map(|i| f64::from(i % 7 - 3)).collect();
+    for kernel in [words, "spectrum.3.b62".parse().unwrap(), raw("spectrum.2.p250")] {
+        let pairs: Vec<_> = all.iter().map(|y| kernel.between(&all[5], y).unwrap()).collect();
+        let scorer = kernel.prepare(&all).unwrap().against(&all[5..6]).unwrap();
+        assert_eq!(Run::new().matrix::<f64>(&scorer).unwrap().as_slice(), pairs);
+
+        let sum: f64 = pairs.iter().zip(&weights).map(|(value, weight)| value * weight).sum();
+        let value = kernel.expansion(&all, &weights).unwrap().value(&all[5]).unwrap().unwrap();
+        assert!((value - sum).abs() < 1e-9, "{kernel}: {value} and {sum}");
     }
 }

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-use crate::{Block, Candidates, Filler, Scorer, Sense, Shape, Strangers, Tile};
+use super::SelfScores;
+use crate::{Block, Candidates, Error, Filler, Scorer, Sense, Shape, Strangers, Tile};
 
 /// Passes each score through `f(row, column, score)`, whose results have the given sense.
 ///
@@ -18,7 +19,7 @@ where
     S: Scorer,
     F: Fn(usize, usize, f64) -> f64 + Send + Sync,
 {
-    Map { scorer, sense, f, keeps_zeros: false }
+    Map { scorer, sense, f, keeps_zeros: false, self_scores: None }
 }
 
 pub(super) struct Map<S, F> {
@@ -27,6 +28,7 @@ pub(super) struct Map<S, F> {
     pub(super) f: F,
     /// Whether `f` gives 0 for 0, so that a sparse kernel stays sparse.
     pub(super) keeps_zeros: bool,
+    pub(super) self_scores: Option<SelfScores>,
 }
 
 impl<S: Scorer, F: Fn(usize, usize, f64) -> f64 + Send + Sync> Scorer for Map<S, F> {
@@ -47,6 +49,14 @@ impl<S: Scorer, F: Fn(usize, usize, f64) -> f64 + Send + Sync> Scorer for Map<S,
         for (&column, score) in columns.iter().zip(out) {
             *score = (self.f)(row, column, *score);
         }
+    }
+
+    fn self_scores(&self) -> Result<SelfScores, Error> {
+        self.self_scores.clone().map_or_else(|| SelfScores::diagonal(self), Ok)
+    }
+
+    fn failure(&self) -> Option<Error> {
+        self.scorer.failure()
     }
 
     fn tile(&self) -> Tile {

@@ -9,7 +9,7 @@ mod sum;
 mod symmetrise;
 
 pub use map::map;
-pub use self_scores::{SelfScores, induced_distance, normalise};
+pub use self_scores::{SelfScores, induced_distance, normalise, with_self_scores};
 pub use subset::{cross_section, subset};
 pub use sum::weighted_sum;
 pub use symmetrise::symmetrise;

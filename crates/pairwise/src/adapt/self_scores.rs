@@ -1,5 +1,5 @@
 use super::map::{Map, map};
-use crate::{Error, Run, Scorer, Sense};
+use crate::{Error, Run, Scorer, Sense, Shape};
 
 /// What each row and each column scores against itself.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,11 @@ pub struct SelfScores {
 }
 
 impl SelfScores {
+    /// The same score for every row and column.
+    pub fn constant(shape: Shape, score: f64) -> Self {
+        Self { rows: vec![score; shape.rows()], columns: vec![score; shape.columns()] }
+    }
+
     /// The diagonal of one collection against itself.
     ///
     /// # Errors
@@ -51,7 +56,7 @@ impl SelfScores {
 /// let points = [[3.0, 4.0], [5.0, 0.0]];
 /// let dot = |i: usize, j: usize| points[i][0] * points[j][0] + points[i][1] * points[j][1];
 /// let kernel = from_fn(Shape::Symmetric(2), Sense::Similarity, dot);
-/// let cosine = adapt::normalise(&kernel, adapt::SelfScores::diagonal(&kernel)?)?;
+/// let cosine = adapt::normalise(&kernel, kernel.self_scores()?)?;
 /// assert_eq!(cosine.score(0, 1), 0.6);
 /// # Ok::<(), protmetric_pairwise::Error>(())
 /// ```
@@ -64,7 +69,14 @@ pub fn normalise<S: Scorer>(scorer: S, own: SelfScores) -> Result<impl Scorer, E
     let f = move |row: usize, column: usize, score: f64| {
         score / (own.rows[row] * own.columns[column]).sqrt()
     };
-    Ok(Map { scorer, sense: Sense::Similarity, f, keeps_zeros: true })
+    let self_scores = Some(SelfScores::constant(scorer.shape(), 1.0));
+    Ok(Map { scorer, sense: Sense::Similarity, f, keeps_zeros: true, self_scores })
+}
+
+/// The same scorer, which now knows its [self-scores](Scorer::self_scores).
+pub fn with_self_scores<S: Scorer>(scorer: S, own: SelfScores) -> impl Scorer {
+    let (sense, f) = (scorer.sense(), |_, _, score| score);
+    Map { scorer, sense, f, keeps_zeros: true, self_scores: Some(own) }
 }
 
 /// The distance √(K(x,x) − 2 K(x,y) + K(y,y)), with rounding below 0 clamped.

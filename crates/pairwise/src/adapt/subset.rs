@@ -69,6 +69,10 @@ impl<S: Scorer> Scorer for Subset<S> {
         self.scorer.score(self.rows[row], self.columns[column])
     }
 
+    fn failure(&self) -> Option<Error> {
+        self.scorer.failure()
+    }
+
     fn tile(&self) -> Tile {
         self.scorer.tile()
     }

@@ -1,3 +1,4 @@
+use super::SelfScores;
 use crate::{Block, Error, Filler, Scorer, Sense, Shape, Tile};
 
 /// The sum of scorers on the same items, each times its weight.
@@ -51,6 +52,20 @@ impl<S: Scorer> Scorer for WeightedSum<S> {
 
     fn score(&self, row: usize, column: usize) -> f64 {
         self.parts.iter().fold(0.0, |sum, (weight, part)| sum + weight * part.score(row, column))
+    }
+
+    fn self_scores(&self) -> Result<SelfScores, Error> {
+        let mut total = SelfScores::constant(self.shape, 0.0);
+        for (weight, part) in &self.parts {
+            let SelfScores { rows, columns } = part.self_scores()?;
+            let sums = total.rows.iter_mut().zip(rows).chain(total.columns.iter_mut().zip(columns));
+            sums.for_each(|(sum, score)| *sum += weight * score);
+        }
+        Ok(total)
+    }
+
+    fn failure(&self) -> Option<Error> {
+        self.parts.iter().find_map(|part| part.1.failure())
     }
 
     /// Large enough to suit every part.

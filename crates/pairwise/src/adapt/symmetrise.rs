@@ -31,6 +31,10 @@ impl<S: Scorer> Scorer for Symmetrised<S> {
         if self.directed { (forward + self.scorer.score(column, row)) / 2.0 } else { forward }
     }
 
+    fn failure(&self) -> Option<Error> {
+        self.scorer.failure()
+    }
+
     fn tile(&self) -> Tile {
         self.scorer.tile()
     }

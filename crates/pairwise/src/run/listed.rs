@@ -18,7 +18,7 @@ impl Run<'_> {
         if let Some(&(row, column)) = pairs.iter().find(outside) {
             return Err(Error::OutOfRange { row, column, shape });
         }
-        let meter = self.meter(pairs.len() as u64);
+        let meter = self.meter(scorer, pairs.len() as u64);
         let mut scores = vec![0.0; pairs.len()];
         // A scorer may fill vector lanes with a row's pairs, so a batch ends where a row does.
         let size = pairs.len().div_ceil(rayon::current_num_threads()).clamp(1, BATCH);

@@ -13,7 +13,7 @@ use std::{
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
 };
 
-use crate::Error;
+use crate::{Error, Scorer};
 
 /// How far a run has come, in pairs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +61,8 @@ impl<'a> Run<'a> {
         Self { cancel: Some(flag), ..self }
     }
 
-    fn meter(self, pairs: u64) -> Meter<'a> {
-        Meter { run: self, done: AtomicU64::new(0), total: pairs }
+    fn meter(self, scorer: &'a dyn Scorer, pairs: u64) -> Meter<'a> {
+        Meter { run: self, scorer, done: AtomicU64::new(0), total: pairs }
     }
 }
 
@@ -75,6 +75,7 @@ impl fmt::Debug for Run<'_> {
 /// Counts the pairs of one run.
 struct Meter<'a> {
     run: Run<'a>,
+    scorer: &'a dyn Scorer,
     done: AtomicU64,
     total: u64,
 }
@@ -82,14 +83,14 @@ struct Meter<'a> {
 impl Meter<'_> {
     /// Vets and counts fresh scores. `pair` tells the row and column of each.
     fn accept(&self, scores: &[f64], pair: impl Fn(usize) -> (usize, usize)) -> Result<(), Error> {
-        Self::vet(scores, pair)?;
+        self.vet(scores, pair)?;
         self.advance(scores.len())
     }
 
-    fn vet(scores: &[f64], pair: impl Fn(usize) -> (usize, usize)) -> Result<(), Error> {
+    fn vet(&self, scores: &[f64], pair: impl Fn(usize) -> (usize, usize)) -> Result<(), Error> {
         if scores.iter().fold(false, |any, score| any | score.is_nan()) {
             let (row, column) = pair(scores.iter().take_while(|score| !score.is_nan()).count());
-            return Err(Error::NotANumber { row, column });
+            return Err(self.scorer.failure().unwrap_or(Error::NotANumber { row, column }));
         }
         Ok(())
     }

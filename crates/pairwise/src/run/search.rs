@@ -27,14 +27,14 @@ impl Search {
         }
         filler.candidates(row, columns.clone(), &mut self.candidates);
         let Candidates { columns: listed, scores } = &self.candidates;
-        Meter::vet(scores, |i| (row, listed[i] as usize))?;
+        meter.vet(scores, |i| (row, listed[i] as usize))?;
         sieve.offer(scores, |i| listed[i] as usize);
         sieve.tighten();
 
         let mut is_marked = false;
         for group in strangers.groups() {
             let score = filler.stranger(row, group[0] as usize);
-            Meter::vet(&[score], |_| (row, group[0] as usize))?;
+            meter.vet(&[score], |_| (row, group[0] as usize))?;
             if !sieve.could_take(score) {
                 if strangers.is_best_first() {
                     break;

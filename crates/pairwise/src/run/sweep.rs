@@ -65,7 +65,7 @@ impl<'a> Sweep<'a> {
         let strips: Vec<_> =
             rows.clone().step_by(height).map(|first| first..rows.end.min(first + height)).collect();
         let area = |strip| extent.columns(strip, shape.columns()).len() as u64 * strip.len() as u64;
-        let meter = run.meter(strips.iter().map(area).sum());
+        let meter = run.meter(scorer, strips.iter().map(area).sum());
         Ok(Self { scorer, extent, strips, meter, idle: Mutex::default() })
     }
 

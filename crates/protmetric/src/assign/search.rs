@@ -3,7 +3,7 @@ use rayon::prelude::*;
 use super::Error;
 use crate::{
     Method, References, Run, Sequence,
-    align::{self, Region, Significance},
+    align::{Region, Significance},
     pairwise::Hit,
 };
 
@@ -51,7 +51,7 @@ pub struct Search {
     sequences: Vec<Sequence>,
     /// `None` if every reference is a candidate.
     quick: Option<References>,
-    exact: align::References,
+    exact: References,
     significance: Significance,
 }
 
@@ -76,7 +76,7 @@ impl Search {
         let quick =
             (sequences.len() > candidates).then(|| method.prepare(&sequences)).transpose()?;
         let significance = Significance::new(sequences.iter().map(Sequence::len).sum());
-        let exact = significance.aligner().prepare(&sequences)?;
+        let exact = References::new(significance.aligner(), &sequences)?;
         Ok(Self { settings, sequences, quick, exact, significance })
     }
 
@@ -102,7 +102,7 @@ impl Search {
         judge: impl Fn(&Sequence, &[Hit]) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
         let queries: Vec<_> = queries.iter().map(S::as_ref).collect();
-        let (alignments, count) = (self.exact.query(&queries)?, self.settings.candidates);
+        let (alignments, count) = (self.exact.against(&queries)?, self.settings.candidates);
         let hits = if let Some(quick) = &self.quick {
             let usable = self.settings.method.usable(&queries);
             let nearest = run.nearest(&quick.against(&usable.pick(&queries))?, count)?;

@@ -40,6 +40,8 @@ pub enum Error {
     #[error(transparent)]
     Method(#[from] MethodError),
     #[error(transparent)]
+    Pairwise(#[from] crate::pairwise::Error),
+    #[error(transparent)]
     Kernel(#[from] kernel::Error),
     #[error(transparent)]
     Svm(#[from] svm::Error),

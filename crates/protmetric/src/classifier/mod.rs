@@ -53,7 +53,7 @@ pub use self::{
     search::Trial,
     training::{Training, Window},
 };
-use crate::{Kind, Method, Sequence, kernel::Blend};
+use crate::{Method, Sequence, kernel::Blend};
 
 /// The kernel of [`Training::default`].
 pub const DEFAULT_KERNEL: &str = "fold";
@@ -65,10 +65,7 @@ pub const DEFAULT_KERNEL: &str = "fold";
 /// If the name is not that of a [`Method`], or the method is no kernel.
 pub fn kernel_by_name(name: &str) -> Result<Blend, Error> {
     let method: Method = name.parse()?;
-    match method.kind() {
-        Kind::Kernel(blend) => Ok(blend.clone()),
-        _ => Err(Error::NotKernel(method.to_string())),
-    }
+    method.downcast_ref().cloned().ok_or_else(|| Error::NotKernel(method.to_string()))
 }
 
 /// A trained model: for each class, an SVM against everything else, and its threshold.

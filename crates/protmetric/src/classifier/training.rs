@@ -113,7 +113,7 @@ impl Training {
         let is_dna =
             2 * examples.iter().filter(|e| e.sequence.looks_like_dna()).count() > examples.len();
         let mut strangers = if is_dna { Vec::new() } else { random_proteins(self.seed) };
-        strangers.retain(|stranger| self.kernel.has_features(stranger));
+        strangers.retain(|stranger| crate::Compare::is_usable(&self.kernel, stranger));
         let fitter = Fitter { training: self, kernel: gram.kernel(), examples, strangers };
         let classes: Vec<_> = tasks.par_iter().map(|task| fitter.class(task, background)).collect();
         let classes = classes.into_iter().collect::<Result<_, _>>()?;

@@ -2,12 +2,14 @@
 
 use std::{str::FromStr, sync::Arc};
 
-use super::{Kind, Method, MethodError};
+use super::{Method, MethodError};
 use crate::{
-    align,
-    distance::{self, Statistic},
-    homology::{self, Divergence, Outline, Remote, Soft},
+    align::{self, Aligner},
+    alphabet::SubstitutionMatrix,
+    distance::{self, Comparison, Statistic},
+    homology::{self, Divergence, Outline, Remote, Segment, Soft},
     kernel::{self, Blend, Kernel},
+    kword::SequenceSpace,
 };
 
 impl FromStr for Method {
@@ -18,23 +20,49 @@ impl FromStr for Method {
         let lower = name.to_ascii_lowercase();
         let family = lower.split(['.', '-']).next().unwrap_or_default();
         let is_kernel = kernel::FAMILIES.contains(&family) || tuned_kernel(name).is_some();
-        Ok(match (&*lower, family) {
-            ("segment", _) => Self::new(lower, Kind::Segment),
-            ("divergence", _) => Self::new(lower, Kind::Divergence(Divergence::default())),
-            ("fold", _) => Self::new(lower, Kind::Kernel(homology::fold())),
+        let method = match (&*lower, family) {
+            ("segment", _) => Self::new(lower, Segment),
+            ("divergence", _) => Self::new(lower, Divergence::default()),
+            ("fold", _) => Self::new(lower, homology::fold()),
             _ if is_kernel || name.contains(['+', '*']) => {
                 let blend = sum_of_kernels(name)?;
-                Self::new(blend.to_string(), Kind::Kernel(blend))
+                Self::new(blend.to_string(), blend)
             }
             (_, "sw" | "nw" | "identity" | "la") => {
                 let name: align::Method = name.parse()?;
-                Self::new(name.to_string(), Kind::Alignment(name.aligner()))
+                Self::new(name.to_string(), name.aligner())
             }
             _ if family.parse::<Statistic>().is_ok() => {
                 let name: distance::Name = name.parse()?;
-                Self::new(name.to_string(), Kind::Words(name.comparison()?))
+                Self::new(name.to_string(), name.comparison()?)
             }
             _ => return Err(MethodError::UnknownName(name.into())),
+        };
+        Ok(Self { is_parsed: true, ..method })
+    }
+}
+
+impl Method {
+    /// Replaces the substitution matrix that its name has, and adds `*` to the name.
+    ///
+    /// # Errors
+    ///
+    /// If it was not parsed from a name with a matrix, or this matrix does not suit it.
+    pub fn with_matrix(self, matrix: &SubstitutionMatrix) -> Result<Self, MethodError> {
+        let starred = format!("{self}*");
+        Ok(match (self.name.parse::<distance::Name>(), self.name.parse::<align::Method>()) {
+            _ if !self.is_parsed => return Err(MethodError::NoMatrix(self.name)),
+            (Ok(name), _) if name.matrix.is_some() => {
+                let space = SequenceSpace::new(name.words()?, matrix);
+                let vectoriser = Arc::new(space.map_err(distance::Error::from)?);
+                Self::new(starred, Comparison { vectoriser, measure: name.statistic.measure()? })
+            }
+            (Ok(name @ distance::Name { statistic: Statistic::W(_), .. }), _) => {
+                let measure = distance::measures::w_metric(matrix.clone());
+                Self::new(starred, Comparison::new(name.words()?, measure))
+            }
+            (_, Ok(name)) => Self::new(starred, Aligner::new(name.mode(), matrix, name.gaps())?),
+            _ => return Err(MethodError::NoMatrix(self.name)),
         })
     }
 }
@@ -68,18 +96,28 @@ fn tuned_kernel(name: &str) -> Option<Arc<dyn Kernel>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Compare, alphabet::StandardMatrix::*};
 
     #[test]
-    fn the_tuned_measures_go_by_name_and_say_whether_they_align() {
-        let aligned = ["segment", "remote", "soft+remote", "la.b62"];
-        for name in
-            aligned.into_iter().chain(["divergence", "fold", "soft", "2*outline+spectrum.2"])
-        {
+    fn names_print_as_they_parse_and_measures_know_their_reach() {
+        let unbounded = ["segment", "remote", "soft+spectrum.2", "la.b62", "divergence", "fold"];
+        let local =
+            [("cos.xx-x", Some(4)), ("gsm.3.b40", Some(3)), ("2*gappy.1.4+spectrum.2", Some(6))];
+        for (name, reach) in unbounded.map(|name| (name, None)).into_iter().chain(local) {
             let method: Method = name.to_uppercase().parse().unwrap();
-            assert_eq!(method.to_string(), name);
-            assert_eq!(method.without_alignment().is_none(), aligned.contains(&name));
+            assert_eq!((&*method.name(), method.properties().reach), (name, reach));
         }
         assert!(matches!("segment.3".parse::<Method>(), Err(MethodError::UnknownName(_))));
+    }
+
+    #[test]
+    fn only_methods_with_the_same_scores_are_equal() {
+        let parse = |name: &str| name.parse::<Method>().unwrap();
+        assert_eq!(parse("sw.b62"), parse("SW.B62"));
+        assert_ne!(parse("spectrum.2"), parse("spectrum.2").raw().unwrap());
+        assert_ne!(parse("segment"), Method::new("segment", Divergence::default()));
+        let [a, b] = [Blosum45, Blosum80].map(|m| parse("sw.b62").with_matrix(m.matrix()).unwrap());
+        assert!(a != b && a == a.clone());
     }
 
     #[test]

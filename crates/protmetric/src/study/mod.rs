@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod cached;
 #[cfg(feature = "plot")]
 mod figures;
 mod sweep;
@@ -22,22 +23,17 @@ mod verdict;
 
 #[cfg(feature = "plot")]
 pub use figures::roc_figure;
-use rayon::prelude::*;
 pub use sweep::Sweep;
 pub use verdict::{Intervals, Level, Verdict};
 
 use crate::{
-    Kind, Method, MethodError, Run, Scorer, Sequence, distance,
+    Compare, Method, References, Run, Scorer, Sequence,
     eval::{self, Bootstrap, Hierarchy, Labels, PairScores, Replicates, Roc},
-    kword::{Counts, Vectoriser},
-    pairwise::{Sense, Shape, check_memory, from_fn},
+    pairwise::{self, Item, Sense, Shape, from_fn},
 };
 
 /// The name of the [control](Study::control).
 pub const CONTROL: &str = "length";
-
-/// Up to so many proteins, each thread has memory for a measure of its own.
-const FEW: usize = 256;
 
 /// Why a study could not be made.
 #[derive(Debug, thiserror::Error)]
@@ -47,16 +43,16 @@ pub enum Error {
     #[error("the labels need two proteins of one class, and one of another")]
     NoContrast,
     #[error("{method}: {cause}")]
-    Method { method: String, cause: Box<MethodError> },
+    Method { method: String, cause: Box<pairwise::Error> },
     #[error(transparent)]
     Eval(#[from] eval::Error),
 }
 
-/// Labelled sequences, on which every measure is judged by the same pairs and the same samples.
+/// Labelled proteins, on which every measure is judged by the same pairs and the same samples.
 #[derive(Clone, Debug)]
-pub struct Study<'a> {
+pub struct Study<'a, T: ?Sized = Sequence> {
     run: Run<'a>,
-    sequences: Vec<&'a Sequence>,
+    items: Vec<&'a T>,
     bootstrap: Option<Bootstrap>,
     levels: Vec<Contrast>,
     control: Verdict,
@@ -72,7 +68,9 @@ struct Contrast {
 }
 
 impl<'a> Study<'a> {
-    /// Judges the control. With a bootstrap, which resamples proteins, each AUC gets [`Intervals`].
+    /// Starts a study of sequences, and evaluates the length-ratio control.
+    ///
+    /// With a bootstrap, which resamples proteins, each AUC gets [`Intervals`].
     ///
     /// A level at which all labels are equal, or all differ, has no AUC and is left out.
     ///
@@ -85,14 +83,47 @@ impl<'a> Study<'a> {
         labels: &Hierarchy,
         bootstrap: Option<Bootstrap>,
     ) -> Result<Self, Error> {
-        let sequences: Vec<_> = sequences.iter().map(S::as_ref).collect();
-        let lengths: Vec<_> = sequences.iter().map(|s| s.len().max(1) as f64).collect();
+        let lengths: Vec<_> = sequences.iter().map(|s| s.as_ref().len().max(1) as f64).collect();
         let ratio = |i: usize, j: usize| lengths[i].min(lengths[j]) / lengths[i].max(lengths[j]);
-        let pairs = PairScores::new(
-            run,
-            &from_fn(Shape::Symmetric(lengths.len()), Sense::Similarity, ratio),
-        )?;
+        let ratios = from_fn(Shape::Symmetric(lengths.len()), Sense::Similarity, ratio);
+        Self::with_control(run, sequences, labels, bootstrap, (CONTROL, &ratios))
+    }
 
+    /// Evaluates each method in turn.
+    ///
+    /// # Errors
+    ///
+    /// As for [`judge_measure`](Self::judge_measure).
+    pub fn judge(&self, methods: &[Method]) -> Result<Vec<Verdict>, Error> {
+        methods.iter().map(|method| self.judge_measure(method)).collect()
+    }
+}
+
+impl<'a, T: Item + ?Sized> Study<'a, T> {
+    /// Starts a study of items that have no lengths, such as vectors. Its control is `chance`,
+    /// under which all pairs tie.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Study::new`].
+    pub fn of_items<S: AsRef<T>>(
+        run: Run<'a>,
+        items: &'a [S],
+        labels: &Hierarchy,
+        bootstrap: Option<Bootstrap>,
+    ) -> Result<Self, Error> {
+        let ties = from_fn(Shape::Symmetric(items.len()), Sense::Similarity, |_, _| 0.0);
+        Self::with_control(run, items, labels, bootstrap, ("chance", &ties))
+    }
+
+    fn with_control<S: AsRef<T>>(
+        run: Run<'a>,
+        items: &'a [S],
+        labels: &Hierarchy,
+        bootstrap: Option<Bootstrap>,
+        (name, scorer): (&str, &dyn Scorer),
+    ) -> Result<Self, Error> {
+        let pairs = PairScores::new(run, scorer)?;
         let (mut levels, mut control) = (Vec::new(), Vec::new());
         for (level, labels) in (1..).zip(labels.levels()) {
             let roc = match pairs.roc(&labels) {
@@ -107,8 +138,8 @@ impl<'a> Study<'a> {
         if levels.is_empty() {
             return Err(Error::NoContrast);
         }
-        let control = Verdict { name: CONTROL.into(), levels: control };
-        Ok(Self { run, sequences, bootstrap, levels, control })
+        let control = Verdict { name: name.into(), levels: control };
+        Ok(Self { run, items: items.iter().map(S::as_ref).collect(), bootstrap, levels, control })
     }
 
     /// How the ratio of two lengths does alone. A measure that does no better may know no more.
@@ -116,44 +147,18 @@ impl<'a> Study<'a> {
         &self.control
     }
 
-    /// Judges each method. Neighbours in the list that count the same words count them once.
+    /// Evaluates any measure, ours or your own.
     ///
     /// # Errors
     ///
-    /// If some sequences are not [usable](Method::usable) by a method, or as for
-    /// [`judge_scorer`](Self::judge_scorer).
-    pub fn judge(&self, methods: &[Method]) -> Result<Vec<Verdict>, Error> {
-        let space = |method: &Method| vectoriser(method).map(Vectoriser::space);
-        let mut verdicts = Vec::with_capacity(methods.len());
-        for group in methods.chunk_by(|a, b| space(a) == space(b)) {
-            let shared = vectoriser(&group[0]).filter(|_| group.len() > 1);
-            let counts = shared.and_then(|vectoriser| self.count(vectoriser));
-            let judge = |method: &Method| {
-                let scorer = match (method.kind(), &counts) {
-                    (Kind::Words(words), Some(counts)) => {
-                        distance::all_pairs(words.measure.clone(), counts)
-                            .map_err(MethodError::from)
-                    }
-                    _ => method.all_pairs(&self.sequences),
-                };
-                let failed =
-                    |cause| Error::Method { method: method.to_string(), cause: Box::new(cause) };
-                self.judge_scorer(method.to_string(), &scorer.map_err(failed)?)
-            };
-            // A few proteins cannot keep the threads busy, but many measures of them can.
-            if counts.is_some() && self.sequences.len() <= FEW {
-                verdicts.par_extend(group.par_iter().with_max_len(1).map(judge));
-            } else {
-                verdicts.extend(group.iter().map(judge));
-            }
-            if verdicts.iter().any(Result::is_err) {
-                break;
-            }
-        }
-        verdicts.into_iter().collect()
+    /// If the measure cannot compare some items, or as for [`judge_scorer`](Self::judge_scorer).
+    pub fn judge_measure(&self, measure: &dyn Compare<T>) -> Result<Verdict, Error> {
+        let scorer = References::from_refs(measure, &self.items).and_then(|all| all.all_pairs());
+        let failed = |cause| Error::Method { method: measure.name(), cause: Box::new(cause) };
+        self.judge_scorer(measure.name(), &scorer.map_err(failed)?)
     }
 
-    /// Judges any scorer of the study's sequences against each other.
+    /// Evaluates any scorer of the study's items against each other.
     ///
     /// # Errors
     ///
@@ -173,19 +178,6 @@ impl<'a> Study<'a> {
             levels: self.levels.iter().map(judge).collect::<Result<_, _>>()?,
         })
     }
-
-    /// `None` if the counts cannot be held. Each method then takes its own route, or says why not.
-    fn count(&self, vectoriser: &dyn Vectoriser) -> Option<Vec<Counts>> {
-        /// In the shared vectors, and in a measure's own copy and index.
-        const BYTES_PER_WORD: u128 = 40;
-        let words = self.sequences.par_iter().map(|s| vectoriser.most_words(s) as u128);
-        check_memory(words.sum::<u128>() * BYTES_PER_WORD).ok()?;
-        self.sequences.par_iter().map(|sequence| vectoriser.vectorise(sequence).ok()).collect()
-    }
-}
-
-fn vectoriser(method: &Method) -> Option<&dyn Vectoriser> {
-    if let Kind::Words(words) = method.kind() { Some(&*words.vectoriser) } else { None }
 }
 
 fn sample(

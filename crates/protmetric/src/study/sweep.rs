@@ -1,5 +1,16 @@
-use super::{Error, Study, Verdict};
-use crate::{Method, alphabet::StandardMatrix, distance::Statistic};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Error, Study, Verdict, cached::Cached};
+use crate::{
+    Method,
+    alphabet::StandardMatrix,
+    distance::{Comparison, Statistic},
+};
+
+/// Up to so many proteins, each thread has memory for a measure of its own.
+const FEW: usize = 256;
 
 /// The word lengths of the sweep.
 pub(super) const LENGTHS: [usize; 4] = [1, 2, 3, 4];
@@ -49,7 +60,31 @@ impl Study<'_> {
     ///
     /// As for [`judge`](Self::judge). Every sequence needs four known letters in a row.
     pub fn sweep(&self) -> Result<Sweep, Error> {
-        Ok(Sweep { verdicts: self.judge(&Sweep::methods())? })
+        let methods = Sweep::methods();
+        let groups = methods.chunks(Statistic::ALL.len());
+        let verdicts: Result<Vec<_>, _> = groups.map(|group| self.judge_alike(group)).collect();
+        Ok(Sweep { verdicts: verdicts?.concat() })
+    }
+
+    /// Evaluates measures that all count the same words, or that count none.
+    fn judge_alike(&self, methods: &[Method]) -> Result<Vec<Verdict>, Error> {
+        let words: Option<Vec<&Comparison>> = methods.iter().map(Method::downcast_ref).collect();
+        let count = |words: &[&Comparison]| Cached::new(words[0].vectoriser.clone(), &self.items);
+        // If the counts cannot be held, each measure takes its own route, or says why not.
+        let Some((cached, words)) = words.and_then(|words| Some((count(&words)?, words))) else {
+            return self.judge(methods);
+        };
+        let cached = Arc::new(cached);
+        let judge = |(method, words): (&Method, &Comparison)| {
+            let words = Comparison { vectoriser: cached.clone(), measure: words.measure.clone() };
+            self.judge_measure(&Method::new(method.to_string(), words))
+        };
+        // A few proteins cannot keep the threads busy, but many measures of them can.
+        if self.items.len() <= FEW {
+            methods.par_iter().zip(words).with_max_len(1).map(judge).collect()
+        } else {
+            methods.iter().zip(words).map(judge).collect()
+        }
     }
 }
 

@@ -26,7 +26,7 @@ use rayon::prelude::*;
 pub use resampling::Resampling;
 
 use crate::{
-    Method, MethodError, Sequence,
+    Compare, Method, MethodError, Sequence,
     phylo::{self, NeighborJoining, Tree},
 };
 
@@ -87,7 +87,7 @@ impl<'a> Builder<'a> {
 
     /// The tree of each resampling, for [`Tree::with_support`] or [`Tree::majority_consensus`].
     ///
-    /// They are joined by the method's [alignment-free part](Method::without_alignment).
+    /// They are joined by the method's alignment-free part.
     /// Resampled sequences share fewer words, so these trees' branches are too long.
     ///
     /// # Errors
@@ -95,7 +95,10 @@ impl<'a> Builder<'a> {
     /// If the method is an aligner, the block is empty, the trees would not fit in memory, or as
     /// for [`tree`](Self::tree).
     pub fn replicates(&self, resampling: Resampling) -> Result<Vec<Tree>, Error> {
-        let method = self.method.without_alignment();
+        let method = match self.method.downcast_ref::<crate::homology::Divergence>() {
+            Some(both) => Some(Method::new("divergence", both.clone().without_alignment())),
+            None => self.method.properties().reach.map(|_| self.method.clone()),
+        };
         let method = &method.ok_or_else(|| Error::Aligner(self.method.to_string()))?;
         if resampling.block == 0 {
             return Err(Error::EmptyBlock);

@@ -1,7 +1,6 @@
 use protmetric::{
     Run, Sequence,
     classifier::{Classifier, Error, Example, Training, Window},
-    kernel,
     svm::{self, Svm},
 };
 
@@ -128,7 +127,7 @@ fn bad_training_sets_get_a_clear_answer() {
     assert!(matches!(refusal(&[all[0].clone(), all[0].clone()], &all[1..]), Error::OneGroup(_)));
     let short = refusal(&[all[0].clone(), "MKV".parse().unwrap()], &all[1..]);
     assert!(
-        matches!(short, Error::Kernel(kernel::Error::NoWords { positions }) if positions == [1])
+        matches!(short, Error::Pairwise(protmetric::pairwise::Error::Unusable { positions }) if positions == [1])
     );
 
     let fit = |training: Training| training.fit(Run::new(), &examples(&all[..4], &all[4..]));

@@ -1,15 +1,12 @@
 //! The kernel of SVM-pairwise.
 
-use std::sync::Arc;
-
+use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::Error;
 use crate::{
     Scorer,
-    distance::{self, measures},
-    kword::{Counts, Space, tally},
-    pairwise::{Sense, adapt},
+    pairwise::{Sense, Shape, from_fn},
 };
 
 /// Coordinates are whole numbers: so many for each mean deviation, up to the largest.
@@ -45,20 +42,14 @@ pub(super) fn vector_kernel(
     let deviation =
         landmarks.par_iter().map(deviation).collect::<Vec<_>>().iter().sum::<f64>() / count;
 
-    let space = Space::custom("scores against landmarks", landmarks.len() + 1);
     let vector = |item| {
         let steps = excesses(item).map(|excess| (STEPS * excess / deviation).min(LARGEST) as u32);
         // The last coordinate keeps a vector from being empty.
-        let mut vector = tally(Vec::new(), space.dimension())?;
-        steps
-            .chain([1])
-            .enumerate()
-            .filter(|step| step.1 > 0)
-            .for_each(|(i, n)| vector.append(i, n));
-        Counts::new(space.clone(), vector)
+        steps.chain([1]).map(f64::from).collect::<Vec<_>>()
     };
-    let vectors = (0..items).into_par_iter().map(vector).collect::<Result<Vec<_>, _>>();
-    let vectors = vectors.map_err(distance::Error::from)?;
-    let distances = distance::all_pairs(Arc::new(measures::cosine()), &vectors)?;
-    Ok(adapt::map(distances, Sense::Similarity, |_, _, distance| 2.0 * (-distance).exp() - 1.0))
+    let vectors: Vec<_> = (0..items).into_par_iter().flat_map_iter(vector).collect();
+    let vectors = Array2::from_shape_vec((items, landmarks.len() + 1), vectors).expect("it fits");
+    let dots = vectors.dot(&vectors.t());
+    let cosine = move |i, j| dots[[i, j]] / (dots[[i, i]] * dots[[j, j]]).sqrt();
+    Ok(from_fn(Shape::Symmetric(items), Sense::Similarity, cosine))
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Approach, Error, Family, Learner, pairwise::vector_kernel};
 use crate::{
-    Kind, Run, Scorer, Sequence,
+    Compare, Run, Scorer, Sequence,
     classifier::training::MATRIX_BYTES,
     eval::Roc,
     pairwise::{
@@ -50,14 +50,15 @@ impl Approach {
     /// If a sequence is not [usable](crate::Method::usable), or an SVM is given a distance.
     pub fn prepare<S: AsRef<Sequence>>(&self, run: Run<'_>, all: &[S]) -> Result<Ranker, Error> {
         let scores = adapt::symmetrise(self.method.all_pairs(all)?)?;
-        let scores: Box<dyn Scorer> = match (self.learner, scores.sense(), self.method.kind()) {
+        let scores: Box<dyn Scorer> = match (self.learner, scores.sense(), self.method.properties())
+        {
             (Learner::Svm, Sense::Distance, _) => {
                 return Err(Error::Distance(self.method.to_string()));
             }
             (_, Sense::Distance, _) => {
                 Box::new(adapt::map(scores, Sense::Similarity, |_, _, d| -d))
             }
-            (Learner::Svm, _, kind) if !matches!(kind, Kind::Kernel(_)) => {
+            (Learner::Svm, _, properties) if !properties.is_kernel => {
                 let own = SelfScores::diagonal(&scores)?;
                 Box::new(adapt::normalise(scores, own)?)
             }
@@ -71,7 +72,7 @@ impl Approach {
 impl Ranker {
     /// Its scores under another approach, if that would compute the same, as the two baselines do.
     pub fn reuse(self, approach: &Approach) -> Option<Self> {
-        let scores = |of: &Approach| (of.method.to_string(), of.learner == Learner::Svm);
+        let scores = |of: &Approach| (of.method.clone(), of.learner == Learner::Svm);
         (scores(approach) == scores(&self.approach))
             .then(|| Self { approach: approach.clone(), ..self })
     }

@@ -1,0 +1,32 @@
+use crate::{
+    align,
+    distance::{self, Statistic},
+    kernel, pairwise,
+};
+
+/// Why a [`Method`](crate::Method) could not be made or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum MethodError {
+    #[error(
+        "{0:?} is not a measure. Give segment, divergence, soft, remote or fold; a k-mer measure \
+         such as cos.3 or gsm.3.b40 ({words}); a kernel such as mismatch.5.1 ({kernels}); or an \
+         aligner such as sw.b62 (sw, nw, identity, la)",
+        kernels = kernel::FAMILIES.join(", "),
+        words = Statistic::ALL.iter().map(Statistic::to_string).collect::<Vec<_>>().join(", ")
+    )]
+    UnknownName(String),
+    #[error("{0} names no matrix to replace")]
+    NoMatrix(String),
+    #[error("{0} is not a kernel, and only kernels have a raw form")]
+    NotKernel(String),
+    #[error(transparent)]
+    Kernel(#[from] kernel::Error),
+    #[error(transparent)]
+    Words(#[from] distance::Error),
+    #[error(transparent)]
+    Alignment(#[from] align::Error),
+    #[error(transparent)]
+    Pairwise(#[from] pairwise::Error),
+}
