@@ -3,7 +3,7 @@ use std::{str::FromStr, sync::Arc};
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 use protmetric_pairwise::{BoxedError, Compare, Prepared, Properties, Sense};
 
-use crate::{Alignments, Beta, Error, Gaps, Item, Method, scheme::Scheme, solver::Solver};
+use crate::{Alignments, Beta, Error, Gaps, Item, Name, scoring::Scoring, solver::Solver};
 
 /// What an [`Aligner`] computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +30,7 @@ impl Mode {
     }
 }
 
-/// A mode, a substitution matrix and gap costs. It parses from a [`Method`]'s name.
+/// A pairwise aligner: a mode, a substitution matrix and gap costs. It parses from a [`Name`].
 ///
 /// Each letter scores by the matrix's own row. B, Z, J, U, O and `*` score as X where the matrix
 /// has none for them. Two residues are identical when they are the same letter, whatever they score.
@@ -46,7 +46,7 @@ impl Mode {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Aligner {
-    pub(crate) scheme: Arc<Scheme>,
+    pub(crate) scoring: Arc<Scoring>,
 }
 
 impl Aligner {
@@ -57,12 +57,12 @@ impl Aligner {
     /// If a score or gap cost has more than nine decimals, or a size of a million or more, or
     /// if [`Beta`] is too large for them.
     pub fn new(mode: Mode, matrix: &SubstitutionMatrix, gaps: Gaps) -> Result<Self, Error> {
-        Ok(Self { scheme: Arc::new(Scheme::new(mode, matrix, gaps)?) })
+        Ok(Self { scoring: Arc::new(Scoring::new(mode, matrix, gaps)?) })
     }
 
-    /// What it computes.
+    /// Whether it aligns locally, globally or otherwise.
     pub fn mode(&self) -> Mode {
-        self.scheme.mode
+        self.scoring.mode
     }
 
     /// The score of one pair.
@@ -72,12 +72,12 @@ impl Aligner {
     /// If the matrix cannot score a letter, or a sequence is too long for 64-bit scores. Under
     /// `identity.b62` that is over 300,000 residues.
     pub fn score(&self, a: &Sequence, b: &Sequence) -> Result<f64, Error> {
-        let a = self.scheme.encode(a, Item::Sequence(0))?;
-        let b = self.scheme.encode(b, Item::Sequence(1))?;
-        Ok(Solver::new(&self.scheme).pair(&a, &b))
+        let a = self.scoring.encode(a, Item::Sequence(0))?;
+        let b = self.scoring.encode(b, Item::Sequence(1))?;
+        Ok(Solver::new(&self.scoring).pair(&a, &b))
     }
 
-    /// The scorer of these sequences against each other.
+    /// Prepares these sequences to be aligned all against all.
     ///
     /// # Errors
     ///
@@ -95,7 +95,7 @@ impl Aligner {
         item: fn(usize) -> Item,
     ) -> Result<Vec<Arc<[u8]>>, Error> {
         let sequences = sequences.into_iter().enumerate();
-        sequences.map(|(i, sequence)| self.scheme.encode(sequence.as_ref(), item(i))).collect()
+        sequences.map(|(i, sequence)| self.scoring.encode(sequence.as_ref(), item(i))).collect()
     }
 }
 
@@ -115,11 +115,11 @@ impl Compare<Sequence> for Aligner {
     /// An empty sequence is not, nor one such as `XXX` that does not score above 0 against itself.
     fn is_usable(&self, sequence: &Sequence) -> bool {
         // Other faults are left for scoring to report.
-        let Ok(codes) = self.scheme.encode(sequence, Item::Sequence(0)) else { return true };
+        let Ok(codes) = self.scoring.encode(sequence, Item::Sequence(0)) else { return true };
         match self.mode() {
             Mode::Identity => !codes.is_empty(),
-            _ if self.scheme.diagonal(&codes) > 0 => true,
-            _ => Solver::new(&self.scheme).pair(&codes, &codes) > 0.0,
+            _ if self.scoring.diagonal(&codes) > 0 => true,
+            _ => Solver::new(&self.scoring).pair(&codes, &codes) > 0.0,
         }
     }
 
@@ -128,9 +128,9 @@ impl Compare<Sequence> for Aligner {
     }
 }
 
-impl From<Method> for Aligner {
-    fn from(method: Method) -> Self {
-        method.aligner()
+impl From<Name> for Aligner {
+    fn from(name: Name) -> Self {
+        name.aligner()
     }
 }
 
@@ -138,6 +138,6 @@ impl FromStr for Aligner {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        name.parse().map(Method::aligner)
+        name.parse().map(Name::aligner)
     }
 }

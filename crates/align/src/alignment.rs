@@ -5,7 +5,7 @@ use protmetric_alphabet::Sequence;
 
 use crate::{
     Aligner, Error, Item,
-    kernel::{self, Operation},
+    dp::{self, Operation},
 };
 
 /// The columns in each block of a printed alignment.
@@ -54,12 +54,12 @@ impl Aligner {
         query: &Sequence,
         reference: &Sequence,
     ) -> Result<Alignment, Error> {
-        let a = self.scheme.encode(query, Item::Query(0))?;
-        let b = self.scheme.encode(reference, Item::Reference(0))?;
+        let a = self.scoring.encode(query, Item::Query(0))?;
+        let b = self.scoring.encode(reference, Item::Reference(0))?;
         let most_pairs = a.len().min(b.len());
-        let path = kernel::path(level, &self.scheme.recurrence(most_pairs), &a, &b);
+        let path = dp::path(level, &self.scoring.recurrence(most_pairs), &a, &b);
         Ok(Alignment {
-            score: self.scheme.finish(path.value, most_pairs, &a, &b),
+            score: self.scoring.finish(path.value, most_pairs, &a, &b),
             sequences: [query.clone(), reference.clone()],
             start: path.start,
             runs: path.runs,
@@ -198,7 +198,7 @@ mod tests {
     use protmetric_alphabet::StandardMatrix::Blosum62;
 
     use super::*;
-    use crate::{Gaps, Mode, kernel::levels};
+    use crate::{Gaps, Mode, dp::levels};
 
     fn rescored(alignment: &Alignment, gaps: Gaps) -> f64 {
         let [a, b] = alignment.sequences().each_ref().map(Sequence::as_bytes);

@@ -12,7 +12,7 @@ pub struct Beta {
 }
 
 impl Beta {
-    /// Any positive number.
+    /// Checks a value of β.
     ///
     /// # Errors
     ///
@@ -22,7 +22,7 @@ impl Beta {
         if valid { Ok(Self { bits: beta.to_bits() }) } else { Err(Error::Beta(beta)) }
     }
 
-    /// The number.
+    /// The value of β.
     pub fn get(self) -> f64 {
         f64::from_bits(self.bits)
     }

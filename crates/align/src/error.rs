@@ -2,7 +2,7 @@ use std::fmt;
 
 use protmetric_alphabet::MatrixError;
 
-use crate::scheme::MOST_DECIMALS;
+use crate::scoring::MOST_DECIMALS;
 
 /// Why an aligner could not be made or used.
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 use crate::Error;
 
-/// What gaps cost: `open + (n − 1)·extend` for n positions. The default is 12 and 1.
+/// Affine gap costs: `open + (n − 1)·extend` for n positions. The default is 12 and 1.
 ///
 /// BLAST and others charge `extend` for the first position too, so their 11 and 1 is 12 and 1 here.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,7 +10,7 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    /// So much for a gap's first position, and so much for each further one.
+    /// A gap's first position costs `open`, and each further one `extend`.
     ///
     /// # Errors
     ///
@@ -20,7 +20,7 @@ impl Gaps {
         if valid { Ok(Self { open, extend }) } else { Err(Error::Gaps { open, extend }) }
     }
 
-    /// So much for every position.
+    /// Every position of a gap costs the same.
     ///
     /// # Errors
     ///

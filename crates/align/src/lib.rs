@@ -1,4 +1,5 @@
-//! Exact alignment scores of protein sequences, as pair scorers.
+//! Exact pairwise alignment of proteins: Smith-Waterman and Needleman-Wunsch scores, tracebacks
+//! and E-values.
 //!
 //! ```
 //! use protmetric_align::Aligner;
@@ -24,7 +25,7 @@
 //! | Sequence identity | `identity.b62` | 1 − identical / aligned pairs |
 //! | A set without near copies | [`Aligner::reduce_redundancy`] | A representative for each sequence |
 //!
-//! [`Method`] describes the names, and [`Aligner::new`] takes any other matrix.
+//! [`Name`] describes the names, and [`Aligner::new`] takes any other matrix.
 //! [`Aligner::align`] gives the [`Alignment`] itself, with its CIGAR string, identity and gaps.
 //!
 //! Sequences of m and n residues take time m·n and memory m + n, with affine gaps as in Gotoh
@@ -37,11 +38,11 @@ mod alignment;
 mod beta;
 mod error;
 mod gaps;
-mod kernel;
-mod method;
+mod dp;
+mod name;
 mod redundancy;
 mod region;
-mod scheme;
+mod scoring;
 mod scorer;
 mod significance;
 mod solver;
@@ -51,8 +52,8 @@ pub use alignment::Alignment;
 pub use beta::Beta;
 pub use error::{Error, Item};
 pub use gaps::Gaps;
-pub use kernel::Operation;
-pub use method::Method;
+pub use dp::Operation;
+pub use name::Name;
 pub use redundancy::Representatives;
 pub use region::Region;
 pub use scorer::Alignments;

@@ -8,7 +8,7 @@ use crate::{Aligner, Alignments, Error, Item};
 /// Sequences that meet the representatives together. The result does not depend on it.
 const BATCH: usize = 128;
 
-/// Which sequence stands for each, from [`Aligner::reduce_redundancy`].
+/// Each sequence's representative in a non-redundant set, from [`Aligner::reduce_redundancy`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Representatives(Vec<usize>);
 
@@ -25,7 +25,8 @@ impl Representatives {
 }
 
 impl Aligner {
-    /// Picks sequences of which no two reach `identity`, while every other reaches it with one.
+    /// Picks a non-redundant set: no two of its sequences reach `identity`, and each other sequence
+    /// reaches it with one of them.
     ///
     /// The rule is that of CD-HIT (Li and Godzik 2006): from the longest sequence to the shortest,
     /// ties in input order, each joins the first representative that it reaches, or becomes one.
@@ -60,7 +61,7 @@ impl Aligner {
         if !(0.0..=1.0).contains(&identity) {
             return Err(Error::Threshold(identity));
         }
-        let aligner = Self { scheme: Arc::new(self.scheme.for_identity()) };
+        let aligner = Self { scoring: Arc::new(self.scoring.for_identity()) };
         let codes = aligner.encode(sequences, Item::Sequence)?;
         let pick = |items: &[usize]| items.iter().map(|&item| codes[item].clone()).collect();
         let reaches = |&distance: &f64| distance <= 1.0 - identity;

@@ -3,7 +3,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 use protmetric_alphabet::Sequence;
 
-use crate::{Aligner, Error, Item, Mode, kernel, scheme::Scheme};
+use crate::{Aligner, Error, Item, Mode, dp, scoring::Scoring};
 
 /// Where a best local alignment lies, from [`Aligner::locate`]. Residues count from 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,16 +36,16 @@ impl Aligner {
         if self.mode() != Mode::Local {
             return Err(Error::NotLocal);
         }
-        let query = self.scheme.encode(query, Item::Query(0))?;
-        Ok(locate(&self.scheme, &query, &self.scheme.encode(reference, Item::Reference(0))?))
+        let query = self.scoring.encode(query, Item::Query(0))?;
+        Ok(locate(&self.scoring, &query, &self.scoring.encode(reference, Item::Reference(0))?))
     }
 }
 
-pub(crate) fn locate(scheme: &Scheme, query: &[u8], reference: &[u8]) -> Option<Region> {
-    let (level, recurrence) = (Level::new(), scheme.recurrence(0));
+pub(crate) fn locate(scoring: &Scoring, query: &[u8], reference: &[u8]) -> Option<Region> {
+    let (level, recurrence) = (Level::new(), scoring.recurrence(0));
     let ends = |a: &[u8], b: &[u8]| {
-        let best = kernel::best(level, &recurrence, a, b);
-        (best.value, kernel::best(level, &recurrence, &b[..best.end], a).end, best.end)
+        let best = dp::best(level, &recurrence, a, b);
+        (best.value, dp::best(level, &recurrence, &b[..best.end], a).end, best.end)
     };
     let (value, query_end, reference_end) = ends(query, reference);
     // Before those ends no other best alignment ends, so read backwards all of them start there.
@@ -53,7 +53,7 @@ pub(crate) fn locate(scheme: &Scheme, query: &[u8], reference: &[u8]) -> Option<
     let (_, query_length, reference_length) =
         ends(&backwards(&query[..query_end]), &backwards(&reference[..reference_end]));
     (value > 0).then(|| Region {
-        score: scheme.finish(value, 0, query, reference),
+        score: scoring.finish(value, 0, query, reference),
         query: query_end - query_length..query_end,
         reference: reference_end - reference_length..reference_end,
     })

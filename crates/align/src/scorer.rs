@@ -11,7 +11,7 @@ use protmetric_pairwise::{
 
 use crate::{Aligner, Item, solver::Solver};
 
-/// An aligner's [`Scorer`], from [`Aligner::all_pairs`].
+/// The alignment scores of many pairs, as a [`Scorer`], from [`Aligner::all_pairs`].
 ///
 /// It owns its sequences, and aligns them when a collector asks.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ impl Alignments {
     }
 
     fn solver(&self) -> Solver<'_> {
-        Solver::new(&self.aligner.scheme)
+        Solver::new(&self.aligner.scoring)
     }
 }
 

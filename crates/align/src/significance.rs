@@ -6,7 +6,7 @@ use protmetric_alphabet::{Sequence, StandardMatrix};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Aligner, Error, Gaps, Item, Mode, Region, kernel::LETTERS, region, solver::Solver};
+use crate::{Aligner, Error, Gaps, Item, Mode, Region, dp::LETTERS, region, solver::Solver};
 
 /// Karlin and Altschul's λ and K for `sw.b62` on ordinary proteins, as BLAST has them.
 const LAMBDA: f64 = 0.267;
@@ -76,10 +76,10 @@ impl Significance {
         query: &Sequence,
         reference: &Sequence,
     ) -> Result<Option<(Region, f64)>, Error> {
-        let scheme = &*self.aligner.scheme;
-        let query = scheme.encode(query, Item::Query(0))?;
-        let reference = scheme.encode(reference, Item::Reference(0))?;
-        let Some(region) = region::locate(scheme, &query, &reference) else { return Ok(None) };
+        let scoring = &*self.aligner.scoring;
+        let query = scoring.encode(query, Item::Query(0))?;
+        let reference = scoring.encode(reference, Item::Reference(0))?;
+        let Some(region) = region::locate(scoring, &query, &reference) else { return Ok(None) };
 
         let (a, b) = (window(&query, &region.query), window(&reference, &region.reference));
         let share = self.share_of_lambda(a, b);
@@ -103,7 +103,7 @@ impl Significance {
         });
         // BLOSUM62 runs from −4 to 11.
         let mut by_score = [0.0; 16];
-        for (scores, p) in self.aligner.scheme.recurrence(0).table().iter().zip(p) {
+        for (scores, p) in self.aligner.scoring.recurrence(0).table().iter().zip(p) {
             scores.iter().zip(q).for_each(|(score, q)| by_score[(score + 4) as usize] += p * q);
         }
         let is_under_root = |share: f64| {
@@ -122,7 +122,7 @@ impl Significance {
         shuffles.iter_mut().for_each(|codes| codes.shuffle(&mut random));
         let (shuffles, mut scores) =
             (Vec::from_iter(shuffles.iter().map(Vec::as_slice)), [0.0; SHUFFLES]);
-        Solver::new(&self.aligner.scheme).block(&[a], &shuffles, &mut scores);
+        Solver::new(&self.aligner.scoring).block(&[a], &shuffles, &mut scores);
 
         let mean = scores.iter().sum::<f64>() / SHUFFLES as f64;
         let squares: f64 = scores.iter().map(|score| (score - mean).powi(2)).sum();

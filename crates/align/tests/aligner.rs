@@ -5,7 +5,7 @@ use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
 };
-use protmetric_align::{Aligner, Error, Gaps, Item, Method, Mode};
+use protmetric_align::{Aligner, Error, Gaps, Item, Name, Mode};
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 use protmetric_pairwise::{
     self as pairwise, Compare, DISTANCE_CAP, Matrix, References, Run, Scorer, Shape,
@@ -175,14 +175,14 @@ fn a_users_matrix_keeps_its_decimals_and_its_own_letters() {
 #[test]
 fn names_print_as_they_parse() {
     for name in ["sw.b62", "nw.b45.8.1", "nw.p250.8.8", "identity.b100", "identity.b62.0.0"] {
-        assert_eq!(name.to_uppercase().parse::<Method>().unwrap().to_string(), name);
+        assert_eq!(name.to_uppercase().parse::<Name>().unwrap().to_string(), name);
     }
     assert_eq!(aligner("sw.b62.12.1"), aligner("sw.b62"));
     for name in ["", "sw", "cos.3", "sw.b62.8", "sw.b62.10.0.5", "sw.b62.-1.0", "sw.b62.99999.1"] {
-        assert!(matches!(name.parse::<Method>(), Err(Error::UnknownName(_))), "{name}");
+        assert!(matches!(name.parse::<Name>(), Err(Error::UnknownName(_))), "{name}");
     }
-    assert!(matches!("sw.b63".parse::<Method>(), Err(Error::Matrix(_))));
-    assert!(matches!("sw.b62.1.8".parse::<Method>(), Err(Error::Gaps { .. })));
+    assert!(matches!("sw.b63".parse::<Name>(), Err(Error::Matrix(_))));
+    assert!(matches!("sw.b62.1.8".parse::<Name>(), Err(Error::Gaps { .. })));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
 };
-use protmetric_align::{Aligner, Error, Method};
+use protmetric_align::{Aligner, Error, Name};
 use protmetric_alphabet::StandardMatrix::Blosum62;
 
 fn score(name: &str, a: &str, b: &str) -> f64 {
@@ -62,10 +62,10 @@ fn a_late_alignment_outgrows_an_early_one_far_past_overflow() {
 #[test]
 fn names_hold_beta_and_gaps() {
     for name in ["la.b62", "la.b62.11.1", "la-0.25.p250", "la-2.b45.8.8"] {
-        assert_eq!(name.to_uppercase().parse::<Method>().unwrap().to_string(), name);
+        assert_eq!(name.to_uppercase().parse::<Name>().unwrap().to_string(), name);
     }
-    assert_eq!("la-0.5.b62".parse::<Method>().unwrap().to_string(), "la.b62");
+    assert_eq!("la-0.5.b62".parse::<Name>().unwrap().to_string(), "la.b62");
     for name in ["la-0.b62", "la--1.b62", "la-nan.b62", "la-50.b62", "la.b62.900.1"] {
-        assert!(matches!(name.parse::<Method>(), Err(Error::Beta(_))), "{name}");
+        assert!(matches!(name.parse::<Name>(), Err(Error::Beta(_))), "{name}");
     }
 }

@@ -15,7 +15,8 @@ const NAMED: [(&str, &str); 8] = [
     ("hp", "LCFIMVWY,PADEGHKNQRST"),
 ];
 
-/// Groups of letters, each with a code from 0 up. All other letters are unknown.
+/// A full or reduced alphabet: groups of letters that count as one, each with a code from 0 up.
+/// All other letters are unknown.
 ///
 /// It parses from, and prints as, a name (`protein`, `dna`, `dayhoff`, `murphy15`, `murphy10`,
 /// `murphy8`, `murphy4`, `hp`) or its groups with commas between them.
@@ -127,19 +128,19 @@ impl Alphabet {
         (letter.is_ascii_alphabetic() && code != Self::UNKNOWN).then_some(code)
     }
 
-    /// The letter that stands for a code.
+    /// The first letter of a code's group, which is printed for it.
     pub fn letter(&self, code: u8) -> Option<char> {
         self.letters[..self.size()].get(usize::from(code)).map(|&letter| letter.into())
     }
 
-    /// The letters that have a code, starting with the one that stands for it.
+    /// All the letters of a code's group, starting with its first.
     pub fn group(&self, code: u8) -> impl Iterator<Item = u8> + '_ {
         let first = self.letter(code).map(|letter| letter as u8);
         let others = (b'A'..=b'Z').filter(move |&l| self.code(l) == Some(code) && Some(l) != first);
         first.into_iter().chain(others)
     }
 
-    /// The codes of a sequence.
+    /// Translates a sequence into codes.
     pub fn encode(&self, sequence: &Sequence) -> Encoded {
         let code = |&letter| self.code(letter).unwrap_or(Self::UNKNOWN);
         Encoded { alphabet: *self, codes: sequence.as_bytes().iter().map(code).collect() }

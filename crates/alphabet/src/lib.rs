@@ -1,7 +1,7 @@
-//! Sequences, the alphabets that they are read in, and substitution matrices.
+//! Protein sequences, full and reduced amino-acid alphabets, and substitution matrices.
 //!
-//! A [`Sequence`] keeps every letter that it was given. An [`Alphabet`] decides which letters
-//! count and which are alike, so one sequence serves measures on different alphabets.
+//! A [`Sequence`] keeps every letter that it was given. An [`Alphabet`] says which letters
+//! are known and which count as one, so the same sequence gives k-mers in any alphabet.
 //!
 //! ```
 //! use protmetric_alphabet::{Alphabet, Sequence, StandardMatrix, StarSets};

@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr, sync::Arc};
 
-/// Residues, as the capital letters `A` to `Z` and any inner `*`.
+/// A protein or DNA sequence, as the capital letters `A` to `Z` and any inner `*`.
 ///
 /// Making one drops what is not a residue: white space, digits, an alignment's `-` and `.`, and
 /// a final `*`. Clones share their residues.
@@ -18,7 +18,7 @@ pub struct InvalidResidue {
 }
 
 impl Sequence {
-    /// Cleans text into a sequence.
+    /// Parses a sequence from text, in either case.
     ///
     /// # Errors
     ///
@@ -54,8 +54,8 @@ impl Sequence {
         self.0.get(range).map(|residues| Self(residues.into()))
     }
 
-    /// Whether nine letters in ten are `A`, `C`, `G`, `T`, `U` or `N`, over enough of them that a
-    /// protein would hardly be so.
+    /// Whether it seems to be DNA or RNA: it has 12 letters or more, and nine in ten are `A`, `C`,
+    /// `G`, `T`, `U` or `N`.
     pub fn looks_like_dna(&self) -> bool {
         let bases = self.0.iter().filter(|letter| b"ACGTUN".contains(letter)).count();
         self.len() >= 12 && bases * 10 >= self.len() * 9

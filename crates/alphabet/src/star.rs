@@ -1,6 +1,7 @@
 use crate::{Alphabet, MatrixError, SubstitutionMatrix};
 
-/// For each letter of an alphabet, the letters that score above 0 against it (Dai and Wang 2008).
+/// The conservative substitutions of each letter: its *star set* is the letters that score above 0
+/// against it in a substitution matrix (Dai and Wang 2008).
 ///
 /// The relation is symmetric.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -6,15 +6,15 @@ use fearless_simd::Level;
 use sums::Sums;
 
 use crate::{
-    kernel::{self, Packing, Recurrence, Width},
-    scheme::Scheme,
+    dp::{self, Packing, Recurrence, Width},
+    scoring::Scoring,
 };
 
 /// Queries share a pass up to so many residues, whose cells then stay in the second-level cache.
 const GROUP_RESIDUES: usize = 2048;
 
 pub(crate) struct Solver<'a> {
-    scheme: &'a Scheme,
+    scoring: &'a Scoring,
     level: Level,
     /// The width to try first. Among close relatives most scores overflow a byte.
     first_width: Width,
@@ -33,12 +33,12 @@ impl<'a> Targets<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(scheme: &'a Scheme) -> Self {
-        Self { scheme, level: Level::new(), first_width: Width::I8 }
+    pub fn new(scoring: &'a Scoring) -> Self {
+        Self { scoring, level: Level::new(), first_width: Width::I8 }
     }
 
     fn sums(&self) -> Option<Sums<'a>> {
-        let (beta, weights) = self.scheme.sum()?;
+        let (beta, weights) = self.scoring.sum()?;
         Some(Sums { level: self.level, weights, beta })
     }
 
@@ -47,8 +47,8 @@ impl<'a> Solver<'a> {
             return sums.scores(&[a], &[b], &sums.pack(&[b]))[0];
         }
         let most_pairs = a.len().min(b.len());
-        let value = kernel::pair(self.level, &self.scheme.recurrence(most_pairs), a, b);
-        self.scheme.finish(value, most_pairs, a, b)
+        let value = dp::pair(self.level, &self.scoring.recurrence(most_pairs), a, b);
+        self.scoring.finish(value, most_pairs, a, b)
     }
 
     /// Writes the score of each row against each column, row after row.
@@ -90,7 +90,7 @@ impl<'a> Solver<'a> {
             return sums.scores(queries, codes, packing.get_or_insert_with(|| sums.pack(codes)));
         }
         let most_pairs = longest(queries).min(longest(codes));
-        let recurrence = self.scheme.recurrence(most_pairs);
+        let recurrence = self.scoring.recurrence(most_pairs);
         let values = self.values(&recurrence, self.first_width, queries, targets);
 
         let large = values.iter().filter(|&&value| !recurrence.is_exact(value, Width::I8));
@@ -98,7 +98,7 @@ impl<'a> Solver<'a> {
         let pairs = queries.iter().flat_map(|a| codes.iter().map(move |b| (a, b)));
         pairs
             .zip(values)
-            .map(|((a, b), value)| self.scheme.finish(value, most_pairs, a, b))
+            .map(|((a, b), value)| self.scoring.finish(value, most_pairs, a, b))
             .collect()
     }
 
@@ -113,11 +113,11 @@ impl<'a> Solver<'a> {
         let (level, codes) = (self.level, targets.codes);
         let width = recurrence.narrowest(width, longest(queries).min(longest(codes)));
         let packing = targets.packings[width as usize]
-            .get_or_insert_with(|| Packing::new(codes, kernel::lane_count(level, width)));
+            .get_or_insert_with(|| Packing::new(codes, dp::lane_count(level, width)));
 
         let mut values = vec![0; queries.len() * codes.len()];
-        if packing.loners.len() < codes.len() {
-            kernel::packed(level, recurrence, width, queries, packing, &mut values);
+        if packing.unpacked.len() < codes.len() {
+            dp::packed(level, recurrence, width, queries, packing, &mut values);
         }
         for (&query, values) in queries.iter().zip(values.chunks_exact_mut(codes.len())) {
             let overflowed: Vec<_> = (0..codes.len())
@@ -129,8 +129,8 @@ impl<'a> Solver<'a> {
                     self.values(recurrence, width.wider(), &[query], &mut Targets::new(&again));
                 overflowed.into_iter().zip(wide).for_each(|(target, value)| values[target] = value);
             }
-            for &target in &packing.loners {
-                values[target] = kernel::pair(level, recurrence, query, codes[target]);
+            for &target in &packing.unpacked {
+                values[target] = dp::pair(level, recurrence, query, codes[target]);
             }
         }
         values

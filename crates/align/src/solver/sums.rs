@@ -5,7 +5,7 @@
 
 use fearless_simd::Level;
 
-use crate::kernel::{self, Packing, Weights, Width};
+use crate::dp::{self, Packing, Weights, Width};
 
 const GRID: f64 = 1e6;
 
@@ -18,12 +18,12 @@ pub(super) struct Sums<'a> {
 impl Sums<'_> {
     /// A lone pair takes a lane like any other, so only empty targets are left out.
     pub fn pack(&self, targets: &[&[u8]]) -> Packing {
-        Packing::without_loners(targets, kernel::lane_count(self.level, Width::I64))
+        Packing::all(targets, dp::lane_count(self.level, Width::I64))
     }
 
     /// The score of each query against each packed target, row after row.
     pub fn scores(&self, queries: &[&[u8]], targets: &[&[u8]], packing: &Packing) -> Vec<f64> {
-        let logarithms = kernel::ln_sums(self.level, self.weights, queries, packing, targets.len());
+        let logarithms = dp::ln_sums(self.level, self.weights, queries, packing, targets.len());
         let pairs = queries.iter().flat_map(|a| targets.iter().map(move |b| (a, b)));
         pairs.zip(logarithms).map(|((a, b), logarithm)| self.settle(logarithm, a, b)).collect()
     }

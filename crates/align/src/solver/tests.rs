@@ -8,7 +8,7 @@ use proptest::{
 use protmetric_alphabet::{Sequence, StandardMatrix, SubstitutionMatrix};
 
 use super::*;
-use crate::{Beta, Gaps, Item, Mode, kernel::levels};
+use crate::{Beta, Gaps, Item, Mode, dp::levels};
 
 /// An alignment's score, its identities, and minus its pairs.
 type Path = (i64, i64, i64);
@@ -64,10 +64,10 @@ fn assert_plain(
     texts: &[String],
     rows: usize,
 ) {
-    let scheme = Scheme::new(mode, matrix, gaps).unwrap();
+    let scoring = Scoring::new(mode, matrix, gaps).unwrap();
     let sequences: Vec<_> = texts.iter().map(|text| Sequence::new(text).unwrap()).collect();
     let codes: Vec<_> =
-        sequences.iter().map(|s| scheme.encode(s, Item::Sequence(0)).unwrap()).collect();
+        sequences.iter().map(|s| scoring.encode(s, Item::Sequence(0)).unwrap()).collect();
     let codes: Vec<_> = codes.iter().map(|codes| &codes[..]).collect();
     let pairs = || (0..rows).flat_map(|row| (0..codes.len()).map(move |column| (row, column)));
     let letters = |item: usize| sequences[item].as_bytes();
@@ -75,7 +75,7 @@ fn assert_plain(
         pairs().map(|(i, j)| plain(mode, matrix, gaps, letters(i), letters(j))).collect();
 
     for level in levels() {
-        let mut solver = Solver { level, ..Solver::new(&scheme) };
+        let mut solver = Solver { level, ..Solver::new(&scoring) };
         let singly: Vec<_> = pairs().map(|(i, j)| solver.pair(codes[i], codes[j])).collect();
         assert_eq!(singly, expected, "one pair at a time, {level:?}");
         for width in [Width::I8, Width::I16, Width::I32, Width::I64] {
@@ -144,14 +144,14 @@ fn sums_have_the_bits_of_the_fixed_order_at_every_level() {
     // The least beta leaves every rounding in doubt, and the largest overflows the lanes.
     for beta in [1e-6, 0.01, 0.5, 9.0] {
         let mode = Mode::LocalSum(Beta::new(beta).unwrap());
-        let scheme = Scheme::new(mode, StandardMatrix::Blosum62.matrix(), Gaps::default()).unwrap();
-        let weights = scheme.sum().unwrap().1;
+        let scoring = Scoring::new(mode, StandardMatrix::Blosum62.matrix(), Gaps::default()).unwrap();
+        let weights = scoring.sum().unwrap().1;
         let score = |a: &[u8], b| (weights.ln_sum(a.min(b), a.max(b)) * (1e6 / beta)).round() / 1e6;
         let expected: Vec<_> =
             codes.iter().flat_map(|a| codes.iter().map(|b| score(a, b))).collect();
         for level in levels() {
             let mut found = vec![f64::NAN; expected.len()];
-            Solver { level, ..Solver::new(&scheme) }.block(&codes, &codes, &mut found);
+            Solver { level, ..Solver::new(&scoring) }.block(&codes, &codes, &mut found);
             assert_eq!(found, expected, "beta {beta}, {level:?}");
         }
     }

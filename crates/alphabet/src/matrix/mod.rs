@@ -5,7 +5,7 @@ pub use standard::StandardMatrix;
 
 use crate::Alphabet;
 
-/// Symmetric scores for pairs of letters.
+/// A substitution matrix, such as BLOSUM62: a symmetric score for each pair of letters.
 ///
 /// ```
 /// use protmetric_alphabet::SubstitutionMatrix;

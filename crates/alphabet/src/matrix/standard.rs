@@ -4,7 +4,7 @@ use super::{MatrixError, SubstitutionMatrix};
 
 macro_rules! standard_matrices {
     ($($variant:ident $short:literal $file:literal,)*) => {
-        /// The ten matrices that come with the crate, as distributed by NCBI.
+        /// The ten BLOSUM and PAM matrices that come with the crate, as distributed by NCBI.
         ///
         /// Each prints as a short name such as `b62` or `p250`, and parses from that or from its
         /// full name, in either case.
@@ -38,7 +38,7 @@ standard_matrices! {
 }
 
 impl StandardMatrix {
-    /// Its scores.
+    /// The matrix itself.
     pub fn matrix(self) -> &'static SubstitutionMatrix {
         static PARSED: [OnceLock<SubstitutionMatrix>; 10] = [const { OnceLock::new() }; 10];
         PARSED[self as usize].get_or_init(|| {

@@ -29,7 +29,7 @@ impl FromStr for Method {
                 Self::new(blend.to_string(), blend)
             }
             (_, "sw" | "nw" | "identity" | "la") => {
-                let name: align::Method = name.parse()?;
+                let name: align::Name = name.parse()?;
                 Self::new(name.to_string(), name.aligner())
             }
             _ if family.parse::<Statistic>().is_ok() => {
@@ -50,7 +50,7 @@ impl Method {
     /// If it was not parsed from a name with a matrix, or this matrix does not suit it.
     pub fn with_matrix(self, matrix: &SubstitutionMatrix) -> Result<Self, MethodError> {
         let starred = format!("{self}*");
-        Ok(match (self.name.parse::<distance::Name>(), self.name.parse::<align::Method>()) {
+        Ok(match (self.name.parse::<distance::Name>(), self.name.parse::<align::Name>()) {
             _ if !self.is_parsed => return Err(MethodError::NoMatrix(self.name)),
             (Ok(name), _) if name.matrix.is_some() => {
                 let space = SequenceSpace::new(name.words()?, matrix);

@@ -15,7 +15,7 @@ pub(crate) struct Packing {
     /// The last residue of each packed target, in the order of their columns.
     pub(super) ends: Vec<End>,
     /// The targets that are better aligned one at a time.
-    pub loners: Vec<usize>,
+    pub unpacked: Vec<usize>,
 }
 
 pub(super) struct End {
@@ -27,21 +27,21 @@ pub(super) struct End {
 impl Packing {
     /// Packs the targets that would not be faster alone.
     pub fn new(targets: &[&[u8]], lanes: usize) -> Self {
-        Self::pack(targets, lanes, count_loners)
+        Self::pack(targets, lanes, count_unpacked)
     }
 
     /// Packs all but the empty targets.
-    pub fn without_loners(targets: &[&[u8]], lanes: usize) -> Self {
+    pub fn all(targets: &[&[u8]], lanes: usize) -> Self {
         Self::pack(targets, lanes, |_, _| 0)
     }
 
     /// Packs targets longest first, each into the emptiest lane.
-    fn pack(targets: &[&[u8]], lanes: usize, count_loners: fn(&[usize], usize) -> usize) -> Self {
-        let (mut loners, mut order): (Vec<_>, Vec<_>) =
+    fn pack(targets: &[&[u8]], lanes: usize, count_unpacked: fn(&[usize], usize) -> usize) -> Self {
+        let (mut unpacked, mut order): (Vec<_>, Vec<_>) =
             (0..targets.len()).partition(|&target| targets[target].is_empty());
         order.sort_unstable_by_key(|&target| Reverse(targets[target].len()));
         let lengths: Vec<_> = order.iter().map(|&target| targets[target].len()).collect();
-        loners.extend(order.drain(..count_loners(&lengths, lanes)));
+        unpacked.extend(order.drain(..count_unpacked(&lengths, lanes)));
 
         let mut emptiest: BinaryHeap<_> = (0..lanes).map(|lane| Reverse((0, lane))).collect();
         let mut ends = Vec::with_capacity(order.len());
@@ -61,12 +61,12 @@ impl Packing {
             let columns = codes[first * lanes..].chunks_exact_mut(lanes);
             columns.zip(targets[target]).for_each(|(column, &code)| column[lane] = code);
         }
-        Self { codes, starts, ends, loners }
+        Self { codes, starts, ends, unpacked }
     }
 }
 
 /// How many of the longest targets to leave out: packed, they would keep the other lanes waiting.
-fn count_loners(descending: &[usize], lanes: usize) -> usize {
+fn count_unpacked(descending: &[usize], lanes: usize) -> usize {
     // The measured cost of a residue aligned alone, in packed columns.
     let alone = 1.2 / lanes.min(32) as f64 + 0.04;
     let total: usize = descending.iter().sum();

@@ -1,4 +1,4 @@
-//! Turns letters, decimals and modes into the integer problem that the kernels solve, and back.
+//! Turns letters, decimals and modes into the integer problem that `dp` solves, and back.
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
@@ -6,7 +6,7 @@ use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 
 use crate::{
     Error, Gaps, Item, Mode,
-    kernel::{LETTERS, Recurrence, Table, Weights},
+    dp::{LETTERS, Recurrence, Table, Weights},
 };
 
 pub(crate) const MOST_DECIMALS: u32 = 9;
@@ -18,7 +18,7 @@ const ALPHABET: &[u8; LETTERS] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ*";
 const UNKNOWN: &[u8] = b"XBZJUO*";
 
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Scheme {
+pub(crate) struct Scoring {
     pub mode: Mode,
     /// Bit c is set if the matrix can score code c.
     scored: u32,
@@ -31,7 +31,7 @@ pub(crate) struct Scheme {
     weights: Option<Weights>,
 }
 
-impl Scheme {
+impl Scoring {
     pub fn new(mode: Mode, matrix: &SubstitutionMatrix, gaps: Gaps) -> Result<Self, Error> {
         let rows = ALPHABET.map(|letter| {
             let stand_in = if UNKNOWN.contains(&letter) { b'X' } else { letter };
@@ -124,7 +124,7 @@ impl Scheme {
         Cow::Owned(Recurrence::global(tabulate(digits), plain.open() * base * base, 0))
     }
 
-    /// What a user gets for the kernels' value of a pair.
+    /// The score that a pair's integer value stands for.
     pub fn finish(&self, value: i64, most_pairs: usize, a: &[u8], b: &[u8]) -> f64 {
         if self.mode != Mode::Identity {
             return (value - self.extend * (a.len() + b.len()) as i64) as f64 / self.scale as f64;
@@ -136,9 +136,9 @@ impl Scheme {
     }
 }
 
-impl fmt::Debug for Scheme {
+impl fmt::Debug for Scoring {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Scheme").field("mode", &self.mode).finish_non_exhaustive()
+        f.debug_struct("Scoring").field("mode", &self.mode).finish_non_exhaustive()
     }
 }
 

@@ -11,7 +11,7 @@ mod recurrence;
 mod striped;
 mod sum;
 mod trace;
-mod wide;
+mod extended;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 pub(crate) use packing::Packing;

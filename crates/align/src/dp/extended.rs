@@ -11,12 +11,12 @@ const fn two_to(exponent: i64) -> f64 {
 
 /// `value`·2^(512·`scale`). Multiplying brings `value` back to within 2^±256.
 #[derive(Clone, Copy)]
-pub(super) struct Wide {
+pub(super) struct Extended {
     value: f64,
     scale: i64,
 }
 
-impl Wide {
+impl Extended {
     pub const ZERO: Self = Self { value: 0.0, scale: i64::MIN / 2 };
     pub const ONE: Self = Self { value: 1.0, scale: 0 };
 
@@ -25,7 +25,7 @@ impl Wide {
     }
 }
 
-impl Add for Wide {
+impl Add for Extended {
     type Output = Self;
 
     #[inline(always)]
@@ -40,7 +40,7 @@ impl Add for Wide {
     }
 }
 
-impl Mul<f64> for Wide {
+impl Mul<f64> for Extended {
     type Output = Self;
 
     #[inline(always)]

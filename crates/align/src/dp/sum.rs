@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use super::{
     cell::Step,
     recurrence::{LETTERS, Recurrence},
-    wide::Wide,
+    extended::Extended,
 };
 
 /// The weight of the empty alignment in the lanes. So small a unit nearly doubles their range.
@@ -25,7 +25,7 @@ pub(crate) struct Weights {
 impl Eq for Weights {}
 
 impl Weights {
-    /// The largest size of β·score whose weight a [`Wide`] can be multiplied by.
+    /// The largest size of β·score whose weight a [`Extended`] can be multiplied by.
     pub const STEEPEST: f64 = 300.0;
 
     /// `None` if a weight would be out of range.
@@ -43,11 +43,11 @@ impl Weights {
 
     /// The logarithm of one pair's sum, however large, a cell at a time.
     pub fn ln_sum(&self, a: &[u8], b: &[u8]) -> f64 {
-        let sums = Sums { unit: Wide::ONE, open: self.open, extend: self.extend };
-        let (mut row, mut total) = (vec![(Wide::ONE, Wide::ZERO); b.len()], Wide::ONE);
+        let sums = Sums { unit: Extended::ONE, open: self.open, extend: self.extend };
+        let (mut row, mut total) = (vec![(Extended::ONE, Extended::ZERO); b.len()], Extended::ONE);
         for &letter in a {
             let weights = &self.pairs[usize::from(letter)];
-            let (mut diagonal, mut across) = (Wide::ONE, Wide::ZERO);
+            let (mut diagonal, mut across) = (Extended::ONE, Extended::ZERO);
             for ((above, down), &other) in row.iter_mut().zip(b) {
                 let weight = weights[usize::from(other)];
                 let cell = sums.step(diagonal, weight, &mut across, down, &mut total);

@@ -4,30 +4,30 @@ use protmetric_alphabet::StandardMatrix;
 
 use crate::{Aligner, Beta, Error, Gaps, Mode};
 
-/// An aligner that has a name: `MODE.MATRIX` or `MODE.MATRIX.OPEN.EXTEND`.
+/// An aligner's name, such as `sw.b62`: `MODE.MATRIX` or `MODE.MATRIX.OPEN.EXTEND`.
 ///
 /// The mode is `sw`, `nw`, `identity` or `la`, and the matrix a [`StandardMatrix`]. Gap costs are
 /// whole numbers, left out when they are the default. `la` takes another [`Beta`] as in
 /// `la-0.4.b62`. Letter case is free.
 ///
 /// ```
-/// use protmetric_align::{Method, Mode};
+/// use protmetric_align::{Name, Mode};
 /// use protmetric_alphabet::StandardMatrix;
 ///
-/// let method: Method = "NW.B45.8.1".parse()?;
-/// assert_eq!(method, Method::new(Mode::Global, StandardMatrix::Blosum45)?.with_gaps(8, 1)?);
-/// assert_eq!(method.to_string(), "nw.b45.8.1");
+/// let name: Name = "NW.B45.8.1".parse()?;
+/// assert_eq!(name, Name::new(Mode::Global, StandardMatrix::Blosum45)?.with_gaps(8, 1)?);
+/// assert_eq!(name.to_string(), "nw.b45.8.1");
 /// # Ok::<(), protmetric_align::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Method {
+pub struct Name {
     mode: Mode,
     matrix: StandardMatrix,
     gaps: Gaps,
 }
 
-impl Method {
-    /// The method with the default [`Gaps`].
+impl Name {
+    /// The name with the default [`Gaps`].
     ///
     /// # Errors
     ///
@@ -40,7 +40,7 @@ impl Method {
         Aligner::new(self.mode, self.matrix.matrix(), self.gaps).map(|_| self)
     }
 
-    /// The method with other gap costs.
+    /// The name with other gap costs.
     ///
     /// # Errors
     ///
@@ -49,12 +49,12 @@ impl Method {
         Self { gaps: Gaps::affine(open.into(), extend.into())?, ..self }.checked()
     }
 
-    /// What it computes.
+    /// Whether it aligns locally, globally or otherwise.
     pub fn mode(self) -> Mode {
         self.mode
     }
 
-    /// Its matrix.
+    /// Its substitution matrix.
     pub fn matrix(self) -> StandardMatrix {
         self.matrix
     }
@@ -71,15 +71,15 @@ impl Method {
 }
 
 /// Gap costs are never NaN.
-impl Eq for Method {}
+impl Eq for Name {}
 
-impl std::hash::Hash for Method {
+impl std::hash::Hash for Name {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         (self.mode, self.matrix, self.gaps.open() as u16, self.gaps.extend() as u16).hash(state);
     }
 }
 
-impl FromStr for Method {
+impl FromStr for Name {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
@@ -100,17 +100,17 @@ impl FromStr for Method {
             }
         };
         let parts: Vec<_> = name[end + 1..].split('.').collect();
-        let (method, gaps) = (Self::new(mode, parts[0].parse()?)?, &parts[1..]);
+        let (usual, gaps) = (Self::new(mode, parts[0].parse()?)?, &parts[1..]);
         let cost = |text: &str| text.parse().map_err(|_| unknown());
         match gaps {
-            [] => Ok(method),
-            [open, extend] => method.with_gaps(cost(open)?, cost(extend)?),
+            [] => Ok(usual),
+            [open, extend] => usual.with_gaps(cost(open)?, cost(extend)?),
             _ => Err(unknown()),
         }
     }
 }
 
-impl fmt::Display for Method {
+impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { mode, matrix, gaps } = *self;
         let mode = match mode {
