@@ -36,23 +36,25 @@
 mod aligner;
 mod alignment;
 mod beta;
-mod error;
-mod gaps;
 mod dp;
+mod error;
+#[doc(hidden)]
+pub mod filter;
+mod gaps;
 mod name;
 mod redundancy;
 mod region;
-mod scoring;
 mod scorer;
+mod scoring;
 mod significance;
 mod solver;
 
 pub use aligner::{Aligner, Mode};
 pub use alignment::Alignment;
 pub use beta::Beta;
+pub use dp::Operation;
 pub use error::{Error, Item};
 pub use gaps::Gaps;
-pub use dp::Operation;
 pub use name::Name;
 pub use redundancy::Representatives;
 pub use region::Region;

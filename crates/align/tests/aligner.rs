@@ -5,7 +5,7 @@ use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
 };
-use protmetric_align::{Aligner, Error, Gaps, Item, Name, Mode};
+use protmetric_align::{Aligner, Error, Gaps, Item, Mode, Name};
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 use protmetric_pairwise::{
     self as pairwise, Compare, DISTANCE_CAP, Matrix, References, Run, Scorer, Shape,

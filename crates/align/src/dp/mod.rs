@@ -3,6 +3,7 @@
 //! alignments up in place of choosing the best.
 
 mod cell;
+mod extended;
 mod gotoh;
 mod lanes;
 mod packing;
@@ -11,7 +12,6 @@ mod recurrence;
 mod striped;
 mod sum;
 mod trace;
-mod extended;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 pub(crate) use packing::Packing;

@@ -6,8 +6,8 @@ use fearless_simd::prelude::*;
 
 use super::{
     cell::Step,
-    recurrence::{LETTERS, Recurrence},
     extended::Extended,
+    recurrence::{LETTERS, Recurrence},
 };
 
 /// The weight of the empty alignment in the lanes. So small a unit nearly doubles their range.

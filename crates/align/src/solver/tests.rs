@@ -144,7 +144,8 @@ fn sums_have_the_bits_of_the_fixed_order_at_every_level() {
     // The least beta leaves every rounding in doubt, and the largest overflows the lanes.
     for beta in [1e-6, 0.01, 0.5, 9.0] {
         let mode = Mode::LocalSum(Beta::new(beta).unwrap());
-        let scoring = Scoring::new(mode, StandardMatrix::Blosum62.matrix(), Gaps::default()).unwrap();
+        let scoring =
+            Scoring::new(mode, StandardMatrix::Blosum62.matrix(), Gaps::default()).unwrap();
         let weights = scoring.sum().unwrap().1;
         let score = |a: &[u8], b| (weights.ln_sum(a.min(b), a.max(b)) * (1e6 / beta)).round() / 1e6;
         let expected: Vec<_> =

@@ -9,28 +9,29 @@
 use std::{ops::Range, sync::LazyLock};
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use protmetric_alphabet::StandardMatrix;
-
-use crate::residues::{self, UNKNOWN};
+use protmetric_alphabet::StandardMatrix::Blosum62;
 
 /// As many cells as stay in 16 registers.
 const PIECE: usize = 10;
-const CODES: usize = UNKNOWN as usize + 1;
+/// The letter of each code. Any other letter has the code 20.
+const LETTERS: &[u8; CODES - 1] = b"ARNDCQEGHILKMFPSTWYV";
+const CODES: usize = 21;
 /// The code after each row. Two of them take any cell back to 0.
-const WALL: u8 = UNKNOWN + 1;
+const WALL: u8 = CODES as u8;
 
 /// BLOSUM62, with −1 for an unknown residue.
 static SCORES: LazyLock<[[i8; CODES]; CODES + 1]> = LazyLock::new(|| {
     let mut table = [[-1; CODES]; CODES + 1];
-    for (row, scores) in table.iter_mut().zip(residues::scores(StandardMatrix::Blosum62)) {
-        row.iter_mut().zip(scores).for_each(|(cell, score)| *cell = score as i8);
+    for (row, &a) in table.iter_mut().zip(LETTERS) {
+        let score = |b| Blosum62.matrix().score(a, b).expect("it has every amino acid") as i8;
+        row[..LETTERS.len()].copy_from_slice(&LETTERS.map(score));
     }
     table[usize::from(WALL)] = [i8::MIN; CODES];
     table
 });
 
-/// Writes the score of each row against each column, row after row.
-pub(super) fn block(level: Level, rows: &[&[u8]], columns: &[&[u8]], out: &mut [f64]) {
+/// Writes the BLOSUM62 score of each row against each column, row after row.
+pub fn block(level: Level, rows: &[&[u8]], columns: &[&[u8]], out: &mut [f64]) {
     dispatch!(level, simd => scan::<_, i8>(simd, rows, columns, out));
     for (&row, out) in rows.iter().zip(out.chunks_exact_mut(columns.len().max(1))) {
         redo(u8::MAX.into(), columns, out, |columns, out| {
@@ -160,6 +161,7 @@ mod tests {
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
     use super::*;
+    use crate::dp::levels;
 
     fn plain(x: &[u8], y: &[u8]) -> f64 {
         let diagonal = |x: &[u8], y: &[u8]| {
@@ -174,13 +176,6 @@ mod tests {
         below.chain((0..y.len()).map(|j| diagonal(x, &y[j..]))).fold(0.0, f64::max)
     }
 
-    fn levels() -> Vec<Level> {
-        let levels = vec![Level::fallback(), Level::baseline(), Level::new()];
-        #[cfg(target_arch = "x86_64")]
-        let levels = levels.into_iter().chain(Level::new().as_avx2().map(Level::Avx2)).collect();
-        levels
-    }
-
     proptest! {
         #![proptest_config(ProptestConfig {
             cases: 48, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default()
@@ -189,7 +184,7 @@ mod tests {
         /// Pieces of one text overlap, so scores pass a byte and run across the rows' ends.
         #[test]
         fn every_level_gives_the_plain_scores(
-            text in vec(0..=UNKNOWN, 700),
+            text in vec(0..WALL, 700),
             cuts in vec((0..400_usize, prop_oneof![0..60_usize, 0..300_usize]), 1..7),
         ) {
             let rows: Vec<_> = cuts.iter().map(|&(start, n)| &text[start..start + n]).collect();

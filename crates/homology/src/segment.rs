@@ -1,8 +1,6 @@
-mod scan;
-
 use std::{f64::consts::LN_2, sync::Arc};
 
-use fearless_simd::Level;
+use protmetric_align::filter::{Level, segments};
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{
     Block, BoxedError, Compare, Error, Filler, Prepared, Properties, References, Scorer, Sense,
@@ -101,7 +99,12 @@ impl Prepared<Sequence> for Sides<Item> {
 impl Segments {
     fn fill<'a>(&self, rows: &[Item], columns: impl Iterator<Item = &'a Item>, out: &mut [f64]) {
         let (codes, chances): (Vec<_>, Vec<_>) = columns.map(|y| (&*y.codes, y.chance)).unzip();
-        scan::block(Level::new(), &rows.iter().map(|x| &*x.codes).collect::<Vec<_>>(), &codes, out);
+        segments::block(
+            Level::new(),
+            &rows.iter().map(|x| &*x.codes).collect::<Vec<_>>(),
+            &codes,
+            out,
+        );
         if self.in_bits {
             for (x, out) in rows.iter().zip(out.chunks_exact_mut(chances.len().max(1))) {
                 for (score, chance) in out.iter_mut().zip(&chances) {
