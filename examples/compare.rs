@@ -17,8 +17,8 @@ use protmetric::{
     pairwise::{Cutoff, Hit, Shard},
 };
 use protmetric_examples::{
-    Fasta, Limits, MatrixFormat, PairTable, Program, at_least_one, ids, keep_usable, note,
-    note_repeated, parse_arguments, read_pairs,
+    Fasta, Limits, MatrixFormat, PairColumns, PairTable, Program, at_least_one, ids, keep_usable,
+    note, note_repeated, parse_arguments,
 };
 
 /// Compares sequences with each other, or against references.
@@ -54,6 +54,8 @@ struct Arguments {
     /// Score only the pairs of ids in this table
     #[arg(long, value_name = "TABLE", conflicts_with_all = ["hits", "shard"])]
     pairs: Option<PathBuf>,
+    #[command(flatten)]
+    columns: PairColumns,
     /// Do only part I of N; the parts, joined in order, are the whole output
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
@@ -118,7 +120,10 @@ impl Job<'_> {
             return format.write(*run, &scorer, ids, part, (out, &program.output));
         };
         format.check_is_tsv()?;
-        let (pairs, mut table) = (read_pairs(path, ids)?, PairTable::new(out, true));
+        let [rows, columns] = [Ids::new(ids[0])?, Ids::new(ids[1])?];
+        let pairs =
+            self.arguments.columns.read(path, [&|id| rows.find(id), &|id| columns.find(id)])?;
+        let mut table = PairTable::new(out, true);
         Ok(table.pairs(&pairs, &run.pairs(&scorer, &pairs)?, ids)?)
     }
 

@@ -16,7 +16,7 @@ use protmetric::{
     pairwise::{Sense, adapt},
 };
 use protmetric_examples::{
-    Limits, MatrixFormat, PairTable, Program,
+    Limits, MatrixFormat, PairColumns, PairTable, Program,
     annotated::{Annotated, Groups, Listed, kept_names},
     note, parse_arguments,
 };
@@ -39,6 +39,8 @@ struct Arguments {
     /// Score only the pairs in this table
     #[arg(long, value_name = "FILE", conflicts_with_all = ["ids", "top", "within", "queries"])]
     pairs: Option<PathBuf>,
+    #[command(flatten)]
+    columns: PairColumns,
     /// For each of those pairs, list which term matched which
     #[arg(long, requires = "pairs", conflicts_with = "terms")]
     explain: bool,
@@ -74,14 +76,14 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
     if arguments.terms {
         let used = ontology.terms().filter(|&term| model.graph().locate(term).is_some());
         let all = used.map(|term| (ontology.id(term), term));
-        let listed = Listed::read(lists, all, |id| ontology.term(id).ok())?;
+        let listed = Listed::read(lists, &arguments.columns, all, |id| ontology.term(id).ok())?;
         let scorer = model.term_scorer(listed.items.iter().copied())?;
         let ids = kept_names(scorer.rows(), listed.names(), "no annotation at or below them")?;
         return write(arguments, run, &scorer, ([&ids, &ids], &listed.pairs), out);
     }
 
     let all = annotations.entities().iter().map(|entity| (entity.id(), entity));
-    let listed = Listed::read(lists, all, |name| annotations.get(name))?;
+    let listed = Listed::read(lists, &arguments.columns, all, |name| annotations.get(name))?;
     let entities = listed.items.iter().copied();
     if arguments.explain {
         return explain(&model, &listed, out);

@@ -24,12 +24,14 @@ use protmetric::{
 use protmetric_examples::{
     Program,
     annotated::{Annotated, Groups, ScoreFile, kept_names},
-    labels, note, parse_arguments, remove_stale, save,
+    labels::LabelSource,
+    note, parse_arguments, remove_stale, save,
 };
 
 /// Prints the links between entities that are near, by default in molecular function.
 #[derive(Parser)]
 #[command(mut_arg("ontology", |flag| flag.required(true)))]
+#[command(mut_arg("labels", |flag| flag.help("Rows of an id and its label, such as a fold, to colour by [default: the cluster]")))]
 struct Arguments {
     #[command(flatten)]
     annotated: Annotated,
@@ -44,9 +46,8 @@ struct Arguments {
     /// Link this share of all pairs, the nearest, and any that tie [default: 0.01]
     #[arg(long, value_name = "Q")]
     quantile: Option<f64>,
-    /// Rows of an id and its label, such as a fold, to colour by [default: the cluster]
-    #[arg(long, value_name = "TABLE")]
-    labels: Option<PathBuf>,
+    #[command(flatten)]
+    labels: LabelSource,
     #[command(flatten)]
     scores: ScoreFile,
     /// The score from which a pair is related [default: 50 bits, a DALI Z-score of 2, or else past the median]
@@ -72,8 +73,7 @@ fn build(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
     let ids =
         kept_names(scorer.rows(), annotations.entities().iter().map(Entity::id), "no usable term")?;
     ensure!(ids.len() > 1, "a universe needs two annotated entities");
-    let labels =
-        arguments.labels.as_ref().map(|path| labels::read_table(path, &ids)).transpose()?;
+    let labels = arguments.labels.table(&ids)?;
     let scores =
         arguments.scores.read(|id| scorer.rows().position_of(annotations.position(id)?))?;
 

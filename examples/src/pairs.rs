@@ -1,12 +1,11 @@
 use std::{
     io::{self, Write},
     num::NonZeroUsize,
-    path::Path,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use protmetric::{
-    io::{Ids, Output, Sample, read_file, table},
+    io::{Ids, Output, table},
     pairwise::{Cutoff, Hit},
 };
 
@@ -93,36 +92,4 @@ impl<'a> PairTable<'a> {
     pub fn finish(self) -> io::Result<()> {
         self.out.write_all(&self.line)
     }
-}
-
-/// The row and column of each pair in a table's first two columns. Others are counted in a note.
-pub fn read_pairs(path: &Path, [row_ids, column_ids]: [&[&str]; 2]) -> Result<Vec<(usize, usize)>> {
-    let (rows, columns) =
-        (Ids::new(row_ids.iter().copied())?, Ids::new(column_ids.iter().copied())?);
-    let (mut pairs, mut unmatched) = (Vec::new(), Vec::new());
-    read_file(path, |text| {
-        for (number, row) in table::Reader::new(text)?.enumerate() {
-            let row = row?;
-            // A sheet's table need not start in its first column.
-            let first = row.cells().take_while(|cell| cell.is_empty()).count();
-            let (x, y) = (row.id(first)?, row.id(first + 1));
-            let is_title = pairs.is_empty() && y.is_err() && rows.find(x).is_none();
-            let y = if is_title { "" } else { y? };
-            match (rows.find(x), columns.find(y)) {
-                (Some(x), Some(y)) => pairs.push((x, y)),
-                (None, None) if number == 0 => {
-                    note(format!("took line {} for a header", row.line()))
-                }
-                _ => unmatched.push(format!("{x} and {y}")),
-            }
-        }
-        Ok::<_, table::Error>(())
-    })?;
-    ensure!(pairs.len() + unmatched.len() > 0, "{}: the table has no pair", path.display());
-    let left_out = format!("{} pairs with an unknown id: {}", unmatched.len(), Sample(&unmatched));
-    ensure!(!pairs.is_empty(), "{}: no pair can be scored; there are {left_out}", path.display());
-    if !unmatched.is_empty() {
-        note(format!("left out {left_out}"));
-    }
-    Ok(pairs)
 }

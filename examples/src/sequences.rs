@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use protmetric::{
     Method,
     fasta::{self, Record},
-    io::{self, FileError, Sample, table},
+    io::{self, FileError, Sample, pairs, table},
     pairwise::Shard,
 };
 
@@ -110,8 +110,7 @@ impl Fasta {
 }
 
 fn read_ids(text: io::Text) -> Result<Vec<String>, table::Error> {
-    let ids = table::Reader::new(text)?.map(|row| Ok(row?.id(0)?.trim_start_matches('>').into()));
-    Ok(Vec::from_iter(ids.collect::<Result<BTreeSet<_>, table::Error>>()?))
+    Ok(Vec::from_iter(BTreeSet::from_iter(pairs::read_ids(text, |_| false)?)))
 }
 
 /// The id of each record.

@@ -56,6 +56,7 @@ fn a_table_of_labels_joins_and_what_is_left_out_is_named() {
     for (table, cause) in [
         ("a\tx\na\ty\n", "line 2"),
         ("p\tx\nq\ty\n", "no row"),
+        ("id,length,organism\na,9,mouse\n", "--label-column"),
         ("a RNA ligase\nb RNA helicase\n", "two columns"),
         ("a\tx\nb\tx\n", "one of another"),
     ] {

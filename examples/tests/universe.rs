@@ -65,8 +65,10 @@ fn refusals_name_their_cause() {
     let refused = |arguments: &[&str]| refusal("universe", &[&SAMPLE, arguments].concat());
     assert!(refused(&["--quantile", "40"]).contains("at most 1"));
     let scores = |table| refused(&["--scores", &folder.file("scores", table)]);
-    assert!(scores("a b 1\n").contains("no pair can be used"));
+    assert!(scores("a b 1\n").contains("no row can be used"));
     assert!(scores("CA2 CDK2 1\nCA2 MAPK1 x\n").contains("line 2"));
+    assert!(scores("CA2 CDK2 1e-80 300\n").contains("--score-column"));
+    assert!(scores("CA2 CDK2 MAPK1 300\n").contains("--pair-columns"));
     assert!(scores("CA2 CDK2 1\nCA2 CA2 0\n").contains("--scores-are-distances"));
 }
 

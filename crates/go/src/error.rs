@@ -41,10 +41,6 @@ pub enum Error {
     NotAnnotations(&'static str),
     #[error("none of the file's terms is in the ontology, {0} for one; is it the right ontology?")]
     ForeignTerms(String),
-    #[error(
-        "column {} is {value:?} in every row, so it cannot hold the ids; put the ids first", .column + 1
-    )]
-    IdColumn { column: usize, value: String },
     #[error("{domain} was found in a protein of {expected} residues, but the sequence has {found}")]
     SequenceLength { domain: String, expected: usize, found: usize },
 

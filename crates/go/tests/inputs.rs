@@ -162,6 +162,7 @@ fn every_annotation_is_accounted_for() {
     {
         let annotations = read(format!("{header}{rows}")).unwrap();
         assert_eq!(summary(&annotations), "a:2,3 b:2,11 cc:");
+        assert_eq!(annotations.entities()[2].denied(), [ontology().term("GO:0000002").unwrap()]);
         let r = annotations.report();
         assert_eq!([r.read, r.kept, r.negated, r.no_data, r.roots], [8, 3, 1, 1, 1]);
         assert_eq!(
@@ -242,6 +243,14 @@ fn other_formats_and_tables_agree() {
         "a GO:0000002,GO:0000003\nb GO:0000011\n",
         "term\tgene\nGO:0000002\ta\nGO:0000003\ta\nGO:0000011\tb\n",
         "id\tgo_id\twith\tGO more\na\tGO:0000002\tGO:0000011\tGO:0000003\nb\tGO:0000011\n",
+        "\"protein\"\t\"go_id\"\n\"1\"\ta\tGO:0000002\n\"5\"\ta\tGO:0000003\n\"6\"\tb\tGO:0000011\n",
+        "go_id,go_name,protein\nGO:0000002,two,a\nGO:0000003,three,a\nGO:0000011,x,b\n",
+        "GO:0000002,the second,a\nGO:0000003,the third,a\nGO:0000011,other,b\n",
+        "id,protein,go\n1,a,GO:0000002\n2,a,GO:0000003\n3,b,GO:0000011\n",
+        "GENE PRODUCT DB\tGENE PRODUCT ID\tQUALIFIER\tGO TERM\tWITH/FROM\nUniProtKB\ta\tenables\tGO:0000002\tGO:0000011\n\
+         UniProtKB\ta\t\tGO:0000003\nComplexPortal\tb\t\tGO:0000011\nComplexPortal\tb\tNOT|enables\tGO:0000002\n",
+        "#tax_id\tGeneID\tGO_ID\n9606\ta\tGO:0000002\n9606\ta\tGO:0000003\n10090\tb\tGO:0000011\n",
+        "! made in May\nid,go,mass\na,GO:0000002,nd\na,GO:0000003,12\nb,GO:0000011,14\n",
         ",gene,term\n0,a,GO:0000002\n1,a,GO:0000003\n2,b,GO:0000011\n",
         "Entry\tGene Ontology\na\ttwo [GO:0000002]; not three [GO:0000003]\nb\tx [GO:0000011]\n",
         "a\t\tGO:0000002\tIDA\na\t\tGO:0000003\nb\t\tGO:0000011\nb\tNOT\tGO:0000002\nb\t\tGO:0000003\tND\n",
@@ -252,6 +261,90 @@ fn other_formats_and_tables_agree() {
     assert_eq!(gaps.report().unannotated, ["z", "y", "x"]);
     assert_eq!(gaps.report().unknown.iter().collect::<Vec<_>>(), [("5515", 1)]);
     assert_eq!("EggNog".parse::<Format>().unwrap().to_string(), "eggnog");
+}
+
+#[test]
+fn eggnog_is_read_with_24_columns() {
+    let row = "a\t1.x\t0.0\t87.0\tCOG1@1\tn\tL\td\tb\tL\td\tdnaA\tGO:0000002,GO:0000003".to_owned()
+        + &"\t-".repeat(11);
+    let header = "#query_name\tseed_eggNOG_ortholog\tseed_ortholog_evalue\tseed_ortholog_score\teggNOG OGs\t\
+                  narr_og_name\tnarr_og_cat\tnarr_og_desc\tbest_og_name\tbest_og_cat\tbest_og_desc\tPreferred_name\tGOs\n";
+    for header in [header, ""] {
+        let annotations = read(format!("{header}{row}")).unwrap();
+        assert_eq!((&*summary(&annotations), annotations.position("dnaA")), ("a:2,3", Some(0)));
+    }
+}
+
+#[test]
+fn symbols_and_synonyms_join_when_one_entity_has_them() {
+    let uniprot = "Entry\tReviewed\tEntry Name\tGene Names\tGene Ontology IDs\n\
+                   a\treviewed\tG3P2_YEAST\tTDH2 GPD2 YJR009C TDH\tGO:0000002\n\
+                   b\treviewed\tGPD2_YEAST\tGPD2 TDH\tGO:0000003\n";
+    let gaf = "U\ta\tTDH2\t\tGO:0000002\t\tIDA\t\tF\t\tG3P2_YEAST|GPD2|YJR009C|TDH\n\
+               U\tb\tGPD2\t\tGO:0000003\t\tIDA\t\tF\t\tTDH\n";
+    for (text, key) in
+        [uniprot, gaf].into_iter().flat_map(|t| [(t, Key::Accession), (t, Key::Symbol)])
+    {
+        let annotations =
+            Annotations::builder(&ontology()).key(key).read(text.as_bytes()).unwrap().finish();
+        assert_eq!(
+            summary(&annotations),
+            if key == Key::Symbol { "TDH2:2 GPD2:3" } else { "a:2 b:3" }
+        );
+        let found =
+            ["YJR009C", "G3P2_YEAST", "GPD2", "sp|b|X", "TDH"].map(|n| annotations.position(n));
+        assert_eq!(found, [Some(0), Some(0), Some(1), Some(1), None], "{text}");
+    }
+}
+
+#[test]
+fn evidence_is_read_in_every_spelling() {
+    let gpad = |id, eco, properties| {
+        format!(
+            "UniProtKB:{id}\t\tRO:0002327\tGO:0000002\tPMID:1\tECO:{eco:07}\t\t\t2024-04-08\tX\t\t{properties}\n"
+        )
+    };
+    for text in [
+        gpad("a", 5589, "") + &gpad("b", 7826, ""),
+        gpad("a", 9999, "id=GOA:1|comment=go_evidence:IDA") + &gpad("b", 9998, "go_evidence=IEA"),
+        "protein,go_id,Evidence code\na,GO:0000002,Ida\nb,GO:0000002,iea\n".into(),
+        "a ida GO:0000002\nb iea GO:0000002\n".into(),
+    ] {
+        let curated = EvidenceFilter::Except(vec![Evidence::ELECTRONIC]);
+        let builder = Annotations::builder(&ontology()).evidence(curated);
+        let annotations = builder.read(text.as_bytes()).unwrap().finish();
+        assert_eq!(
+            (&*summary(&annotations), annotations.report().other_evidence),
+            ("a:2 b:", 1),
+            "{text}"
+        );
+    }
+    let forms = ["P00001", "P00001-2", "P00001:PRO_0000000001"].map(|id| gpad(id, 314, ""));
+    assert_eq!(summary(&read(forms.concat()).unwrap()), "P00001:2");
+}
+
+#[test]
+fn a_number_is_one_entity_in_each_database() {
+    let row = |db, id, term| gaf(id, "", term, "IDA").replace("UniProtKB", db);
+    let rows = [
+        row("RGD", "2004", 2),
+        row("RGD", "2005", 2),
+        row("NCBIGene", "2004", 3),
+        row("RGD", "2004", 11),
+    ];
+    let annotations = read(rows.concat()).unwrap();
+    assert_eq!(summary(&annotations), "RGD:2004:2,11 2005:2 NCBIGene:2004:3");
+    let found =
+        ["2004", "NCBIGene:2004", "RGD:2005", "NCBIGene:2005"].map(|id| annotations.position(id));
+    assert_eq!(found, [None, Some(2), Some(1), None]);
+}
+
+#[test]
+fn unclear_ids_are_refused_until_their_column_is_given() {
+    let text = "UniProtKB\ta\tGO:0000002\nUniProtKB\tb\tGO:0000003\nComplexPortal\tc\tGO:0000003\n";
+    assert!(read(text).unwrap_err().to_string().contains("could be in column 1"));
+    let builder = Annotations::builder(&ontology()).id_column("2".parse().ok());
+    assert_eq!(summary(&builder.read(text.as_bytes()).unwrap().finish()), "a:2 b:3 c:3");
 }
 
 #[test]

@@ -6,7 +6,9 @@
 //! | For | See | Feature |
 //! |---|---|---|
 //! | Numbered lines | [`Lines`] | |
-//! | Labels, pairs and scores | [`table`] | |
+//! | Delimited text, and its columns | [`table`] | |
+//! | Labels, lists of ids or pairs, phylogenetic profiles | [`labels`], [`pairs`], [`profiles`] | |
+//! | Other programs' scores | `scores` | `matrix` |
 //! | Ids as keys, and joins between files | [`Ids`] | |
 //! | Atomic writes | [`Output`] | |
 //! | Sequences | `fasta` | `fasta` |
@@ -18,14 +20,19 @@ mod controls;
 pub mod fasta;
 mod ids;
 mod input;
+pub mod labels;
 mod lines;
 #[cfg(feature = "matrix")]
 pub mod matrix;
 mod output;
+pub mod pairs;
+pub mod profiles;
+#[cfg(feature = "matrix")]
+pub mod scores;
 pub mod table;
 
 pub use controls::printable;
-pub use ids::{DuplicateId, Ids, Sample, accession};
+pub use ids::{DuplicateId, Ids, Sample, accession, parent_accession};
 pub use input::{FileError, Text, decode, open, read_file};
 pub use lines::Lines;
 pub use output::Output;

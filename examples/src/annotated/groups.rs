@@ -6,11 +6,11 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use protmetric::{
     go::{Annotations, Domain},
-    io::{Sample, read_file, table},
+    io::{Sample, labels, read_file},
 };
 
 use super::Annotated;
-use crate::note;
+use crate::{note, tables::read_joined};
 
 /// The flags that compare domains, or other groups, in place of proteins.
 #[derive(Clone, Debug, clap::Args)]
@@ -44,7 +44,12 @@ impl Groups {
     pub fn apply(&self, proteins: Annotations, source: &Annotated) -> Result<Grouped> {
         let scan = self.domains.as_ref().unwrap_or(&source.annotations[0]);
         let (groups, instances) = match (&self.pool, &self.families, &self.instances) {
-            (Some(table), ..) => (proteins.pool(read_members(table, &proteins)?), None),
+            (Some(table), ..) => {
+                let is_known = |id: &str| proteins.position(id).is_some();
+                let members =
+                    read_joined(table, "", |text| labels::read_members(text, is_known, None))?;
+                (proteins.pool(members), None)
+            }
             (_, Some(database), _) => {
                 let domains = read_domains(scan, database)?;
                 (proteins.pool(domains.iter().map(|d| (&d.protein, &d.signature))), None)
@@ -62,21 +67,6 @@ impl Groups {
         }
         Ok(Grouped { annotations: groups, instances })
     }
-}
-
-fn read_members(path: &Path, proteins: &Annotations) -> Result<Vec<(String, String)>> {
-    let (rows, file) = (read_file(path, table::read)?, path.display());
-    let is_known = |row: &table::Row| row.id(0).is_ok_and(|id| proteins.position(id).is_some());
-    ensure!(rows.iter().any(is_known), "{file}: no row starts with an annotated id");
-    // A title has one cell, and a header is the first row with more.
-    let titles = rows.iter().take_while(|row| row.cells().len() < 2 && !is_known(row)).count();
-    let header = usize::from(!is_known(&rows[titles]));
-    if header > 0 {
-        note(format!("{file}: took line {} for a header", rows[titles].line()));
-    }
-    let member = |row: &table::Row| Ok((row.id(0)?.into(), row.id(1)?.into()));
-    let members: Result<_, table::Error> = rows[titles + header..].iter().map(member).collect();
-    members.with_context(|| file.to_string())
 }
 
 fn read_domains(path: &Path, database: &str) -> Result<Vec<Domain>> {

@@ -1,12 +1,12 @@
 use std::{collections::HashMap, path::Path};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use protmetric::{
-    io::{Sample, read_file, table},
+    io::{Sample, pairs, read_file},
     pairwise::Selection,
 };
 
-use crate::note;
+use crate::{PairColumns, note};
 
 /// The entities or terms to compare, under the names that the user gave them.
 #[derive(Clone, Debug)]
@@ -23,55 +23,40 @@ impl<T> Listed<T> {
     /// What `--ids` or `--pairs` lists, or else `all`. Names that `find` lacks are counted in a note.
     pub fn read<'a>(
         [ids, pairs]: [Option<&Path>; 2],
+        columns: &PairColumns,
         all: impl Iterator<Item = (&'a str, T)>,
         find: impl Fn(&str) -> Option<T>,
     ) -> Result<Self> {
-        let Some(path) = ids.or(pairs) else {
-            let (names, items) = all.map(|(name, item)| (name.into(), item)).unzip();
-            return Ok(Self { names, items, pairs: Vec::new() });
+        let mut listed = Self { names: Vec::new(), items: Vec::new(), pairs: Vec::new() };
+        let mut positions = HashMap::new();
+        let mut add = |name: &str| {
+            *positions.entry(name.to_owned()).or_insert_with(|| {
+                listed.items.push(find(name)?);
+                listed.names.push(name.into());
+                Some(listed.names.len() - 1)
+            })
         };
-        let width = if ids.is_some() { 1 } else { 2 };
-        Self::from_rows(&read_file(path, table::read)?, width, find)
-            .with_context(|| path.display().to_string())
+        if let Some(path) = ids {
+            let names = read_file(path, |text| pairs::read_ids(text, |id| find(id).is_some()))?;
+            let unknown: Vec<_> = names.iter().filter(|name| add(name).is_none()).collect();
+            let (file, shown) = (path.display(), Sample(&unknown));
+            ensure!(unknown.len() < names.len(), "{file}: every row has an unknown id: {shown}");
+            if !unknown.is_empty() {
+                note(format!("{file}: left out {} with an unknown id: {shown}", unknown.len()));
+            }
+        } else if let Some(path) = pairs {
+            let known = |name: &str| find(name).map(|_| name.to_owned());
+            let pairs = columns.read(path, [&known, &known])?;
+            listed.pairs = pairs.iter().filter_map(|(x, y)| add(x).zip(add(y))).collect();
+        } else {
+            (listed.names, listed.items) = all.map(|(name, item)| (name.into(), item)).unzip();
+        }
+        Ok(listed)
     }
 
     /// Each name, borrowed.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.names.iter().map(String::as_str)
-    }
-
-    fn from_rows(
-        rows: &[table::Row],
-        width: usize,
-        find: impl Fn(&str) -> Option<T>,
-    ) -> Result<Self> {
-        let mut listed = Self { names: Vec::new(), items: Vec::new(), pairs: Vec::new() };
-        let (mut positions, mut unknown) = (HashMap::new(), Vec::new());
-        for row in rows {
-            if listed.names.is_empty() && row.cells().take(width).all(|name| find(name).is_none()) {
-                // A title, a header, or only unknown: the note shows it either way.
-                unknown.push(row.cells().take(width).collect::<Vec<_>>().join(" and "));
-                continue;
-            }
-            let names = [row.id(0)?, row.id(width - 1)?];
-            let found = names.map(|name| {
-                *positions.entry(name).or_insert_with(|| {
-                    listed.items.push(find(name)?);
-                    listed.names.push(name.into());
-                    Some(listed.names.len() - 1)
-                })
-            });
-            match found {
-                [Some(x), Some(y)] => listed.pairs.extend((width == 2).then_some((x, y))),
-                _ => unknown.push(names[..width].join(" and ")),
-            }
-        }
-        let shown = Sample(&unknown);
-        ensure!(unknown.len() < rows.len(), "every row has an unknown id: {shown}");
-        if !unknown.is_empty() {
-            note(format!("left out {} rows with an unknown id: {shown}", unknown.len()));
-        }
-        Ok(listed)
     }
 }
 

@@ -2,20 +2,25 @@
 
 use std::{num::NonZeroUsize, path::Path};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use protmetric::{
     Compare, Run, Scorer, Sequence,
     align::Aligner,
     eval::Profiles,
     go::{Annotations, Entity, Model},
-    io::{Ids, Sample, read_file, table},
+    io::{
+        Ids, Sample, profiles,
+        scores::{Scores, Unit},
+    },
     pairwise::{Matrix, adapt},
 };
 use rand::{SeedableRng, seq::index};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Grouped, Scores};
-use crate::{Fasta, at_least_one, ids, note};
+use super::Grouped;
+use crate::{Fasta, at_least_one, ids, note, tables::read_joined};
+
+type Pair = (usize, usize);
 
 /// The flags that bound a study of all pairs.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -75,7 +80,7 @@ pub struct Measured<'a> {
 #[derive(Debug)]
 enum Values {
     All(Matrix),
-    Listed(Vec<(usize, usize)>, Vec<f64>),
+    Listed(Vec<Pair>, Vec<f64>),
 }
 
 impl<'a> Measured<'a> {
@@ -112,9 +117,9 @@ impl<'a> Measured<'a> {
         annotations: &'a Annotations,
         sampling: Sampling,
     ) -> Result<Self> {
-        let rows = read_file(path, table::read)?;
-        let joined =
-            read_profiles(&rows, annotations).and_then(|named| sampling.join(annotations, named));
+        let is_known = |id: &str| annotations.position(id).is_some();
+        let joined = sampling
+            .join(annotations, read_joined(path, "", |text| profiles::read(text, is_known))?);
         let (entities, profiles) = joined.with_context(|| path.display().to_string())?;
         let values = Values::All(run.matrix(&Profiles::new(profiles)?)?);
         Ok(Self { name: "profiles", axis: "Mutual information, bits", entities, values })
@@ -122,7 +127,7 @@ impl<'a> Measured<'a> {
 
     /// The pairs that a table lists, which number entities as `annotations` does.
     pub fn scores(scores: &Scores, annotations: &'a Annotations) -> Self {
-        let (axis, listed) = scores.pairs();
+        let (axis, listed) = listed_pairs(scores);
         let mut used: Vec<usize> = listed.iter().flat_map(|&((x, y), _)| [x, y]).collect();
         used.sort_unstable();
         used.dedup();
@@ -176,32 +181,23 @@ fn read_sequences(path: &Path, grouped: &Grouped) -> Result<Vec<(String, Sequenc
     Ok(named)
 }
 
-/// Any count above 0 is presence.
-fn read_profiles(
-    rows: &[table::Row],
-    annotations: &Annotations,
-) -> Result<Vec<(String, Vec<bool>)>> {
-    // A row with a known id is certainly a profile, and shows how wide they are.
-    let is_data = |row: &table::Row| row.id(0).is_ok_and(|id| annotations.position(id).is_some());
-    let known = rows.iter().position(is_data).context("no row starts with an annotated id")?;
-    let width = rows[known].cells().len();
-    ensure!(width > 1, "line {}: no genome follows the id", rows[known].line());
-    let profile = |row: &table::Row| {
-        let (line, found) = (row.line(), row.cells().len());
-        ensure!(found == width, "line {line} has {found} columns, where others have {width}");
-        let present = (1..width).map(|column| match row.cell(column)? {
-            word if word.eq_ignore_ascii_case("true") => Ok(true),
-            word if word.eq_ignore_ascii_case("false") => Ok(false),
-            word => match row.number(column)? {
-                count if count < 0.0 => bail!("line {line}: {word} is no count"),
-                count => Ok(count > 0.0),
-            },
-        });
-        Ok((row.id(0)?.into(), present.collect::<Result<_>>()?))
+/// What the scores are, for an axis, and the pairs with a finite one. Bit scores are normalised.
+fn listed_pairs(scores: &Scores) -> (&'static str, Vec<(Pair, f64)>) {
+    let (axis, mut listed): (_, Vec<_>) = match scores.unit() {
+        Unit::Bits if scores.normalised().next().is_some() => {
+            ("Normalised bit score", scores.normalised().collect())
+        }
+        Unit::Bits => {
+            note("the table has no self-hits, so its bit scores are not normalised for length");
+            ("Bit score", scores.pairs().collect())
+        }
+        Unit::Z => ("DALI Z-score", scores.pairs().collect()),
+        _ => ("Score", scores.pairs().collect()),
     };
-    let start = rows[..known].iter().rposition(|row| profile(row).is_err()).map_or(0, |at| at + 1);
-    if start > 0 {
-        note(format!("the profiles start at line {}", rows[start].line()));
+    listed.retain(|(_, score)| score.is_finite());
+    match scores.pairs().count() - listed.len() {
+        0 => {}
+        count => note(format!("left out {count} pairs that lack a self-hit or a finite score")),
     }
-    rows[start..].iter().map(profile).collect()
+    (axis, listed)
 }

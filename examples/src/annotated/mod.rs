@@ -11,17 +11,17 @@ use std::path::PathBuf;
 use anyhow::Result;
 use protmetric::{
     go::{Annotations, Aspect, Evidence, EvidenceFilter, Format, Key, Ontology},
-    io::read_file,
+    io::{read_file, table::Column},
 };
 
 pub use self::{
     groups::{Grouped, Groups},
     listed::{Listed, kept_names},
     measured::{Measured, Sampling},
-    scores::{ScoreFile, Scores},
+    scores::ScoreFile,
     trend::Trend,
 };
-use crate::note;
+use crate::{note, tables::advise};
 
 /// An ontology, annotations, and which of them to take. It can be flattened as an `Option`.
 #[derive(Clone, Debug, clap::Args)]
@@ -35,6 +35,9 @@ pub struct Annotated {
     /// gaf, gpad, interproscan, eggnog, pfam2go or table [default: known by the content]
     #[arg(long, value_name = "NAME", requires = "ontology")]
     annotation_format: Option<Format>,
+    /// The column of the ids in a table of annotations, by number or heading [default: known by the header]
+    #[arg(long, value_name = "COLUMN", requires = "ontology")]
+    id_column: Option<Column>,
     /// The namespaces to use: F, P, C, all, or names with commas between them
     #[arg(long, value_name = "F|P|C|all", requires = "ontology")]
     aspect: Option<Aspect>,
@@ -92,12 +95,16 @@ impl Annotated {
     ) -> Result<Annotations> {
         let mut builder = Annotations::builder(ontology)
             .key(if self.by_symbol { Key::Symbol } else { Key::Accession })
+            .id_column(self.id_column.clone())
             .evidence(self.evidence_filter())
             .aspect(self.aspect.as_ref().unwrap_or(&aspect))?;
         for path in paths {
-            builder = read_file(path, |text| match self.annotation_format {
-                Some(format) => builder.read_as(text, format),
-                None => builder.read(text),
+            builder = read_file(path, |text| {
+                let read = match self.annotation_format {
+                    Some(format) => builder.read_as(text, format),
+                    None => builder.read(text),
+                };
+                read.map_err(|error| advise(error.into(), "--id-column"))
             })?;
         }
         let annotations = builder.finish();

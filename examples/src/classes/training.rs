@@ -11,7 +11,7 @@ use protmetric::{
 use super::keep_scorable;
 use crate::{
     Fasta, ids,
-    labels::{LabelSource, read_table},
+    labels::{LabelSource, read_groups},
     note,
 };
 
@@ -72,7 +72,7 @@ impl TrainingFiles {
             set.classes.resize(set.records.len(), class.map(String::from));
         }
         set.groups = match &self.groups {
-            Some(path) => read_table(path, &ids(&set.records))?,
+            Some(path) => read_groups(path, &ids(&set.records))?,
             None => vec![None; set.records.len()],
         };
         Ok(set)

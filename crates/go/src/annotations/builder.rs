@@ -1,9 +1,9 @@
 use std::io::BufRead;
 
 use foldhash::HashMap;
-use protmetric_io::accession;
+use protmetric_io::{accession, table::Column};
 
-use super::{Annotations, Entity, Evidence, EvidenceFilter, Format, Report, formats};
+use super::{Annotations, Entity, Evidence, EvidenceFilter, Format, Names, Report, formats};
 use crate::{Aspect, Error, Ontology, Resolved};
 
 /// What makes an entity.
@@ -21,8 +21,12 @@ pub enum Key {
 pub struct Annotation<'a> {
     /// The entity's accession.
     pub id: &'a str,
+    /// The database that gave it, or nothing. It tells apart accessions that are only numbers.
+    pub database: &'a str,
     /// The entity's symbol, or nothing.
     pub symbol: &'a str,
+    /// Its other names, with `|` between them.
+    pub synonyms: &'a str,
     /// A GO evidence code, an ECO id, or nothing.
     pub evidence: &'a str,
     /// Whether it is qualified by `NOT`.
@@ -48,8 +52,13 @@ pub struct Annotation<'a> {
 pub struct Builder {
     pub(super) ontology: Ontology,
     pub(super) report: Report,
+    pub(super) id_column: Option<Column>,
     entities: Vec<Entity>,
+    /// By accession.
     positions: HashMap<Box<str>, usize>,
+    /// For each accession that is a number: the first database to give it, and whether another did.
+    numbers: HashMap<Box<str>, (Box<str>, bool)>,
+    synonyms: Vec<(usize, String)>,
     key: Key,
     evidence: EvidenceFilter,
     namespaces: Vec<bool>,
@@ -61,7 +70,10 @@ impl Builder {
             ontology: ontology.clone(),
             report: Report::default(),
             entities: Vec::new(),
+            id_column: None,
             positions: HashMap::default(),
+            numbers: HashMap::default(),
+            synonyms: Vec::new(),
             key: Key::default(),
             evidence: EvidenceFilter::default(),
             namespaces: vec![true; ontology.namespaces().len()],
@@ -72,6 +84,12 @@ impl Builder {
     #[must_use]
     pub fn key(self, key: Key) -> Self {
         Self { key, ..self }
+    }
+
+    /// Says which column of a [table](Format::Table) holds the ids, where its header does not.
+    #[must_use]
+    pub fn id_column(self, column: impl Into<Option<Column>>) -> Self {
+        Self { id_column: column.into(), ..self }
     }
 
     /// Filters by evidence.
@@ -140,6 +158,10 @@ impl Builder {
             self.report.read += 1;
             if annotation.negated {
                 self.report.negated += 1;
+                if self.evidence.keeps(evidence) {
+                    let denied = self.ontology.resolve(term.as_ref());
+                    self.entities[entity].denied.extend(denied.terms());
+                }
             } else if evidence == Some(Evidence::NO_DATA) {
                 self.report.no_data += 1;
             } else if untold && self.evidence != EvidenceFilter::All {
@@ -154,7 +176,9 @@ impl Builder {
 
     fn entity(&mut self, annotation: &Annotation<'_>) -> usize {
         let symbol = Some(annotation.symbol).filter(|symbol| !symbol.is_empty());
-        let id = symbol.filter(|_| self.key == Key::Symbol).unwrap_or(annotation.id);
+        let (prefixed, is_taken) = self.prefixed(annotation).unzip();
+        let own = prefixed.as_deref().filter(|_| is_taken == Some(true)).unwrap_or(annotation.id);
+        let id = symbol.filter(|_| self.key == Key::Symbol).unwrap_or(own);
         // Most files keep an entity's rows together.
         let position = match self.entities.last() {
             Some(last) if last.id == id => Some(self.entities.len() - 1),
@@ -168,7 +192,30 @@ impl Builder {
         if self.entities[position].symbol.is_none() {
             self.entities[position].symbol = symbol.map(String::from);
         }
+        // Rows repeat their entity's names, so those of the last few are not kept again.
+        let pooled = if id == own { "" } else { own };
+        for names in [annotation.synonyms, pooled, prefixed.as_deref().unwrap_or("")] {
+            let mut recent = self.synonyms.iter().rev().take(3);
+            if !names.is_empty() && !recent.any(|(at, known)| *at == position && known == names) {
+                self.synonyms.push((position, names.into()));
+            }
+        }
         position
+    }
+
+    /// For an accession that is a number: `RGD:2004`, and whether another database has `2004`.
+    fn prefixed(
+        &mut self,
+        &Annotation { id, database, .. }: &Annotation<'_>,
+    ) -> Option<(String, bool)> {
+        if database.is_empty() || !id.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        let (first, is_shared) =
+            self.numbers.entry(id.into()).or_insert_with(|| (database.into(), false));
+        let is_taken = !first.eq_ignore_ascii_case(database);
+        *is_shared |= is_taken;
+        Some((format!("{database}:{id}"), is_taken))
     }
 
     fn attach(&mut self, entity: usize, id: &str) {
@@ -197,18 +244,17 @@ impl Builder {
 
     /// The annotations gathered.
     pub fn finish(self) -> Annotations {
-        let Self { ontology, mut report, mut entities, positions, .. } = self;
-        let mut symbols = HashMap::default();
-        for (position, entity) in entities.iter_mut().enumerate() {
+        let Self { ontology, mut report, mut entities, positions, numbers, synonyms, .. } = self;
+        for entity in &mut entities {
+            if let Some((database, true)) = numbers.get(&*entity.id) {
+                let id = format!("{database}:{}", entity.id);
+                if !positions.contains_key(&*id) {
+                    entity.id = id;
+                }
+            }
             entity.tidy();
             report.unannotated.extend(entity.terms.is_empty().then(|| entity.id.clone()));
-            if let Some(symbol) = entity.symbol() {
-                symbols
-                    .entry(symbol.into())
-                    .and_modify(|one| *one = None)
-                    .or_insert(Some(position));
-            }
         }
-        Annotations { ontology, entities, positions, symbols, report }
+        Annotations { names: Names::new(&entities, &synonyms), ontology, entities, report }
     }
 }

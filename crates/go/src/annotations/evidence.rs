@@ -1,36 +1,28 @@
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::LazyLock};
+
+use foldhash::HashMap;
 
 use crate::Error;
 
-/// Each GO evidence code with the numbers of the ECO terms that stand for it.
-const CODES: [(&str, &[u32]); 26] = [
-    ("IEA", &[501, 7669, 203, 249, 256, 265, 322, 323, 363, 364, 366, 7322]),
-    ("ND", &[307]),
-    ("EXP", &[269]),
-    ("IDA", &[314]),
-    ("IPI", &[353]),
-    ("IMP", &[315]),
-    ("IGI", &[316]),
-    ("IEP", &[270]),
-    ("HTP", &[6056]),
-    ("HDA", &[7005]),
-    ("HMP", &[7001]),
-    ("HGI", &[7003]),
-    ("HEP", &[7007]),
-    ("IBA", &[318]),
-    ("IBD", &[319]),
-    ("IKR", &[320]),
-    ("IRD", &[321]),
-    ("ISS", &[250, 31]),
-    ("ISO", &[266]),
-    ("ISA", &[247]),
-    ("ISM", &[255]),
-    ("IGC", &[317, 354]),
-    ("RCA", &[245]),
-    ("TAS", &[304]),
-    ("NAS", &[303]),
-    ("IC", &[305]),
+const CODES: [&str; 26] = [
+    "IEA", "ND", "EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP",
+    "IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC",
 ];
+
+/// The code that each ECO term stands for, by the term's number.
+static ECO: LazyLock<HashMap<u32, Evidence>> = LazyLock::new(|| {
+    let mut codes = HashMap::default();
+    for line in include_str!("eco.txt").lines() {
+        let mut words = line.split(' ');
+        let Some(code) = words.next().and_then(Evidence::find) else { continue };
+        for range in words {
+            let (first, last) = range.split_once('-').unwrap_or((range, range));
+            let [first, last] = [first, last].map(|n| n.parse().expect("eco.txt holds numbers"));
+            codes.extend((first..=last).map(|number| (number, code)));
+        }
+    }
+    codes
+});
 
 /// A GO evidence code. It parses from the code or from an ECO id that stands for it.
 ///
@@ -55,11 +47,12 @@ impl Evidence {
     }
 
     pub(super) fn find(text: &str) -> Option<Self> {
-        let position = match text.strip_prefix("ECO:").and_then(|number| number.parse().ok()) {
-            Some(number) => CODES.iter().position(|(_, numbers)| numbers.contains(&number)),
-            None => CODES.iter().position(|(code, _)| code.eq_ignore_ascii_case(text)),
-        };
-        position.map(|position| Self(position as u8))
+        match text.strip_prefix("ECO:") {
+            Some(number) => ECO.get(&number.parse().ok()?).copied(),
+            None => {
+                Some(Self(CODES.iter().position(|code| code.eq_ignore_ascii_case(text))? as u8))
+            }
+        }
     }
 }
 
@@ -73,7 +66,7 @@ impl FromStr for Evidence {
 
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(CODES[usize::from(self.0)].0)
+        f.write_str(CODES[usize::from(self.0)])
     }
 }
 

@@ -4,6 +4,7 @@ mod builder;
 mod domain;
 mod evidence;
 mod formats;
+mod names;
 mod report;
 
 use std::io::BufRead;
@@ -11,9 +12,8 @@ use std::io::BufRead;
 pub use builder::{Annotation, Builder, Key};
 pub use domain::Domain;
 pub use evidence::{Evidence, EvidenceFilter};
-use foldhash::HashMap;
 pub use formats::Format;
-use protmetric_io::accession;
+use names::Names;
 pub use report::{Report, Tally};
 
 use crate::{Error, Ontology, Term};
@@ -24,6 +24,7 @@ pub struct Entity {
     id: String,
     symbol: Option<String>,
     terms: Vec<Term>,
+    denied: Vec<Term>,
     ontology: Ontology,
 }
 
@@ -49,12 +50,14 @@ impl Entity {
     }
 
     fn bare(ontology: &Ontology, id: String) -> Self {
-        Self { id, symbol: None, terms: Vec::new(), ontology: ontology.clone() }
+        Self { id, symbol: None, terms: Vec::new(), denied: Vec::new(), ontology: ontology.clone() }
     }
 
     fn tidy(&mut self) {
-        self.terms.sort_unstable();
-        self.terms.dedup();
+        for terms in [&mut self.terms, &mut self.denied] {
+            terms.sort_unstable();
+            terms.dedup();
+        }
     }
 
     /// Its accession, or whatever else it is keyed by.
@@ -72,6 +75,11 @@ impl Entity {
         &self.terms
     }
 
+    /// The terms that it is annotated `NOT` to have, ascending. It lacks their descendants too.
+    pub fn denied(&self) -> &[Term] {
+        &self.denied
+    }
+
     /// The ontology of its terms.
     pub fn ontology(&self) -> &Ontology {
         &self.ontology
@@ -80,7 +88,8 @@ impl Entity {
 
 /// Annotated entities, with a report of what was mapped or dropped on the way.
 ///
-/// `NOT` annotations, `ND` evidence and annotations to a root are always dropped.
+/// `ND` evidence and annotations to a root are dropped. `NOT` annotations give no term, and are
+/// kept apart, as [`Entity::denied`].
 ///
 /// ```
 /// use protmetric_go::{Annotations, Ontology};
@@ -97,10 +106,7 @@ impl Entity {
 pub struct Annotations {
     ontology: Ontology,
     entities: Vec<Entity>,
-    /// By accession.
-    positions: HashMap<Box<str>, usize>,
-    /// `None` for a symbol that several entities share.
-    symbols: HashMap<Box<str>, Option<usize>>,
+    names: Names,
     report: Report,
 }
 
@@ -134,13 +140,10 @@ impl Annotations {
         &self.report
     }
 
-    /// Where an entity stands: by its id, in any spelling of a UniProt id or with its database in
-    /// front, or else by a symbol that no other entity has.
+    /// An entity's position among the [`entities`](Self::entities): by its id, under the rule of
+    /// [`Ids`](protmetric_io::Ids), or else by a symbol or a synonym that no other entity has.
     pub fn position(&self, name: &str) -> Option<usize> {
-        let by_id = |id| self.positions.get(id).copied();
-        // A bare number could be any database's.
-        let local = || name.split_once(':').filter(|(_, id)| id.parse::<u64>().is_err());
-        by_id(accession(name)).or_else(|| *self.symbols.get(name)?).or_else(|| by_id(local()?.1))
+        self.names.find(name)
     }
 
     /// The entity at [`position`](Self::position).

@@ -25,7 +25,7 @@ const FULL: (usize, usize) = (1 << 21, 1 << 13);
 #[derive(Debug)]
 pub struct Batches<'a, R> {
     reader: Reader<R>,
-    wanted: Option<Ids<'a>>,
+    wanted: Option<Ids>,
     unmatched: Vec<Option<&'a str>>,
     not_sequences: Vec<String>,
     dots: usize,
@@ -72,7 +72,7 @@ impl<'a, R: BufRead> Batches<'a, R> {
         while residues < FULL.0 && batch.len() < FULL.1 {
             let Some(record) = self.reader.next().transpose()? else { break };
             if let Some(wanted) = &self.wanted {
-                let Some(position) = wanted.find(&record.id) else { continue };
+                let Some(position) = wanted.find_same(&record.id) else { continue };
                 self.unmatched[position] = None;
             }
             match self.reader.remark() {

@@ -46,6 +46,11 @@ pub enum Error {
     Ragged { line: usize, row: String, expected: usize, found: usize },
     #[error("line {line}: row {row} has {found} on the diagonal, where 0 is needed")]
     Diagonal { line: usize, row: String, found: f64 },
+    #[error(
+        "row {row}, column {column}: {found} is no distance; PHYLIP's programs write -1 for \
+         a pair that is too far apart to measure, so leave one of the two out"
+    )]
+    Negative { row: String, column: String, found: f64 },
     #[error("the matrix has {found} rows, where its header gives {expected}")]
     Rows { expected: usize, found: usize },
     #[error("no header of ids is followed by rows of numbers, so this is not a matrix")]

@@ -1,4 +1,4 @@
-use std::{collections::HashSet, io::Write};
+use std::{collections::HashSet, io::Write, ops::Range};
 
 use protmetric_pairwise::{Scorer, Sense};
 
@@ -71,8 +71,9 @@ pub(super) fn size(text: &[u8]) -> Result<Option<usize>, Error> {
 /// Nothing in the file says how its names and rows are laid out, so each way is tried. A wrong
 /// one fails within a row or two; if all fail, the one that got furthest explains why.
 pub(super) fn read(text: &[u8]) -> Result<Cells, Error> {
+    use Layout::*;
     let mut furthest = (0, Error::NotAMatrix);
-    for layout in [Layout::Whole, Layout::BelowDiagonal, Layout::ToDiagonal] {
+    for layout in [Whole, BelowDiagonal, ToDiagonal, AboveDiagonal, FromDiagonal] {
         for strict in [false, true] {
             let mut attempt = Attempt { lines: Lines::new(text), layout, strict, progress: 0 };
             match attempt.read(size(text)?.unwrap_or(0)) {
@@ -117,9 +118,10 @@ impl Attempt<'_> {
             } else if id.contains(char::REPLACEMENT_CHARACTER) {
                 return Err(table::Error::IdEncoding { line, id: id.into() }.into());
             }
-            let row = self.read_row(line, id, rest, self.layout.row_length(rows.len(), size))?;
+            let row = self.read_row(line, id, rest, self.layout.columns(rows.len(), size))?;
             // Only this tells a diagonal from the last word of a strict name such as "Strain 12".
-            if let (Layout::ToDiagonal, Some(&found)) = (self.layout, row.last())
+            if let Layout::ToDiagonal | Layout::FromDiagonal = self.layout
+                && let Some(&found) = row.get(rows.len())
                 && found != 0.0
             {
                 return Err(Error::Diagonal { line, row: id.into(), found });
@@ -148,10 +150,11 @@ impl Attempt<'_> {
         line: usize,
         id: &str,
         rest: &str,
-        expected: usize,
+        columns: Range<usize>,
     ) -> Result<Vec<f64>, Error> {
-        let ragged = |found| Error::Ragged { line, row: id.into(), expected, found };
-        let (mut row, mut piece) = (Vec::new(), (line, rest.to_owned()));
+        let (expected, start) = (columns.len(), columns.start);
+        let ragged = |end| Error::Ragged { line, row: id.into(), expected, found: end - start };
+        let (mut row, mut piece) = (vec![f64::NAN; start], (line, rest.to_owned()));
         loop {
             for (i, text) in piece.1.split_whitespace().enumerate() {
                 match text.parse::<f64>() {
@@ -168,10 +171,10 @@ impl Attempt<'_> {
                         });
                     }
                 }
-                self.progress += usize::from(row.len() <= expected);
+                self.progress += usize::from(row.len() <= columns.end);
             }
-            if row.len() >= expected {
-                return if row.len() == expected { Ok(row) } else { Err(ragged(row.len())) };
+            if row.len() >= columns.end {
+                return if row.len() == columns.end { Ok(row) } else { Err(ragged(row.len())) };
             }
             piece = next_line(&mut self.lines)?.ok_or_else(|| ragged(row.len()))?;
         }

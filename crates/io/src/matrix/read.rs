@@ -1,4 +1,4 @@
-use std::io::BufRead;
+use std::{io::BufRead, ops::Range};
 
 use protmetric_pairwise::{Matrix, Run, Sense, Shape, from_fn};
 
@@ -21,13 +21,14 @@ pub struct Labelled {
 
 /// Reads a table with ids above and beside it, or PHYLIP, which starts with a number alone.
 ///
-/// Either may be a lower triangle. PHYLIP rows may wrap, and its names may be whole or strict.
+/// Either may be a lower or an upper triangle. PHYLIP rows may wrap, and its names may be whole or strict.
 /// A matrix whose directions differ only by rounding comes back symmetric, as their mean. The
 /// file cannot say what its scores mean, so `sense` does.
 ///
 /// # Errors
 ///
-/// If an id repeats, or a cell is missing or not a number. The error names the cell.
+/// If an id repeats, or a cell is missing, not a number or a negative distance, such as the −1
+/// that PHYLIP writes for infinity. The error names the cell.
 pub fn read(mut text: impl BufRead, sense: Sense) -> Result<Labelled, Error> {
     let mut bytes = Vec::new();
     text.read_to_end(&mut bytes)?;
@@ -39,7 +40,7 @@ pub fn read(mut text: impl BufRead, sense: Sense) -> Result<Labelled, Error> {
     cells.into_matrix(sense)
 }
 
-/// Rows that are all whole, or that all stop at or just before the diagonal.
+/// The rows of a matrix. The cells that a triangle leaves out are NaN, or past its row's end.
 pub(super) struct Cells {
     pub(super) row_ids: Vec<String>,
     pub(super) column_ids: Vec<String>,
@@ -52,14 +53,19 @@ pub(super) enum Layout {
     Whole,
     BelowDiagonal,
     ToDiagonal,
+    AboveDiagonal,
+    FromDiagonal,
 }
 
 impl Layout {
-    pub(super) fn row_length(self, row: usize, columns: usize) -> usize {
+    /// The columns that a row holds, of so many.
+    pub(super) fn columns(self, row: usize, columns: usize) -> Range<usize> {
         match self {
-            Self::Whole => columns,
-            Self::BelowDiagonal => row,
-            Self::ToDiagonal => row + 1,
+            Self::Whole => 0..columns,
+            Self::BelowDiagonal => 0..row,
+            Self::ToDiagonal => 0..row + 1,
+            Self::AboveDiagonal => row + 1..columns,
+            Self::FromDiagonal => row..columns,
         }
     }
 }
@@ -70,8 +76,14 @@ impl Cells {
         if rows.is_empty() {
             return Err(Error::NotAMatrix);
         }
-        Ids::new(row_ids.iter().map(String::as_str))?;
-        let columns = Ids::new(column_ids.iter().map(String::as_str))?;
+        Ids::new(&row_ids)?;
+        let columns = Ids::new(&column_ids)?;
+        for (row, cells) in row_ids.iter().zip(&rows).filter(|_| sense == Sense::Distance) {
+            if let Some((column, &found)) = column_ids.iter().zip(cells).find(|c| *c.1 < -ROUNDING)
+            {
+                return Err(Error::Negative { row: row.clone(), column: column.clone(), found });
+            }
+        }
 
         // Sorting the rows of a spreadsheet leaves its columns in the old order.
         let order: Option<Vec<_>> = row_ids.iter().map(|id| columns.find(id)).collect();
@@ -84,7 +96,8 @@ impl Cells {
             column_ids.clone_from(&row_ids);
         }
 
-        let at = |i: usize, j: usize| rows[i].get(j).or_else(|| rows[j].get(i)).map_or(0.0, |&v| v);
+        let given = |i: usize, j: usize| rows[i].get(j).copied().filter(|cell| !cell.is_nan());
+        let at = |i, j| given(i, j).or_else(|| given(j, i)).unwrap_or(0.0);
         let agree = |a: f64, b: f64| a == b || (a - b).abs() <= ROUNDING * a.abs().min(b.abs());
         let size = rows.len();
         let shape = match one_collection {

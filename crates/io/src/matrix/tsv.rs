@@ -38,9 +38,14 @@ pub(super) fn read(text: &[u8]) -> Result<Cells, Error> {
     let column_ids =
         (usize::from(corner)..header.cells().len()).map(|i| header.id(i).map(String::from));
     let column_ids = column_ids.collect::<Result<Vec<_>, _>>()?;
-    let layout = match first.cells().len() - 1 {
+    let is_indented = |row: &Row| row.width() > 2 && row.cell(1).is_err();
+    let layout = match first.width() - 1 {
         0 => Layout::BelowDiagonal,
         1 if column_ids.len() > 1 => Layout::ToDiagonal,
+        _ if is_indented(&first) => Layout::AboveDiagonal,
+        _ if table.peek().is_some_and(|row| row.as_ref().is_ok_and(is_indented)) => {
+            Layout::FromDiagonal
+        }
         _ => Layout::Whole,
     };
 
@@ -62,11 +67,13 @@ impl Cells {
         if layout != Layout::Whole && !in_order {
             return Err(Error::NotAMatrix);
         }
-        let expected = layout.row_length(self.rows.len(), self.column_ids.len());
-        if found != expected {
+        let columns = layout.columns(self.rows.len(), self.column_ids.len());
+        let blank = row.cells().skip(1).take(columns.start).take_while(|c| c.is_empty()).count();
+        let (expected, found) = (columns.len(), found - blank);
+        if found != expected || blank < columns.start && found > 0 {
             return Err(Error::Ragged { line, row: id.into(), expected, found });
         }
-        let numbers = (1..).zip(row.cells().skip(1)).map(|(i, text)| {
+        let numbers = (1..).zip(row.cells().skip(1)).skip(blank).map(|(i, text)| {
             let column = &self.column_ids[i - 1];
             let fault = |_| Error::Number {
                 line,
@@ -76,7 +83,7 @@ impl Cells {
             };
             row.number(i).map_err(fault)
         });
-        self.rows.push(numbers.collect::<Result<_, _>>()?);
+        self.rows.push((0..blank).map(|_| Ok(f64::NAN)).chain(numbers).collect::<Result<_, _>>()?);
         self.row_ids.push(id.into());
         Ok(())
     }

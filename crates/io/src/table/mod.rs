@@ -1,8 +1,8 @@
-//! Tables of labels, pairs or scores.
+//! Delimited text: rows of cells, and the columns that a header names.
 //!
 //! Cells may be split by tabs, commas, semicolons or spaces, and may be quoted or padded. Blank
-//! rows and `#` comments are skipped. A header comes as a row like any other, because only the
-//! caller can tell it from data: by an id that does not join, or a score that is no number.
+//! rows and `#` comments are skipped. [`read`] and [`Reader`] give every other line as a row;
+//! [`Table`] also sets titles and the header aside, and finds columns.
 //!
 //! ```
 //! let text = "# made by hand\nid;label\nP69905; \"globin; alpha\"\n";
@@ -11,13 +11,20 @@
 //! # Ok::<(), protmetric_io::table::Error>(())
 //! ```
 
+mod columns;
+mod header;
 mod read;
+mod role;
 mod row;
 mod write;
 
+pub use columns::{Joined, Table};
 pub use read::{Reader, read};
+pub use role::{Column, Role};
 pub use row::Row;
 pub use write::{escape, push_number};
+
+use crate::{DuplicateId, Sample};
 
 /// Why a table, or a cell of it, could not be read. Columns in messages count from 1.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +33,8 @@ pub use write::{escape, push_number};
 pub enum Error {
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error("cannot join by id: {0}")]
+    Duplicate(#[from] DuplicateId),
     #[error("the file is empty: it has no row")]
     Empty,
     #[error("line {line}: a quote is not closed on its line")]
@@ -36,4 +45,15 @@ pub enum Error {
     IdEncoding { line: usize, id: String },
     #[error("line {line}, column {}: {text:?} is not a number", column + 1)]
     Number { line: usize, column: usize, text: String },
+    #[error("line {line}: {problem}")]
+    Row { line: usize, problem: String },
+    #[error("the table has no column for the {0}")]
+    NoColumn(String),
+    #[error(
+        "the {role} could be in column {}; head the right one `{}`",
+        .columns.join(" or "), .role.heading()
+    )]
+    Ambiguous { role: Role, columns: Vec<String> },
+    #[error("no row can be used; unknown ids: {}", Sample(.unknown))]
+    NoJoin { unknown: Vec<String> },
 }

@@ -20,8 +20,10 @@ pub fn read(text: impl BufRead) -> Result<Vec<Row>, Error> {
 /// Rows one at a time, for tables of any size.
 #[derive(Debug)]
 pub struct Reader<R> {
-    lines: Lines<R>,
+    lines: DataLines<R>,
     ahead: VecDeque<(usize, String)>,
+    /// The `#` lines above the first row, without that mark.
+    pub(super) comments: Vec<(usize, String)>,
     delimiter: char,
     unquoter: Box<csv_core::Reader>,
 }
@@ -33,15 +35,26 @@ impl<R: BufRead> Reader<R> {
     ///
     /// If reading fails, or there is no row.
     pub fn new(text: R) -> Result<Self, Error> {
-        let mut lines = Lines::new(text);
-        let first = std::iter::from_fn(|| next_data_line(&mut lines).transpose()).take(VOTERS);
-        let ahead = first.collect::<Result<VecDeque<_>, _>>()?;
+        Self::ignoring(text, &[])
+    }
+
+    /// As [`new`](Self::new), for a format in which the lines with one of these starts are no rows.
+    ///
+    /// # Errors
+    ///
+    /// If reading fails, or there is no row.
+    pub fn ignoring(text: R, starts: &'static [&'static str]) -> Result<Self, Error> {
+        let (mut lines, mut comments) = (DataLines { lines: Lines::new(text), starts }, Vec::new());
+        let first = lines.next(|line, text| comments.push((line, text.into()))).transpose();
+        let more = std::iter::from_fn(|| lines.next(|_, _| {}).transpose());
+        let ahead: VecDeque<_> =
+            first.into_iter().chain(more).take(VOTERS).collect::<Result<_, _>>()?;
         let votes = |delimiter| ahead.iter().filter(|l| first_delimiter(&l.1) == delimiter).count();
         // Of equals the last wins. Lines with one cell abstain.
         let delimiter = [' ', ',', ';', '\t'].into_iter().max_by_key(|&mark| votes(Some(mark)));
         let delimiter = delimiter.filter(|_| !ahead.is_empty()).ok_or(Error::Empty)?;
         let unquoter = Box::new(csv_core::ReaderBuilder::new().delimiter(delimiter as u8).build());
-        Ok(Self { lines, ahead, delimiter, unquoter })
+        Ok(Self { lines, ahead, comments, delimiter, unquoter })
     }
 
     /// What parts the cells: a tab, semicolon, comma or space.
@@ -49,7 +62,7 @@ impl<R: BufRead> Reader<R> {
         self.delimiter
     }
 
-    fn split(&mut self, line: usize, text: &str) -> Result<Row, Error> {
+    pub(super) fn split(&mut self, line: usize, text: &str) -> Result<Row, Error> {
         let delimiter = self.delimiter;
         let is_cell = |cell: &&str| delimiter != ' ' || !cell.is_empty();
         if text.contains('"') {
@@ -81,25 +94,42 @@ impl<R: BufRead> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let ahead = self.ahead.pop_front().map(Ok);
-        let line = ahead.or_else(|| next_data_line(&mut self.lines).transpose())?;
+        let line = ahead.or_else(|| self.lines.next(|_, _| {}).transpose())?;
         Some(line.and_then(|(line, text)| self.split(line, &text)))
     }
 }
 
-fn next_data_line(lines: &mut Lines<impl BufRead>) -> Result<Option<(usize, String)>, Error> {
-    while let Some((number, line)) = lines.next_line()? {
-        let text = String::from_utf8_lossy(line);
-        let is_blank = text.chars().all(|c| c.is_whitespace() || matches!(c, ',' | ';' | '"'));
-        if !is_blank && !text.trim_start().starts_with('#') {
-            return Ok(Some((number, text.into_owned())));
+/// The lines that are not blank, comments or ignored.
+#[derive(Debug)]
+struct DataLines<R> {
+    lines: Lines<R>,
+    starts: &'static [&'static str],
+}
+
+impl<R: BufRead> DataLines<R> {
+    fn next(
+        &mut self,
+        mut on_comment: impl FnMut(usize, &str),
+    ) -> Result<Option<(usize, String)>, Error> {
+        while let Some((number, line)) = self.lines.next_line()? {
+            let text = String::from_utf8_lossy(line);
+            let start = text.trim_start_matches(|c: char| c.is_whitespace() || ",;\"".contains(c));
+            if let Some(comment) = text.trim_start().strip_prefix('#') {
+                on_comment(number, comment);
+            } else if !start.is_empty() && !self.starts.iter().any(|mark| start.starts_with(mark)) {
+                return Ok(Some((number, text.into_owned())));
+            }
         }
+        Ok(None)
     }
-    Ok(None)
 }
 
 /// Outside quotes: a tab if there is one, else the first comma or semicolon, else an inner space.
 fn first_delimiter(line: &str) -> Option<char> {
     let unquoted = line.trim_matches(' ').split('"').step_by(2).collect::<String>();
     let find = |marks: &[char]| unquoted.chars().find(|c| marks.contains(c));
-    find(&['\t']).or_else(|| find(&[',', ';'])).or_else(|| find(&[' ']))
+    // The comma in `0,5;` is a decimal one.
+    let is_number = |(cell, _): &(&str, _)| cell.replacen(',', ".", 1).parse::<f64>().is_ok();
+    let after_number = || unquoted.split_once(';').filter(is_number).map(|_| ';');
+    find(&['\t']).or_else(after_number).or_else(|| find(&[',', ';'])).or_else(|| find(&[' ']))
 }

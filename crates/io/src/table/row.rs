@@ -33,6 +33,18 @@ impl Row {
         self.cells.iter().map(|cell| &self.text[cell.clone()])
     }
 
+    /// The number of cells.
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The text in a column, counted from 0, unless it is empty or marks a missing value, as `-`,
+    /// `NA` and `NaN` do.
+    pub fn value(&self, column: usize) -> Option<&str> {
+        let marks = ["-", ".", "?", "NA", "N/A", "#N/A", "NaN", "none", "null"];
+        self.cell(column).ok().filter(|cell| !marks.iter().any(|m| m.eq_ignore_ascii_case(cell)))
+    }
+
     /// The text in a column, counted from 0.
     ///
     /// # Errors

@@ -31,12 +31,13 @@ pub enum Format {
     EggNog,
     /// `pfam2go`: that file, or another of the external2go family.
     Pfam2Go,
-    /// `table`: an id in the first column, and terms in any others, one or many to a cell.
+    /// `table`: a column of ids, and terms in any others, one or many to a cell.
     ///
-    /// Terms may also come first and the id second. A cell that is `NOT`, or an evidence code
-    /// after the terms, counts as such, and a column between the id and the terms holds the symbol.
-    /// If the header names the terms' column after the ontology, as `hpo_id` or `GO terms` do, only
-    /// columns that are so named, or not named at all, give terms.
+    /// A header may name the ids, symbols, synonyms and evidence, as those of QuickGO and UniProt
+    /// do. If it names the terms' column after the ontology, as `hpo_id` or `GO terms` do, only
+    /// columns that are so named, or not named at all, give terms. With no header, the ids are in
+    /// the first column that has no terms, and a column between the two holds the symbol. A cell
+    /// that is `NOT`, and a column of evidence codes, count as such.
     Table,
 }
 
@@ -87,7 +88,7 @@ pub(super) fn read(
             rows(text, tools::is_eggnog, |row| columns.add(row, builder))?
         }
         Format::Pfam2Go => rows(text, tools::is_pfam2go, |row| tools::pfam2go(row, builder))?,
-        Format::Table => table::read(text, head, builder)?,
+        Format::Table => table::read(text, builder)?,
     };
     Ok(())
 }

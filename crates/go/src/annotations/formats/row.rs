@@ -64,6 +64,11 @@ impl<'a> Row<'a> {
             .map_err(|_| self.error(format!("column {}, {text:?}, is no count", column + 1)))
     }
 
+    /// The columns that can be read.
+    pub fn columns(&self) -> std::ops::Range<usize> {
+        0..self.columns
+    }
+
     pub fn has(&self, columns: usize) -> bool {
         self.columns >= columns
     }

@@ -2,100 +2,118 @@
 
 use std::io::BufRead;
 
-use protmetric_io::table::{Reader, Row};
+use foldhash::HashSet;
+use protmetric_io::table::{self, Column, Reader, Role, Row, Table};
 
-use super::{is_negation, words};
+use super::words;
 use crate::{Annotation, Builder, Error, Evidence, Ontology};
 
+const SYMBOL: Role = Role::new(
+    "symbols",
+    &["symbol *symbol genenamesprimary preferredname", "gene genename genenames"],
+);
+/// UniProt's `Gene Names` give the symbol first, and then its synonyms.
+const SYNONYMS: Role = Role::new("synonyms", &["genenames* *synonym *synonyms entryname"]);
+const EVIDENCE: Role = Role::new("evidence", &["*evidence *evidencecode", "eco ecoid"]);
+const DATABASE: Role = Role::new("databases", &["db geneproductdb"]);
+const TERMS: Role = Role::new("terms", &["go gos goid* goterm* geneontology* term terms termid"]);
+
 /// Adds the rows, and counts the titles and headers above them.
-pub(super) fn read(text: impl BufRead, head: &[u8], builder: &mut Builder) -> Result<usize, Error> {
+pub(super) fn read(text: impl BufRead, builder: &mut Builder) -> Result<usize, Error> {
     let ontology = builder.ontology.clone();
-    let mut rows = Reader::new(text)?.filter(|row| !row.as_ref().is_ok_and(is_comment));
-    let mut above = Vec::new();
-    let (first, terms) = loop {
-        let row = rows.next().transpose()?;
-        let row = row.ok_or(Error::NotAnnotations("no row holds a term of the ontology"))?;
-        let found =
-            row.cells().position(|cell| words(cell).any(|word| ontology.could_be_term(word)));
-        match found {
-            Some(terms) => break (row, terms),
-            None => above.push(row),
-        }
+    let has_term = |cell: &str| words(cell).any(|word| ontology.could_be_term(word));
+    let roles = [Role::ID, SYMBOL, EVIDENCE, TERMS];
+    let table =
+        Table::new(Reader::ignoring(text, &["!"])?, &roles, |row| row.cells().any(has_term))?;
+    let layout = Layout::new(&table, builder.id_column.as_ref(), &ontology, has_term)?;
+
+    // With no header, a word with nothing for terms is an entity that has none, and no title.
+    let is_entity = |row: &&Row| {
+        let is_word = row.cell(layout.id).is_ok_and(|id| !id.contains(' '));
+        !table.has_header() && is_word && row.value(layout.terms).is_none()
     };
-    let layout = Layout::new(&first, terms, above.last(), head)?.named(above.last(), &ontology);
-    // Above the first term, a row with one word for an id and nothing for terms is data too.
-    let is_data = |row: &&Row| {
-        let mut cells = row.cells().enumerate().skip(terms);
-        row.cell(layout.id).is_ok_and(|id| !id.contains(' '))
-            && cells.all(|(at, cell)| at == layout.id || is_placeholder(cell))
-    };
-    let headers = above.iter().rposition(|row| !is_data(&row)).map_or(0, |last| last + 1);
-
-    // A database or a species in the first column would pool everything into one entity.
-    let pair =
-        |row: &Row| [layout.id, layout.id + 1].map(|at| row.cell(at).unwrap_or("").to_owned());
-    let (start, mut varies) = (pair(&first), [false; 2]);
-    for row in above.drain(headers..).chain([first]).map(Ok).chain(rows) {
-        let row = row?;
-        layout.add(&row, &ontology, builder)?;
-        if !varies[0] {
-            let cells = pair(&row);
-            varies = [cells[0] != start[0], varies[1] || cells[1] != start[1]];
-        }
+    let bare: Vec<_> = table.above().iter().filter(is_entity).cloned().collect();
+    let headers = table.above().len() - bare.len();
+    for row in bare.into_iter().map(Ok).chain(table) {
+        layout.add(&row?, &ontology, builder)?;
     }
-    match start {
-        [value, _] if terms > layout.id + 1 && varies == [false, true] => {
-            Err(Error::IdColumn { column: layout.id, value })
-        }
-        _ => Ok(headers),
-    }
+    Ok(headers)
 }
 
-fn is_comment(row: &Row) -> bool {
-    row.cells().next().is_some_and(|cell| cell.starts_with('!'))
-}
-
-fn is_placeholder(cell: &str) -> bool {
-    ["", "-", ".", "NA", "N/A", "#N/A", "NaN", "none", "null"]
-        .iter()
-        .any(|p| p.eq_ignore_ascii_case(cell))
-}
-
+/// What the columns hold.
 struct Layout {
     id: usize,
     /// The first column with terms.
     terms: usize,
-    /// The header of each column whose terms are not annotations.
+    symbol: Option<usize>,
+    synonyms: Vec<usize>,
+    database: Option<usize>,
+    /// The column that is headed so, or else those that hold codes.
+    evidence: Result<usize, Vec<usize>>,
+    /// The heading of each column whose terms are not annotations.
     remarks: Vec<Option<String>>,
 }
 
 impl Layout {
-    fn new(first: &Row, terms: usize, header: Option<&Row>, head: &[u8]) -> Result<Self, Error> {
-        let is_evidence = |at| first.cell(at).is_ok_and(|cell| Evidence::find(cell).is_some());
-        if (terms == 4 && is_evidence(6) || terms == 3 && is_evidence(5)) && first.cells().len() > 8
+    fn new(
+        table: &Table<impl BufRead>,
+        given: Option<&Column>,
+        ontology: &Ontology,
+        has_term: impl Fn(&str) -> bool + Copy,
+    ) -> Result<Self, Error> {
+        let all = table.columns();
+        let (with_terms, mut others): (Vec<_>, Vec<_>) =
+            all.iter().partition(|&&at| table.values(at).any(has_term));
+        // Beside a column that is named after the ontology, such as `hpo_id`, terms under another
+        // name, such as `frequency` or `with`, say something about the annotation.
+        let is_ours = |at| ontology.is_mentioned_in(table.heading(at));
+        let named = with_terms.iter().copied().find(|&at| is_ours(at));
+        let terms = named.or(with_terms.first().copied());
+        let terms = terms.ok_or(Error::NotAnnotations("no row holds a term of the ontology"))?;
+        let remark = |at| {
+            let heading = table.heading(at);
+            (named.is_some() && !heading.is_empty() && !is_ours(at)).then(|| heading.to_owned())
+        };
+
+        let is_code = |cell: &str| Evidence::find(cell).is_some();
+        let holds_codes = |at| {
+            let fitting = table.values(at).filter(|cell| is_code(cell) || has_term(cell)).count();
+            2 * fitting >= table.values(at).count()
+        };
+        let first = table.sample().next().filter(|row| row.width() > 8 && !table.has_header());
+        if let Some(row) =
+            first.filter(|row| matches!(terms, 3 | 4) && row.cell(terms + 2).is_ok_and(is_code))
         {
             return Err(Error::line(
-                first.line(),
+                row.line(),
                 "this looks like GAF or GPAD, whose columns need tabs between them",
             ));
         }
-        // R and pandas put row numbers first, under no name, and NCBI's gene2go the species.
-        let unnamed = header.is_some_and(|row| row.cell(0).is_err());
-        let numbered = unnamed && terms > 1 && first.number(0).is_ok();
-        let terms_first = terms == 0 && first.cell(0).is_ok_and(|cell| words(cell).count() == 1);
-        let id = usize::from(numbered || terms_first || head.starts_with(b"#tax_id"));
-        Ok(Self { id, terms, remarks: Vec::new() })
-    }
+        others.retain(|&at| !holds_codes(at));
+        let id = match given {
+            Some(_) => table.choose(Role::ID, given, &[])?,
+            None => id_column(table, &others, terms)?,
+        };
 
-    /// Beside a column that is named after the ontology, such as `hpo_id`, terms under another name,
-    /// such as `frequency` or `with`, say something about the annotation.
-    fn named(mut self, header: Option<&Row>, ontology: &Ontology) -> Self {
-        let is_ours = |name: &str| ontology.is_mentioned_in(name);
-        if let Some(header) = header.filter(|header| header.cell(self.terms).is_ok_and(is_ours)) {
-            let remark = |name: &str| (!name.is_empty() && !is_ours(name)).then(|| name.to_owned());
-            self.remarks = header.cells().map(remark).collect();
-        }
-        self
+        let rest: Vec<_> = all.iter().copied().filter(|&at| at != id).collect();
+        let headed = |role| table.headed(role, &rest).first().copied();
+        let between =
+            Some(id + 1).filter(|at| !table.has_header() && others.contains(at) && *at < terms);
+        let symbol = headed(SYMBOL).or(between);
+        let coded = || {
+            (0..=all.last().map_or(0, |last| last + 1))
+                .filter(|&at| at != id && holds_codes(at))
+                .collect()
+        };
+        Ok(Self {
+            id,
+            terms,
+            symbol,
+            synonyms: table.headed(SYNONYMS, &all),
+            database: headed(DATABASE),
+            evidence: headed(EVIDENCE).ok_or_else(coded),
+            remarks: (0..=all.last().copied().unwrap_or(0)).map(remark).collect(),
+        })
     }
 
     fn add(&self, row: &Row, ontology: &Ontology, builder: &mut Builder) -> Result<(), Error> {
@@ -105,9 +123,8 @@ impl Layout {
             cell => (cell, ""),
         };
         let others = row.cells().enumerate().filter(|&(at, _)| at != self.id);
-        let others = others.chain([(self.terms, beside)]);
         let mut terms = Vec::new();
-        for (at, cell) in others.clone() {
+        for (at, cell) in others.clone().chain([(self.terms, beside)]) {
             let found = words(cell).filter(|word| ontology.could_be_term(word));
             match self.remarks.get(at) {
                 Some(Some(name)) => found.for_each(|_| builder.report.other_columns.count(name)),
@@ -115,20 +132,73 @@ impl Layout {
             }
         }
         if terms.is_empty() && self.id != self.terms {
-            terms.extend(row.cell(self.terms).ok().filter(|cell| !is_placeholder(cell)));
+            terms.extend(row.value(self.terms));
         }
-        let is_code =
-            |cell: &&str| !cell.contains(char::is_lowercase) && Evidence::find(cell).is_some();
-        let is_not = |cell: &str| (cell.starts_with("NOT") || cell == "not") && is_negation(cell);
-        let symbol =
-            row.cell(self.id + 1).ok().filter(|cell| self.id + 1 < self.terms && !is_not(cell));
+
+        // `not` alone is also a gene's symbol.
+        let negates = |(at, cell): (usize, &str)| {
+            cell.split([' ', ',']).next() == Some("NOT")
+                || cell
+                    .split('|')
+                    .any(|word| word == "NOT" || word == "not" && Some(at) != self.symbol)
+        };
+        let value = |column: Option<usize>| column.and_then(|at| row.value(at)).unwrap_or("");
+        let symbol = match self.symbol {
+            Some(at) if negates((at, value(self.symbol))) => "",
+            Some(at) if self.synonyms.contains(&at) => {
+                words(value(self.symbol)).next().unwrap_or("")
+            }
+            at => value(at),
+        };
+        let synonyms: Vec<_> =
+            self.synonyms.iter().flat_map(|&at| words(value(Some(at)))).collect();
+        let evidence = match &self.evidence {
+            Ok(column) => value(Some(*column)),
+            Err(columns) => {
+                let mut cells = columns.iter().filter_map(|&at| row.value(at));
+                cells.find(|cell| Evidence::find(cell).is_some()).unwrap_or("")
+            }
+        };
         let annotation = Annotation {
             id,
-            symbol: symbol.unwrap_or(""),
-            evidence: row.cells().skip(self.terms.max(self.id) + 1).find(is_code).unwrap_or(""),
-            negated: others.clone().any(|(_, cell)| is_not(cell)),
+            database: value(self.database),
+            symbol,
+            synonyms: &synonyms.join("|"),
+            evidence,
+            negated: others.clone().any(negates),
         };
         builder.add_with(annotation, terms);
         Ok(())
     }
+}
+
+/// The first column that is headed for ids, or else the first that could hold them.
+fn id_column(
+    table: &Table<impl BufRead>,
+    others: &[usize],
+    terms: usize,
+) -> Result<usize, table::Error> {
+    let is_headed = |&&at: &&usize| {
+        let heading = table.heading(at);
+        Role::ID.matches(heading) || at == others[0] && SYMBOL.matches(heading)
+    };
+    if let Some(&column) = others.iter().find(is_headed) {
+        return Ok(column);
+    }
+    let has_words = |at| !table.values(at).any(|cell| cell.contains(' '));
+    let (before, after): (Vec<_>, Vec<_>) = others.iter().partition(|&&at| at < terms);
+    let side = if before.is_empty() { after } else { before };
+    let mut candidates: Vec<_> = side.iter().copied().filter(|&at| has_words(at)).collect();
+    let Some(&first) = candidates.first().or(side.first()) else {
+        // Only row numbers are left, or the ids share the terms' column.
+        return match table.values(0).all(|cell| terms > 0 || cell.contains(' ')) {
+            true => Ok(0),
+            false => table.choose(Role::ID, None, &[]),
+        };
+    };
+    // A database or a species has fewer values than the ids beside it, and would pool them.
+    let distinct = |at| HashSet::from_iter(table.values(at)).len();
+    candidates.retain(|&at| distinct(at) > distinct(first));
+    candidates.insert(0, first);
+    table.choose(Role::ID, None, &candidates)
 }

@@ -1,5 +1,7 @@
 //! Each format's mark, and what its columns mean. Columns count from 0.
 
+use protmetric_io::parent_accession;
+
 use super::{Row, is_negation, words};
 use crate::{Annotation, Builder, Domain, Error};
 
@@ -8,7 +10,7 @@ fn is_id(cell: &[u8]) -> bool {
 }
 
 fn predicted<'a>(id: &'a str, symbol: &'a str) -> Annotation<'a> {
-    Annotation { id, symbol, evidence: "IEA", negated: false }
+    Annotation { id, symbol, evidence: "IEA", ..Annotation::default() }
 }
 
 /// `MGI:MGI:88039` is `MGI:88039` of the database MGI.
@@ -25,7 +27,9 @@ pub fn is_gaf(row: &Row<'_>) -> bool {
 pub fn gaf(row: &Row<'_>, builder: &mut Builder) -> Result<(), Error> {
     row.require(9, "GAF")?;
     let (symbol, evidence, negated) = (&row.text(2), &row.text(6), is_negation(&row.text(3)));
-    builder.add_with(Annotation { id: row.id(1)?, symbol, evidence, negated }, [row.id(4)?]);
+    let (id, database, synonyms) = (row.id(1)?, &row.text(0), &row.text(10));
+    builder
+        .add_with(Annotation { id, database, symbol, synonyms, evidence, negated }, [row.id(4)?]);
     Ok(())
 }
 
@@ -36,14 +40,18 @@ pub fn is_gpad(row: &Row<'_>) -> bool {
 pub fn gpad(row: &Row<'_>, builder: &mut Builder) -> Result<(), Error> {
     row.require(6, "GPAD")?;
     // Version 2 joins the database and the id, and gives `NOT` the column that this frees.
-    let (id, qualifier) = match row.id(0)? {
-        id if id.contains(':') => (without_database(id), row.text(1)),
-        _ => (row.id(1)?, row.text(2)),
+    let (database, id, qualifier) = match row.id(0)?.split_once(':') {
+        Some((database, id)) => (database, id, row.text(1)),
+        None => (row.id(0)?, row.id(1)?, row.text(2)),
     };
     let properties = row.text(11);
-    let stated = properties.split('|').find_map(|property| property.strip_prefix("go_evidence="));
-    let evidence = stated.map_or_else(|| row.id(5), Ok)?;
-    let annotation = Annotation { id, symbol: "", evidence, negated: is_negation(&qualifier) };
+    let stated = properties.split('|').find_map(|property| {
+        property.strip_prefix("go_evidence=").or(property.strip_prefix("comment=go_evidence:"))
+    });
+    let (evidence, negated) = (stated.map_or_else(|| row.id(5), Ok)?, is_negation(&qualifier));
+    // GAF names the protein too, and keeps the isoform or chain in a column of its own.
+    let id = parent_accession(id);
+    let annotation = Annotation { id, database, evidence, negated, ..Annotation::default() };
     builder.add_with(annotation, [row.id(3)?]);
     Ok(())
 }
@@ -66,7 +74,7 @@ pub fn is_eggnog(row: &Row<'_>) -> bool {
     row.has(10) && numbers && row.bytes(1).contains(&b'.')
 }
 
-/// The columns have moved between versions of eggNOG-mapper.
+/// The terms have moved between versions of eggNOG-mapper, and the symbol always stands before them.
 pub struct EggNogColumns {
     symbol: usize,
     terms: usize,
@@ -74,12 +82,16 @@ pub struct EggNogColumns {
 
 impl EggNogColumns {
     pub fn of(head: &[u8]) -> Self {
-        let header = head.split(|byte| matches!(byte, b'\n' | b'\r')).find_map(|line| {
+        let is_terms = |cell: &[u8]| {
+            matches!(cell, b"GOs" | b"GO_terms")
+                || cell.starts_with(b"GO:") && !cell.contains(&b' ')
+        };
+        let found = head.split(|byte| matches!(byte, b'\n' | b'\r')).find_map(|line| {
             let row = Row::new(0, line);
-            let terms = (1..10).find(|&at| matches!(row.bytes(at), b"GOs" | b"GO_terms"))?;
-            Some(Self { symbol: terms - 1, terms })
+            row.columns().skip(1).find(|&at| is_terms(row.bytes(at)))
         });
-        header.unwrap_or(Self { symbol: 8, terms: 9 })
+        let terms = found.unwrap_or(9);
+        Self { symbol: terms - 1, terms }
     }
 
     pub fn add(&self, row: &Row<'_>, builder: &mut Builder) -> Result<(), Error> {

@@ -1,41 +1,55 @@
 //! Labels, from the second word of FASTA headers or from a table.
 
-mod table;
-
 use std::{
     collections::{BTreeSet, HashMap},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
-use protmetric::{fasta::Record, io::Sample};
-use unicode_normalization::UnicodeNormalization;
+use anyhow::{Result, anyhow};
+use protmetric::{
+    fasta::Record,
+    io::{
+        Sample,
+        labels::{self, GROUP, LABEL, from_headers},
+        table::Column,
+    },
+};
 
-pub use self::table::read_table;
-use crate::{ids, note};
+use crate::{ids, note, tables::read_joined};
 
 /// A key tells no more colours and markers apart at a glance.
 const MOST_COLOURS: usize = 24;
 
-/// The flag that says where labels come from.
+/// The flags that say where labels come from.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct LabelSource {
     /// Rows of an id and its label [default: the second word of each FASTA header]
     #[arg(long, value_name = "TABLE")]
     pub labels: Option<PathBuf>,
+    /// That table's column of the labels, by number or heading [default: the one headed label]
+    #[arg(long, value_name = "COLUMN", requires = "labels")]
+    label_column: Option<Column>,
 }
 
 impl LabelSource {
+    /// The label of each id in the table, if one is named.
+    pub fn table(&self, ids: &[&str]) -> Result<Option<Vec<Option<String>>>> {
+        let Some(path) = &self.labels else { return Ok(None) };
+        let column = self.label_column.as_ref();
+        let labels =
+            read_joined(path, "--label-column", |text| labels::read(text, ids, LABEL, column))?;
+        note_doubts(ids, &labels);
+        Ok(Some(labels))
+    }
+
     /// The label of each record. Some must have one; those that have none are named in a note.
     pub fn read(&self, records: &[Record]) -> Result<Vec<Option<String>>> {
-        if let Some(path) = &self.labels {
-            return read_table(path, &ids(records));
+        if let Some(labels) = self.table(&ids(records))? {
+            return Ok(labels);
         }
-        let labels = from_headers(records);
-        ensure!(
-            labels.iter().any(Option::is_some),
-            "no FASTA header has a second word to serve as its label; give --labels TABLE"
-        );
+        let labels = from_headers(records).map_err(|error| {
+            anyhow!("{error}; give --labels TABLE, with an id and its label on each row, or write headers as `>id label`")
+        })?;
         note_doubts(&ids(records), &labels);
         Ok(labels)
     }
@@ -54,10 +68,10 @@ impl LabelSource {
     ///
     /// Second words are often just names, so they serve only if they form groups.
     pub fn colours<'a>(&self, ids: &[&'a str], records: &[Record]) -> Result<Colours<'a>> {
-        let labels = match &self.labels {
-            Some(path) => coarsened(read_table(path, ids)?),
+        let labels = match self.table(ids)? {
+            Some(labels) => coarsened(labels),
             None => {
-                let labels = coarsened(from_headers(records));
+                let labels = coarsened(from_headers(records).unwrap_or_default());
                 let most = MOST_COLOURS.min(labels.len() / 2);
                 if (2..=most).contains(&count_classes(&labels)) { labels } else { Vec::new() }
             }
@@ -95,14 +109,11 @@ impl Colours<'_> {
     }
 }
 
-/// The second word of each header.
-pub fn from_headers(records: &[Record]) -> Vec<Option<String>> {
-    records.iter().map(|record| record.label().map(composed)).collect()
-}
-
-/// Systems differ in how they store an accented letter, and that must not split a class.
-fn composed(label: &str) -> String {
-    label.nfc().collect()
+/// The group of each id, from a table.
+pub fn read_groups(path: &Path, ids: &[&str]) -> Result<Vec<Option<String>>> {
+    let groups = read_joined(path, "", |text| labels::read(text, ids, GROUP, None))?;
+    note_doubts(ids, &groups);
+    Ok(groups)
 }
 
 /// Notes what may not be meant.

@@ -1,0 +1,97 @@
+//! Lists of ids, and of pairs of ids.
+//!
+//! ```
+//! use protmetric_io::{Ids, pairs};
+//!
+//! let ids = Ids::new(["P69905", "P68871"])?;
+//! let find = |id: &str| ids.find(id);
+//! let text = ",x,y\n0,P68871,P69905\n1,P68871,P02144\n";
+//! let read = pairs::read(text.as_bytes(), None, [&find, &find])?;
+//! assert_eq!((read.value, read.unknown), (vec![(1, 0)], vec!["P68871 and P02144".into()]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::io::BufRead;
+
+use crate::table::{Column, Error, Joined, Reader, Role, Row, Table};
+
+/// The first id of a pair.
+pub const X: Role = Role::new(
+    "first ids",
+    &["x query queryid queryacc* qseqid qacc* *id1 protein1 gene1 seq1 node1 ida proteina genea"],
+);
+/// The second id of a pair.
+pub const Y: Role = Role::new(
+    "second ids",
+    &["y target targetid subject subjectid subjectacc* sseqid sacc* hit *id2 protein2 gene2 seq2 \
+       node2 idb proteinb geneb"],
+);
+
+/// Turns an id into what it stands for, if it is known.
+pub type Find<'a, T> = &'a dyn Fn(&str) -> Option<T>;
+
+/// Reads a pair from each row. `find` looks up its first id and its second.
+///
+/// The ids are in the `columns` given, or else in the two that hold known ids.
+///
+/// # Errors
+///
+/// If more columns hold ids and no header tells them apart, a cell is empty, or no pair is known.
+pub fn read<T>(
+    text: impl BufRead,
+    columns: Option<&[Column; 2]>,
+    find: [Find<'_, T>; 2],
+) -> Result<Joined<Vec<(T, T)>>, Error> {
+    let is_known = |id: &str| find.iter().any(|find| find(id).is_some());
+    let mut table = Table::new(Reader::new(text)?, &[X, Y], |row| row.cells().any(is_known))?;
+    let [x, y] = choose(&table, columns, is_known)?;
+    let (mut pairs, mut unknown) = (Vec::new(), Vec::new());
+    for row in &mut table {
+        let row = row?;
+        let (x, y) = (row.id(x)?, row.id(y)?);
+        match find[0](x).zip(find[1](y)) {
+            Some(pair) => pairs.push(pair),
+            None => unknown.push(format!("{x} and {y}")),
+        }
+    }
+    if pairs.is_empty() { Err(Error::NoJoin { unknown }) } else { Ok(table.joined(pairs, unknown)) }
+}
+
+/// The columns of a pair's two ids.
+pub(crate) fn choose(
+    table: &Table<impl BufRead>,
+    given: Option<&[Column; 2]>,
+    is_known: impl Fn(&str) -> bool,
+) -> Result<[usize; 2], Error> {
+    let candidates = table.id_columns(2, is_known);
+    // BLAST can write one id in several spellings.
+    let [x, y] = [X, Y].map(|role| table.headed(role, &candidates).first().copied());
+    match (given, x.zip(y), &candidates[..]) {
+        (None, Some((x, y)), _) | (None, None, &[x, y]) => Ok([x, y]),
+        _ => Ok([
+            table.choose(X, given.map(|given| &given[0]), &candidates)?,
+            table.choose(Y, given.map(|given| &given[1]), &candidates)?,
+        ]),
+    }
+}
+
+/// Reads an id from each row, in the first column that holds one that `is_known`.
+///
+/// If the ids are yet to be met, as in a FASTA file that is read afterwards, let `is_known` be
+/// false for all. The first column but for row numbers then counts, its heading included.
+///
+/// # Errors
+///
+/// If the file is empty, or a cell is.
+pub fn read_ids(text: impl BufRead, is_known: impl Fn(&str) -> bool) -> Result<Vec<String>, Error> {
+    let is_data = |row: &Row| row.cells().any(&is_known);
+    let table = Table::new(Reader::new(text)?, &[Role::ID], is_data)?;
+    let is_sure = table.sample().any(is_data);
+    let column = if is_sure || table.has_header() { table.id_columns(1, &is_known)[0] } else { 0 };
+    let doubtful = table.above().iter().filter(|_| !is_sure).filter_map(|row| row.id(column).ok());
+    let doubtful: Vec<_> = doubtful.map(|id| Ok(id.into())).collect();
+    doubtful
+        .into_iter()
+        .chain(table.map(|row| Ok(row?.id(column)?.trim_start_matches('>').into())))
+        .collect()
+}
