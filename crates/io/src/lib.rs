@@ -14,6 +14,7 @@
 //! | Sequences | `fasta` | `fasta` |
 //! | Pair matrices as TSV or PHYLIP | `matrix` | `matrix` |
 //! | Pair matrices for NumPy | `matrix` | `npy` |
+//! | Dense vectors from NumPy | `vectors` | `npy` |
 
 mod controls;
 #[cfg(feature = "fasta")]
@@ -30,6 +31,8 @@ pub mod profiles;
 #[cfg(feature = "matrix")]
 pub mod scores;
 pub mod table;
+#[cfg(feature = "npy")]
+pub mod vectors;
 
 pub use controls::printable;
 pub use ids::{DuplicateId, Ids, Sample, accession, parent_accession};

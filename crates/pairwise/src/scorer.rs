@@ -1,6 +1,6 @@
 use std::{cmp::Ordering, ops::Range, sync::Arc};
 
-use crate::{Block, Candidates, Error, Shape, Strangers, Tile, adapt::SelfScores};
+use crate::{Block, Candidates, Error, Screen, Shape, Strangers, Tile, adapt::SelfScores};
 
 /// Whether a small or a large score means alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +72,12 @@ pub trait Scorer: Send + Sync {
     /// If a row has something in common with few columns: how the others score. Searches then ask
     /// for [candidates](Filler::candidates) in place of blocks.
     fn strangers(&self) -> Option<&Strangers> {
+        None
+    }
+
+    /// If scores can be bounded for less than they cost: what does so. Searches then score only
+    /// the pairs that it lets through.
+    fn screen(&self) -> Option<Box<dyn Screen + '_>> {
         None
     }
 
@@ -152,6 +158,9 @@ macro_rules! score_through {
             }
             fn strangers(&self) -> Option<&Strangers> {
                 (**self).strangers()
+            }
+            fn screen(&self) -> Option<Box<dyn Screen + '_>> {
+                (**self).screen()
             }
             fn filler(&self) -> Box<dyn Filler + '_> {
                 (**self).filler()

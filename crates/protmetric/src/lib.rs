@@ -22,6 +22,8 @@ pub use method::*;
 #[cfg(feature = "align")]
 pub use protmetric_align as align;
 pub use protmetric_alphabet::{self as alphabet, Sequence};
+#[cfg(feature = "dense")]
+pub use protmetric_dense as dense;
 #[cfg(feature = "diffusion")]
 pub use protmetric_diffusion as diffusion;
 #[cfg(feature = "distance")]
@@ -45,6 +47,8 @@ pub use protmetric_phylo as phylo;
 pub use protmetric_plot as plot;
 #[cfg(feature = "svm")]
 pub use protmetric_svm as svm;
+// The versions that our arrays and sparse matrices are of.
+pub use {ndarray, sprs};
 
 /// Items, by default sequences, that are indexed for a measure; see [`pairwise::References`].
 pub type References<T = Sequence> = pairwise::References<T>;

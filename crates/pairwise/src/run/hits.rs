@@ -112,8 +112,14 @@ impl Run<'_> {
         let (shape, strangers) = (scorer.shape(), scorer.strangers());
         let can_hold =
             cutoff.count().is_some_and(|count| count.saturating_mul(rows.len()) <= MOST_HELD);
+        // A screen gains nothing where a good part of a row are hits.
+        let is_choosy = cutoff.count().is_none_or(|count| count <= shape.columns() / 32);
+        let screen = is_choosy.then(|| scorer.screen()).flatten();
         if shape.is_symmetric() && rows == (0..shape.rows()) && strangers.is_none() && can_hold {
-            let mut hits = self.mirrored(scorer, cutoff)?;
+            let mut hits = match &screen {
+                Some(screen) => self.screened_mirrored(scorer, &**screen, cutoff)?,
+                None => self.mirrored(scorer, cutoff)?,
+            };
             second.map(|second| self.rescore(second, 0, &mut hits)).transpose()?;
             return rows.zip(hits).try_for_each(|(row, hits)| sink(row, hits));
         }
@@ -125,7 +131,7 @@ impl Run<'_> {
         };
         let extent = if once { Extent::UpperTriangle } else { Extent::All };
         let sweep = Sweep::new(self, scorer, rows, extent, usize::MAX)?;
-        let sift = |strip: &Range<usize>| {
+        let sift_all = |strip: &Range<usize>| {
             let mut sieves: Vec<_> =
                 strip.clone().map(|row| Sieve::new(scorer.sense(), cutoff, barred(row))).collect();
             match strangers {
@@ -134,7 +140,13 @@ impl Run<'_> {
                     sieves[row - strip.start].offer_from(first, scores);
                 })?,
             }
-            let mut hits: Vec<_> = sieves.into_iter().map(Sieve::finish).collect();
+            Ok::<_, Error>(sieves.into_iter().map(Sieve::finish).collect())
+        };
+        let sift = |strip: &Range<usize>| {
+            let mut hits = match &screen {
+                Some(screen) => sweep.screened(&**screen, strip, cutoff, barred)?,
+                None => sift_all(strip)?,
+            };
             if let Some(second) = second {
                 Self { progress: None, ..self }.rescore(second, strip.start, &mut hits)?;
             }

@@ -4,6 +4,7 @@ mod hits;
 mod listed;
 mod matrix;
 mod mirrored;
+mod screened;
 mod search;
 mod stream;
 mod sweep;

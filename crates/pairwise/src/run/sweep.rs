@@ -33,7 +33,7 @@ pub(super) struct Sweep<'a> {
     scorer: &'a dyn Scorer,
     extent: Extent,
     pub(super) strips: Vec<Range<usize>>,
-    meter: Meter<'a>,
+    pub(super) meter: Meter<'a>,
     /// Rayon would make new scratch space for every job that it splits off; this lends it out.
     idle: Mutex<Vec<Worker<'a>>>,
 }
@@ -110,7 +110,7 @@ impl<'a> Sweep<'a> {
         Ok(())
     }
 
-    fn blocks(&self, strip: &Range<usize>) -> impl Iterator<Item = Block> {
+    pub(super) fn blocks(&self, strip: &Range<usize>) -> impl Iterator<Item = Block> {
         let Range { mut start, end } = self.extent.columns(strip, self.scorer.shape().columns());
         let width = self.scorer.tile().columns.clamp(1, end.max(1));
         std::iter::from_fn(move || {
