@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use protmetric_alphabet::{Sequence, StandardMatrix};
+use protmetric_alphabet::Sequence;
 
 /// The standard amino acids, in the order of their codes.
 pub(crate) const LETTERS: &[u8; 20] = b"ARNDCQEGHILKMFPSTWYV";
@@ -51,7 +51,8 @@ pub(crate) fn has_known(sequence: &Sequence) -> bool {
 }
 
 /// A matrix's scores in the order of the codes.
-pub(crate) fn scores(matrix: StandardMatrix) -> [[f64; 20]; 20] {
+#[cfg(test)]
+pub(crate) fn scores(matrix: protmetric_alphabet::StandardMatrix) -> [[f64; 20]; 20] {
     let score = |a, b| matrix.matrix().score(a, b).expect("it has every standard letter");
     LETTERS.map(|a| LETTERS.map(|b| score(a, b)))
 }
