@@ -75,7 +75,7 @@ pub(crate) fn advise(error: anyhow::Error, flag: &str) -> anyhow::Error {
         (Some(scores::Error::Table(table)), _) | (_, Some(go::Error::Table(table))) => Some(table),
         _ => error.downcast_ref(),
     };
-    let is_pair = |role: &Role| [pairs::X, pairs::Y].contains(role);
+    let is_pair = |role: &Role| [Role::X, Role::Y].contains(role);
     match table {
         Some(table::Error::Ambiguous { role, .. }) if !flag.is_empty() => {
             anyhow!("{error}, or give {}", if is_pair(role) { "--pair-columns" } else { flag })

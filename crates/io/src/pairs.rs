@@ -15,18 +15,6 @@ use std::io::BufRead;
 
 use crate::table::{Column, Error, Joined, Reader, Role, Row, Table};
 
-/// The first id of a pair.
-pub const X: Role = Role::new(
-    "first ids",
-    &["x query queryid queryacc* qseqid qacc* *id1 protein1 gene1 seq1 node1 ida proteina genea"],
-);
-/// The second id of a pair.
-pub const Y: Role = Role::new(
-    "second ids",
-    &["y target targetid subject subjectid subjectacc* sseqid sacc* hit *id2 protein2 gene2 seq2 \
-       node2 idb proteinb geneb"],
-);
-
 /// Turns an id into what it stands for, if it is known.
 pub type Find<'a, T> = &'a dyn Fn(&str) -> Option<T>;
 
@@ -43,7 +31,8 @@ pub fn read<T>(
     find: [Find<'_, T>; 2],
 ) -> Result<Joined<Vec<(T, T)>>, Error> {
     let is_known = |id: &str| find.iter().any(|find| find(id).is_some());
-    let mut table = Table::new(Reader::new(text)?, &[X, Y], |row| row.cells().any(is_known))?;
+    let mut table =
+        Table::new(Reader::new(text)?, &[Role::X, Role::Y], |row| row.cells().any(is_known))?;
     let [x, y] = choose(&table, columns, is_known)?;
     let (mut pairs, mut unknown) = (Vec::new(), Vec::new());
     for row in &mut table {
@@ -65,12 +54,12 @@ pub(crate) fn choose(
 ) -> Result<[usize; 2], Error> {
     let candidates = table.id_columns(2, is_known);
     // BLAST can write one id in several spellings.
-    let [x, y] = [X, Y].map(|role| table.headed(role, &candidates).first().copied());
+    let [x, y] = [Role::X, Role::Y].map(|role| table.headed(role, &candidates).first().copied());
     match (given, x.zip(y), &candidates[..]) {
         (None, Some((x, y)), _) | (None, None, &[x, y]) => Ok([x, y]),
         _ => Ok([
-            table.choose(X, given.map(|given| &given[0]), &candidates)?,
-            table.choose(Y, given.map(|given| &given[1]), &candidates)?,
+            table.choose(Role::X, given.map(|given| &given[0]), &candidates)?,
+            table.choose(Role::Y, given.map(|given| &given[1]), &candidates)?,
         ]),
     }
 }

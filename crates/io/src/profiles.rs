@@ -18,11 +18,12 @@ pub fn read(
     text: impl BufRead,
     is_known: impl Fn(&str) -> bool,
 ) -> Result<Joined<Vec<Profile>>, Error> {
-    let is_data = |row: &Row| row.cells().take(2).any(&is_known);
+    let is_data = |row: &Row| row.cells().filter(|&cell| !Role::ID.matches(cell)).any(&is_known);
     let mut table = Table::new(Reader::new(text)?, &[Role::ID], is_data)?;
     let id = table.id_columns(1, &is_known)[0];
-    let width = table.sample().next().map_or(0, Row::width);
-    if width <= id + 1 {
+    let (mut genomes, width) = (table.columns(), table.sample().next().map_or(0, Row::width));
+    genomes.retain(|&column| column != id);
+    if genomes.is_empty() {
         return Err(Error::NoColumn("genomes".into()));
     }
     let profile = |row: Result<Row, Error>| {
@@ -31,7 +32,7 @@ pub fn read(
         if row.width() != width {
             return Err(fault(format!("{} columns, where other rows have {width}", row.width())));
         }
-        let present = (id + 1..width).map(|column| match row.cell(column)? {
+        let present = genomes.iter().map(|&column| match row.cell(column)? {
             word if word.eq_ignore_ascii_case("true") => Ok(true),
             word if word.eq_ignore_ascii_case("false") => Ok(false),
             word => match row.number(column)? {

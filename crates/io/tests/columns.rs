@@ -91,6 +91,7 @@ fn labels_are_found_under_titles_and_beside_row_numbers() {
         assert_eq!(labels_of(text, &IDS), "x y -", "{text}");
     }
     assert_eq!(labels_of("1,x,119\n2,NA,140\n", &["2", "1"]), "NA x");
+    assert_eq!(labels_of("a,x\u{a0}1\nb,x 1\n", &IDS), "x 1 x 1 -");
     assert_eq!(labels_of("cluster,member\na,a\na,b\n", &IDS), "a a -");
     let isoforms = ["P04637", "P04637-2", "P04637-3", "NP_000537.3"];
     assert_eq!(labels_of("P04637 x\nP04637-3 y\nNP_000537 z\n", &isoforms), "x x y z");
@@ -160,6 +161,7 @@ fn pairs_and_ids_are_in_the_columns_that_hold_known_ids() {
         "Table 2. Pairs\n,x,y\n0,a,b\n1,b,c\n",
         "\"V1\" \"V2\"\n\"1\" \"a\" \"b\"\n\"2\" \"b\" \"c\"\n",
         "score;first;kind;second\n0,5;a;k;b\n0,2;b;k;c\n",
+        "y,x,\nb,a,0\nc,b,1\n",
         "best,target,query\nc,b,a\na,c,b\n",
     ] {
         let read = read(text).unwrap();
@@ -215,8 +217,9 @@ fn the_score_is_the_one_that_the_header_or_the_layout_gives() {
         ("qseqid\tsseqid\tbitscore\tevalue\na\tb\t300\t0\na\tc\t20\t5".into(), Unit::Bits),
         ("Run 7\nquery\ttarget\tlength\tscore\na\tb\t102\t300\nc\ta\t103\t20".into(), Unit::Other),
         (",p,q,r\n0,a,b,300\n1,a,c,20".into(), Unit::Other),
+        ("x,y,score\nb,a,300,1\nc,a,20,2".into(), Unit::Other),
         ("a b local 300\na c local 20".into(), Unit::Other),
-        ("My scores\nb,c\na,300,20".replace("b,c", ",b,c"), Unit::Other),
+        ("My scores\n,b,c\na,300,20".into(), Unit::Other),
     ] {
         let scores = read_scores(&text, None, false).unwrap_or_else(|error| panic!("{text}: {error}"));
         let pairs: Vec<_> = scores.pairs().collect();
@@ -242,7 +245,7 @@ fn scores_never_run_the_wrong_way() {
     for (text, flag, cause) in [
         (&*blast, true, "a large score means alike here, since they are in column 12"),
         ("a b 1e-80\na c 5", false, "E-values"),
-        ("a a 400\na b 30\na c 20", true, "less like itself"),
+        ("a a 400\na b 30\na c 20", true, "less like themselves"),
         ("a b 1e-80 300\na c 5 20", false, "could be in column 3"),
         (&hits(|e, bits| format!("{bits}\t{e}")), false, "could be in column 3"),
         (&hits(|e, bits| format!("99\t99\t{e}\t{bits}")), false, "could be in column 3"),

@@ -151,7 +151,7 @@ fn each_row(
     Ok(Joined { choice, ..table.joined((), Vec::new()) })
 }
 
-/// Systems differ in how they store an accented letter, and that must not split a class.
+/// Systems differ in how they store an accented letter or a space, and that must not split a class.
 fn composed(label: &str) -> String {
-    label.nfc().collect()
+    label.nfc().map(|c| if c.is_whitespace() { ' ' } else { c }).collect()
 }

@@ -23,8 +23,8 @@ pub use layout::SCORE;
 use protmetric_pairwise::{Scorer, Sense};
 
 use crate::{
-    Lines, matrix, pairs,
-    table::{self, Column, Joined, Reader, Row, Table},
+    Lines, matrix,
+    table::{self, Column, Joined, Reader, Role, Row, Table},
 };
 
 /// What a file may not say about itself.
@@ -86,7 +86,7 @@ pub fn read(
         }
     };
 
-    let mut is_stated = options.column.is_some();
+    let mut is_stated = false;
     if layout::is_dali(&head) {
         if options.are_distances {
             return Err(Error::AreSimilarities("these are DALI's Z-scores".into()));
@@ -106,7 +106,7 @@ pub fn read(
             |row: &Row| row.cells().any(is_known) && !row.cells().any(|c| SCORE.matches(c));
         // PSI-BLAST closes a query's hits with this line.
         let rows = Reader::ignoring(text, &["Search has CONVERGED!"])?;
-        let mut table = Table::new(rows, &[pairs::X, pairs::Y, SCORE], is_data)?;
+        let mut table = Table::new(rows, &[Role::X, Role::Y, SCORE], is_data)?;
         let ([x, y], column) = layout::columns(&mut table, options, is_known)?;
         let (heading, described) = (table.heading(column), table.describe(column));
         match layout::sense(heading) {
@@ -130,23 +130,28 @@ pub fn read(
     if scores.pairs().next().is_none() {
         return Err(table::Error::NoJoin { unknown }.into());
     }
-    check_sense(&scores, is_stated)?;
+    if !is_stated {
+        check_sense(&scores, options.column.is_some())?;
+    }
     Ok(Joined { value: scores, unknown, header_lines, choice })
 }
 
 /// Scores that are read the wrong way round would make the closest pairs look unrelated.
-fn check_sense(scores: &Scores, is_stated: bool) -> Result<(), Error> {
-    let rank = |(_, score)| scores.sense.rank(score);
-    let own = scores.best.iter().filter(|((x, y), _)| x == y).map(|(&pair, &score)| (pair, score));
-    let own = own.map(rank).min_by(f64::total_cmp).unwrap_or(f64::NEG_INFINITY);
-    let count = |is: &dyn Fn(f64) -> bool| scores.pairs().filter(|&(_, score)| is(score)).count();
-    let why = || "an id would be less like itself than like most others".into();
-    match (scores.sense, 2 * count(&|score| scores.sense.rank(score) < own) > count(&|_| true)) {
+fn check_sense(scores: &Scores, is_chosen: bool) -> Result<(), Error> {
+    let (mut compared, mut reversed, mut nonzero, mut tiny) = (0, 0, 0, 0);
+    for ((x, y), score) in scores.pairs() {
+        for &own in [x, y].iter().filter_map(|&item| scores.best.get(&(item, item))) {
+            compared += 1;
+            reversed += usize::from(scores.sense.order(score, own).is_lt());
+        }
+        nonzero += usize::from(score != 0.0);
+        tiny += usize::from(score > 0.0 && score < 1e-9);
+    }
+    let why = || "most ids would be less like themselves than like others".into();
+    match (scores.sense, 2 * reversed > compared) {
         (Sense::Similarity, true) => Err(Error::AreDistances(why())),
         (Sense::Distance, true) => Err(Error::AreSimilarities(why())),
-        (Sense::Similarity, false)
-            if !is_stated && 10 * count(&|s| s > 0.0 && s < 1e-9) > count(&|s| s != 0.0) =>
-        {
+        (Sense::Similarity, false) if !is_chosen && 10 * tiny > nonzero => {
             Err(Error::AreDistances("many are as tiny as only E-values are".into()))
         }
         _ => Ok(()),

@@ -1,5 +1,7 @@
 //! Telling titles and the header from the first rows of data.
 
+use foldhash::HashSet;
+
 use super::{Role, Row};
 
 /// No header stands under more titles than this.
@@ -56,10 +58,15 @@ impl Top<'_> {
         (titles, rows.get(titles).is_some_and(is_header))
     }
 
-    /// The heading of each column. R writes none above its row names.
+    /// The heading of each column. R writes none above its row names, but a short header that
+    /// starts with the ids' heading and is not quoted may only lack its last.
     pub(super) fn headings(&self, header: &Row) -> Vec<String> {
-        let heads_ids = header.cell(0).is_ok_and(|cell| Role::ID.matches(cell));
-        let shifted = self.is_short(header) && (self.is_numbered() || !heads_ids);
+        let is_id = |cell| [Role::ID, Role::X, Role::Y].iter().any(|role| role.matches(cell));
+        let is_quoted =
+            header.has_quotes && self.data.iter().all(|row| row.width() == self.width());
+        let shifted = self.is_short(header)
+            && self.has_distinct_starts()
+            && (is_quoted || self.is_numbered() || !header.cell(0).is_ok_and(is_id));
         shifted.then_some("").into_iter().chain(header.cells()).map(String::from).collect()
     }
 
@@ -69,9 +76,13 @@ impl Top<'_> {
 
     /// Whether the first column holds distinct whole numbers.
     pub(super) fn is_numbered(&self) -> bool {
-        let mut seen = std::collections::HashSet::new();
-        let number = |row: &Row| row.cell(0).ok()?.parse::<u64>().ok();
-        self.data.iter().all(|row| number(row).is_some_and(|number| seen.insert(number)))
+        let is_whole = |row: &Row| row.number(0).is_ok_and(|number| number.fract() == 0.0);
+        self.data.iter().all(is_whole) && self.has_distinct_starts()
+    }
+
+    fn has_distinct_starts(&self) -> bool {
+        let mut seen = HashSet::default();
+        self.data.iter().all(|row| seen.insert(row.cell(0).ok()))
     }
 
     pub(super) fn width(&self) -> usize {

@@ -54,6 +54,13 @@ pub enum Error {
         .columns.join(" or "), .role.heading()
     )]
     Ambiguous { role: Role, columns: Vec<String> },
-    #[error("no row can be used; unknown ids: {}", Sample(.unknown))]
+    #[error("no row can be used: {}", why_unused(.unknown))]
     NoJoin { unknown: Vec<String> },
+}
+
+fn why_unused(unknown: &[String]) -> String {
+    match unknown {
+        [] => "none has all the cells that are needed".into(),
+        _ => format!("there are unknown ids: {}", Sample(unknown)),
+    }
 }

@@ -67,7 +67,9 @@ impl<R: BufRead> Reader<R> {
         let is_cell = |cell: &&str| delimiter != ' ' || !cell.is_empty();
         if text.contains('"') {
             let cells = self.unquote(text).ok_or(Error::Quote { line })?;
-            Ok(Row::new(line, cells.iter().map(String::as_str).filter(is_cell)))
+            let mut row = Row::new(line, cells.iter().map(String::as_str).filter(is_cell));
+            row.has_quotes = true;
+            Ok(row)
         } else {
             Ok(Row::new(line, text.split(delimiter).filter(is_cell)))
         }

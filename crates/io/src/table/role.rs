@@ -21,6 +21,22 @@ impl Role {
            orf transcript transcript*id dbobjectid"],
     );
 
+    /// The first id of a pair.
+    pub const X: Self = Self::new(
+        "first ids",
+        &[
+            "x query queryid queryacc* qseqid qacc* *id1 protein1 gene1 seq1 node1 ida proteina genea",
+        ],
+    );
+    /// The second id of a pair.
+    pub const Y: Self = Self::new(
+        "second ids",
+        &[
+            "y target targetid subject subjectid subjectacc* sseqid sacc* hit *id2 protein2 gene2 seq2 \
+           node2 idb proteinb geneb",
+        ],
+    );
+
     /// A role that messages call `what`. Each item of `headings` lists some, in lower case and
     /// between spaces, and is preferred to the later items. A `*` stands for any text.
     pub const fn new(what: &'static str, headings: &'static [&'static str]) -> Self {

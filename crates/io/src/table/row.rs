@@ -8,11 +8,13 @@ pub struct Row {
     line: usize,
     text: String,
     cells: Vec<Range<usize>>,
+    /// R quotes its headings.
+    pub(super) has_quotes: bool,
 }
 
 impl Row {
     pub(super) fn new<'a>(line: usize, cells: impl Iterator<Item = &'a str>) -> Self {
-        let mut row = Self { line, text: String::new(), cells: Vec::new() };
+        let mut row = Self { line, text: String::new(), cells: Vec::new(), has_quotes: false };
         for cell in cells.map(str::trim) {
             let unguarded = cell.strip_prefix('\'').filter(|rest| looks_like_formula(rest));
             let start = row.text.len();

@@ -72,7 +72,8 @@ impl Layout {
         let terms = terms.ok_or(Error::NotAnnotations("no row holds a term of the ontology"))?;
         let remark = |at| {
             let heading = table.heading(at);
-            (named.is_some() && !heading.is_empty() && !is_ours(at)).then(|| heading.to_owned())
+            let is_other = !heading.is_empty() && !is_ours(at) && !Role::ID.matches(heading);
+            (named.is_some() && is_other).then(|| heading.to_owned())
         };
 
         let is_code = |cell: &str| Evidence::find(cell).is_some();
