@@ -16,16 +16,38 @@
 //! # Ok::<(), matrix::Error>(())
 //! ```
 
+mod cells;
 mod phylip;
-mod read;
 mod tsv;
 mod write;
 
-use protmetric_pairwise::Shape;
+use std::io::BufRead;
 
+pub use cells::Labelled;
 pub use phylip::strict_names;
-pub use read::{Labelled, read};
+use protmetric_pairwise::{Sense, Shape};
 pub use write::{Format, Writer};
+
+/// Reads a table with ids above and beside it, or PHYLIP, which starts with a number alone.
+///
+/// Either may be a lower or an upper triangle. PHYLIP rows may wrap, and its names may be whole or strict.
+/// A matrix whose directions differ only by rounding comes back symmetric, as their mean. The
+/// file cannot say what its scores mean, so `sense` does.
+///
+/// # Errors
+///
+/// If an id repeats, or a cell is missing, not a number or a negative distance, such as the −1
+/// that PHYLIP writes for infinity. The error names the cell.
+pub fn read(mut text: impl BufRead, sense: Sense) -> Result<Labelled, Error> {
+    let mut bytes = Vec::new();
+    text.read_to_end(&mut bytes)?;
+    let cells = match phylip::size(&bytes)? {
+        Some(size) => phylip::read(&bytes, size)?,
+        None => tsv::read(&bytes)?,
+    };
+    drop(bytes);
+    cells.into_matrix(sense)
+}
 
 /// Why a matrix could not be read or written.
 #[derive(Debug, thiserror::Error)]

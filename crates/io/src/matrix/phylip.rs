@@ -1,16 +1,13 @@
-use std::{collections::HashSet, io::Write, ops::Range};
-
-use protmetric_pairwise::{Scorer, Sense};
+use std::{collections::HashSet, ops::Range};
 
 use super::{
-    Error, Writer,
-    read::{Cells, Layout},
-    write::line,
+    Error,
+    cells::{Cells, Layout},
 };
 use crate::{Lines, table};
 
 /// The columns that PHYLIP's own programs take for a name.
-const NAME_WIDTH: usize = 10;
+pub(super) const NAME_WIDTH: usize = 10;
 
 /// Distinct names that PHYLIP's own programs read: ids that suit them stay as they are, and the
 /// others are cut and numbered. Keep them beside the ids, to translate results back.
@@ -38,31 +35,6 @@ pub fn strict_names<S: AsRef<str>>(ids: &[S]) -> Vec<String> {
     ids.iter().map(name).collect()
 }
 
-pub(super) fn write(
-    writer: &Writer<'_>,
-    scorer: &dyn Scorer,
-    out: &mut dyn Write,
-) -> Result<(), Error> {
-    let ids = &writer.row_ids;
-    if !scorer.shape().is_symmetric() || scorer.sense() != Sense::Distance {
-        return Err(Error::NotSymmetricDistance);
-    }
-    // A space can be read back only if every name can be told by its columns.
-    let strict = ids.iter().all(|id| id.chars().count() <= NAME_WIDTH);
-    let breaks = |c: char| c.is_whitespace() && !(strict && c == ' ');
-    if let Some(id) = ids.iter().find(|id| id.trim().is_empty() || id.contains(breaks)) {
-        return Err(Error::Name(id.to_string()));
-    }
-    writer.stream(scorer, out, format!("{:5}\n", ids.len()).as_bytes(), |row, scores| {
-        if let Some(column) = scores.iter().position(|score| score.is_infinite()) {
-            return Err(Error::Infinite { row: ids[row].into(), column: ids[column].into() });
-        }
-        let scores =
-            scores.iter().enumerate().map(|(i, &score)| if i == row { 0.0 } else { score });
-        Ok(line(&format!("{:NAME_WIDTH$}", ids[row]), b' ', scores))
-    })
-}
-
 /// The number of taxa, if the text starts as PHYLIP does.
 pub(super) fn size(text: &[u8]) -> Result<Option<usize>, Error> {
     Ok(next_line(&mut Lines::new(text))?.and_then(|(_, line)| line.trim().parse().ok()))
@@ -70,13 +42,13 @@ pub(super) fn size(text: &[u8]) -> Result<Option<usize>, Error> {
 
 /// Nothing in the file says how its names and rows are laid out, so each way is tried. A wrong
 /// one fails within a row or two; if all fail, the one that got furthest explains why.
-pub(super) fn read(text: &[u8]) -> Result<Cells, Error> {
+pub(super) fn read(text: &[u8], size: usize) -> Result<Cells, Error> {
     use Layout::*;
     let mut furthest = (0, Error::NotAMatrix);
     for layout in [Whole, BelowDiagonal, ToDiagonal, AboveDiagonal, FromDiagonal] {
         for strict in [false, true] {
             let mut attempt = Attempt { lines: Lines::new(text), layout, strict, progress: 0 };
-            match attempt.read(size(text)?.unwrap_or(0)) {
+            match attempt.read(size) {
                 Ok(cells) => return Ok(cells),
                 Err(error) if attempt.progress > furthest.0 => furthest = (attempt.progress, error),
                 Err(_) => {}

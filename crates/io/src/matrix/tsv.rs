@@ -1,42 +1,24 @@
-use std::io::Write;
-
-use protmetric_pairwise::Scorer;
-
 use super::{
-    Error, Writer,
-    read::{Cells, Layout},
-    write::line,
+    Error,
+    cells::{Cells, Layout},
 };
-use crate::table::{self, Row, escape};
-
-pub(super) fn write(
-    writer: &Writer<'_>,
-    scorer: &dyn Scorer,
-    out: &mut dyn Write,
-) -> Result<(), Error> {
-    let ids = ["id"].iter().chain(&writer.column_ids).map(|id| escape(id));
-    let header = ids.collect::<Vec<_>>().join("\t") + "\n";
-    writer.stream(scorer, out, header.as_bytes(), |row, scores| {
-        Ok(line(&escape(writer.row_ids[row]), b'\t', scores.iter().copied()))
-    })
-}
+use crate::table::{self, Row};
 
 pub(super) fn read(text: &[u8]) -> Result<Cells, Error> {
     let mut table = table::Reader::new(text)?.peekable();
     let mut header = table.next().ok_or(Error::NotAMatrix)??;
     // A title has one cell, and is followed by more ids than that.
-    while let Some(next) = table.next_if(|next| {
-        header.cells().len() == 1 && next.as_ref().is_ok_and(|next| next.cells().len() != 2)
-    }) {
+    while let Some(next) = table
+        .next_if(|next| header.width() == 1 && next.as_ref().is_ok_and(|next| next.width() != 2))
+    {
         header = next?;
     }
     let Some(first) = table.next().transpose()? else { return Err(Error::NotAMatrix) };
 
     // R leaves the corner cell out.
-    let corner = header.cells().len() == first.cells().len()
-        || header.cells().len() > first.cells().len() && header.cell(0).ok() != first.cell(0).ok();
-    let column_ids =
-        (usize::from(corner)..header.cells().len()).map(|i| header.id(i).map(String::from));
+    let corner = header.width() == first.width()
+        || header.width() > first.width() && header.cell(0).ok() != first.cell(0).ok();
+    let column_ids = (usize::from(corner)..header.width()).map(|i| header.id(i).map(String::from));
     let column_ids = column_ids.collect::<Result<Vec<_>, _>>()?;
     let is_indented = |row: &Row| row.width() > 2 && row.cell(1).is_err();
     let layout = match first.width() - 1 {
@@ -61,7 +43,7 @@ pub(super) fn read(text: &[u8]) -> Result<Cells, Error> {
 
 impl Cells {
     fn push(&mut self, row: &Row, layout: Layout) -> Result<(), Error> {
-        let (line, id, found) = (row.line(), row.id(0)?, row.cells().len() - 1);
+        let (line, id, found) = (row.line(), row.id(0)?, row.width() - 1);
         // Only rows in the order of the columns can be a triangle.
         let in_order = self.column_ids.get(self.rows.len()).is_some_and(|column| column == id);
         if layout != Layout::Whole && !in_order {

@@ -1,9 +1,9 @@
 use std::{io::Write, ops::Range};
 
-use protmetric_pairwise::{Run, Scorer};
+use protmetric_pairwise::{Run, Scorer, Sense};
 
-use super::{Error, phylip, tsv};
-use crate::Ids;
+use super::{Error, phylip::NAME_WIDTH};
+use crate::{Ids, table::escape};
 
 /// How a matrix is written. Numbers read back exactly in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,11 +24,11 @@ pub enum Format {
 #[derive(Clone, Debug)]
 pub struct Writer<'a> {
     format: Format,
-    pub(super) row_ids: Vec<&'a str>,
-    pub(super) column_ids: Vec<&'a str>,
-    pub(super) rows: Range<usize>,
-    pub(super) header: bool,
-    pub(super) run: Run<'a>,
+    row_ids: Vec<&'a str>,
+    column_ids: Vec<&'a str>,
+    rows: Range<usize>,
+    header: bool,
+    run: Run<'a>,
 }
 
 impl<'a> Writer<'a> {
@@ -69,18 +69,18 @@ impl<'a> Writer<'a> {
         if (rows, columns) != (shape.rows(), shape.columns()) {
             return Err(Error::IdCount { rows, columns, shape });
         }
-        Ids::new(self.row_ids.iter().copied())?;
-        Ids::new(self.column_ids.iter().copied())?;
+        Ids::new(&self.row_ids)?;
+        Ids::new(&self.column_ids)?;
         match self.format {
-            Format::Tsv => tsv::write(self, scorer, &mut out),
-            Format::Phylip => phylip::write(self, scorer, &mut out),
+            Format::Tsv => self.write_tsv(scorer, &mut out),
+            Format::Phylip => self.write_phylip(scorer, &mut out),
             #[cfg(feature = "npy")]
             Format::Npy => self.write_npy(scorer, &mut out),
         }
     }
 
     /// Writes `header` if it is wanted, then what `encode` makes of each row.
-    pub(super) fn stream(
+    fn stream(
         &self,
         scorer: &dyn Scorer,
         out: &mut dyn Write,
@@ -89,6 +89,35 @@ impl<'a> Writer<'a> {
     ) -> Result<(), Error> {
         out.write_all(if self.header { header } else { &[] })?;
         self.run.stream(scorer, self.rows.clone(), encode, |_, bytes| Ok(out.write_all(&bytes?)?))
+    }
+
+    fn write_tsv(&self, scorer: &dyn Scorer, out: &mut dyn Write) -> Result<(), Error> {
+        let ids = ["id"].iter().chain(&self.column_ids).map(|id| escape(id));
+        let header = ids.collect::<Vec<_>>().join("\t") + "\n";
+        self.stream(scorer, out, header.as_bytes(), |row, scores| {
+            Ok(line(&escape(self.row_ids[row]), b'\t', scores.iter().copied()))
+        })
+    }
+
+    fn write_phylip(&self, scorer: &dyn Scorer, out: &mut dyn Write) -> Result<(), Error> {
+        let ids = &self.row_ids;
+        if !scorer.shape().is_symmetric() || scorer.sense() != Sense::Distance {
+            return Err(Error::NotSymmetricDistance);
+        }
+        // A space can be read back only if every name can be told by its columns.
+        let strict = ids.iter().all(|id| id.chars().count() <= NAME_WIDTH);
+        let breaks = |c: char| c.is_whitespace() && !(strict && c == ' ');
+        if let Some(id) = ids.iter().find(|id| id.trim().is_empty() || id.contains(breaks)) {
+            return Err(Error::Name(id.to_string()));
+        }
+        self.stream(scorer, out, format!("{:5}\n", ids.len()).as_bytes(), |row, scores| {
+            if let Some(column) = scores.iter().position(|score| score.is_infinite()) {
+                return Err(Error::Infinite { row: ids[row].into(), column: ids[column].into() });
+            }
+            let scores =
+                scores.iter().enumerate().map(|(i, &score)| if i == row { 0.0 } else { score });
+            Ok(line(&format!("{:NAME_WIDTH$}", ids[row]), b' ', scores))
+        })
     }
 
     #[cfg(feature = "npy")]
@@ -104,7 +133,7 @@ impl<'a> Writer<'a> {
 }
 
 /// A line of text: its start, then each score behind `gap`.
-pub(super) fn line(start: &str, gap: u8, scores: impl ExactSizeIterator<Item = f64>) -> Vec<u8> {
+fn line(start: &str, gap: u8, scores: impl ExactSizeIterator<Item = f64>) -> Vec<u8> {
     let mut line = Vec::with_capacity(start.len() + 21 * scores.len());
     line.extend_from_slice(start.as_bytes());
     for score in scores {

@@ -1,8 +1,10 @@
-use std::{io::BufRead, ops::Range};
+//! The cells that a file gives, and the matrix that they make.
+
+use std::ops::Range;
 
 use protmetric_pairwise::{Matrix, Run, Sense, Shape, from_fn};
 
-use super::{Error, phylip, tsv};
+use super::Error;
 use crate::Ids;
 
 /// Two directions that differ by less than this share were rounded apart, as in single precision.
@@ -17,27 +19,6 @@ pub struct Labelled {
     pub row_ids: Vec<String>,
     /// An id for each column. For one collection they are the rows' ids.
     pub column_ids: Vec<String>,
-}
-
-/// Reads a table with ids above and beside it, or PHYLIP, which starts with a number alone.
-///
-/// Either may be a lower or an upper triangle. PHYLIP rows may wrap, and its names may be whole or strict.
-/// A matrix whose directions differ only by rounding comes back symmetric, as their mean. The
-/// file cannot say what its scores mean, so `sense` does.
-///
-/// # Errors
-///
-/// If an id repeats, or a cell is missing, not a number or a negative distance, such as the −1
-/// that PHYLIP writes for infinity. The error names the cell.
-pub fn read(mut text: impl BufRead, sense: Sense) -> Result<Labelled, Error> {
-    let mut bytes = Vec::new();
-    text.read_to_end(&mut bytes)?;
-    let cells = match phylip::size(&bytes)? {
-        Some(_) => phylip::read(&bytes)?,
-        None => tsv::read(&bytes)?,
-    };
-    drop(bytes);
-    cells.into_matrix(sense)
 }
 
 /// The rows of a matrix. The cells that a triangle leaves out are NaN, or past its row's end.
@@ -71,7 +52,7 @@ impl Layout {
 }
 
 impl Cells {
-    fn into_matrix(self, sense: Sense) -> Result<Labelled, Error> {
+    pub(super) fn into_matrix(self, sense: Sense) -> Result<Labelled, Error> {
         let Self { row_ids, mut column_ids, mut rows } = self;
         if rows.is_empty() {
             return Err(Error::NotAMatrix);
