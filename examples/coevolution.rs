@@ -12,13 +12,14 @@ use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Parser};
 use protmetric::{
     Run,
+    coevolution::Trend,
     go::{Aspect, Measure, Model, UnifiedGraph},
     io::Output,
     plot::Panels,
 };
 use protmetric_examples::{
     Program,
-    annotated::{Annotated, Groups, Measured, Sampling, ScoreFile, Trend},
+    annotated::{Annotated, Groups, Measured, Sampling, ScoreFile},
     parse_arguments, save,
 };
 
@@ -88,7 +89,11 @@ fn study(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
     for other in &others {
         for &measure in &arguments.measure {
             let (x, y) = other.beside(run, &Model::new(&graph, measure)?)?;
-            trends.push(Trend::new((other, &x), (measure, &y), (*bins, *least))?);
+            trends.push(Trend::new(
+                ([other.name, other.axis], &x),
+                (measure, &y),
+                (*bins, *least),
+            )?);
         }
     }
 

@@ -13,12 +13,12 @@ use protmetric::{
     alphabet::SubstitutionMatrix,
     fasta::Record,
     homology::Segment,
-    io::{Ids, Output, read_file, table::escape},
+    io::{Ids, Output, pairs::PairTable, read_file, table::escape},
     pairwise::{Cutoff, Hit, Shard},
 };
 use protmetric_examples::{
-    Fasta, Limits, MatrixFormat, PairColumns, PairTable, Program, at_least_one, ids, keep_usable,
-    note, note_repeated, parse_arguments,
+    Fasta, Limits, MatrixFormat, PairColumns, Program, at_least_one, ids, keep_usable, note,
+    note_repeated, parse_arguments,
 };
 
 /// Compares sequences with each other, or against references.

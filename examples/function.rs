@@ -12,11 +12,11 @@ use clap::Parser;
 use protmetric::{
     Run, Scorer,
     go::{Aspect, Comparison, Entity, Measure, Model},
-    io::{Output, table::escape},
+    io::{Output, pairs::PairTable, table::escape},
     pairwise::{Sense, adapt},
 };
 use protmetric_examples::{
-    Limits, MatrixFormat, PairColumns, PairTable, Program,
+    Limits, MatrixFormat, PairColumns, Program,
     annotated::{Annotated, Groups, Listed, kept_names},
     note, parse_arguments,
 };

@@ -68,34 +68,15 @@ impl LabelSource {
     ///
     /// Second words are often just names, so they serve only if they form groups.
     pub fn colours<'a>(&self, ids: &[&'a str], records: &[Record]) -> Result<Colours<'a>> {
-        let labels = match self.table(ids)? {
-            Some(labels) => coarsened(labels),
-            None => {
-                let labels = coarsened(from_headers(records).unwrap_or_default());
-                let most = MOST_COLOURS.min(labels.len() / 2);
-                if (2..=most).contains(&count_classes(&labels)) { labels } else { Vec::new() }
-            }
-        };
+        let table = self.table(ids)?;
+        let is_given = table.is_some();
+        let mut labels = table.unwrap_or_else(|| from_headers(records).unwrap_or_default());
+        let classes = labels::coarsen(&mut labels, MOST_COLOURS);
+        if !is_given && !(2..=MOST_COLOURS.min(labels.len() / 2)).contains(&classes) {
+            labels.clear();
+        }
         Ok(Colours(ids.iter().zip(labels).filter_map(|(&id, label)| Some((id, label?))).collect()))
     }
-}
-
-/// Cuts dotted labels to the deepest level that has few enough classes to colour.
-fn coarsened(mut labels: Vec<Option<String>>) -> Vec<Option<String>> {
-    let depth = labels.iter().flatten().map(|label| label.matches('.').count()).max().unwrap_or(0);
-    for dots in (0..depth).rev() {
-        if count_classes(&labels) <= MOST_COLOURS {
-            break;
-        }
-        for label in labels.iter_mut().flatten() {
-            label.truncate(label.match_indices('.').nth(dots).map_or(label.len(), |dot| dot.0));
-        }
-    }
-    labels
-}
-
-fn count_classes(labels: &[Option<String>]) -> usize {
-    BTreeSet::from_iter(labels).len()
 }
 
 /// Labels by id, from [`LabelSource::colours`].

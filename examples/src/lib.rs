@@ -15,7 +15,7 @@ mod tables;
 pub use arguments::parse_arguments;
 pub use files::{output_path, remove_stale, save, svg_path};
 pub use matrices::MatrixFormat;
-pub use pairs::{Limits, PairTable, at_least_one, note_repeated};
+pub use pairs::{Limits, at_least_one, note_repeated};
 pub use program::{Program, note};
 pub use sequences::{Fasta, ids, keep_usable};
 pub use tables::PairColumns;

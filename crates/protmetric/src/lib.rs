@@ -10,6 +10,8 @@
 pub mod assign;
 #[cfg(feature = "classifier")]
 pub mod classifier;
+#[cfg(all(feature = "eval", feature = "go", feature = "plot"))]
+pub mod coevolution;
 #[cfg(feature = "methods")]
 mod method;
 #[cfg(feature = "study")]

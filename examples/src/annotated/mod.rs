@@ -1,10 +1,9 @@
-//! What the examples on function share: their flags, their input files and their figures.
+//! What the examples on function share: their flags and their notes.
 
 mod groups;
 mod listed;
 mod measured;
 mod scores;
-mod trend;
 
 use std::path::PathBuf;
 
@@ -19,7 +18,6 @@ pub use self::{
     listed::{Listed, kept_names},
     measured::{Measured, Sampling},
     scores::ScoreFile,
-    trend::Trend,
 };
 use crate::{note, tables::advise};
 

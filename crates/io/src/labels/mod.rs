@@ -106,6 +106,20 @@ pub fn read_members(
     Ok(Joined { value, unknown: Vec::new(), header_lines: read.header_lines, choice: read.choice })
 }
 
+/// Cuts dotted labels such as `a.1.1.2` to the deepest level that has at most `most` classes, or
+/// else to the first. Returns the number of classes, among which no label counts as one.
+pub fn coarsen(labels: &mut [Option<String>], most: usize) -> usize {
+    let mut dots =
+        labels.iter().flatten().map(|label| label.matches('.').count()).max().unwrap_or(0);
+    while dots > 0 && HashSet::from_iter(&*labels).len() > most {
+        dots -= 1;
+        for label in labels.iter_mut().flatten() {
+            label.truncate(label.match_indices('.').nth(dots).map_or(label.len(), |dot| dot.0));
+        }
+    }
+    HashSet::from_iter(&*labels).len()
+}
+
 fn each_row(
     text: impl BufRead,
     is_known: impl Fn(&str) -> bool,

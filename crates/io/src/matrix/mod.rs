@@ -1,6 +1,6 @@
 //! Pair matrices as TSV, PHYLIP and npy.
 //!
-//! [`Writer`] streams rows straight from a scorer, so a matrix need not fit in memory.
+//! [`Writer`] streams a large matrix row by row from a scorer, so it need not fit in memory.
 //!
 //! ```
 //! use protmetric_io::matrix::{self, Format, Writer};
@@ -24,7 +24,7 @@ mod write;
 use std::io::BufRead;
 
 pub use cells::Labelled;
-pub use phylip::strict_names;
+pub use phylip::{strict_names, write_strict_names};
 use protmetric_pairwise::{Sense, Shape};
 pub use write::{Format, Writer};
 

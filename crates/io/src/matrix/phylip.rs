@@ -1,10 +1,17 @@
-use std::{collections::HashSet, ops::Range};
+use std::{
+    collections::HashSet,
+    io::{self, Write},
+    ops::Range,
+};
 
 use super::{
     Error,
     cells::{Cells, Layout},
 };
-use crate::{Lines, table};
+use crate::{
+    Lines,
+    table::{self, escape},
+};
 
 /// The columns that PHYLIP's own programs take for a name.
 pub(super) const NAME_WIDTH: usize = 10;
@@ -33,6 +40,17 @@ pub fn strict_names<S: AsRef<str>>(ids: &[S]) -> Vec<String> {
         id.chars().filter(|&c| allowed(c)).take(room).chain(number.chars()).collect()
     };
     ids.iter().map(name).collect()
+}
+
+/// Writes a table that leads from each of the [`strict_names`] back to its id.
+///
+/// # Errors
+///
+/// If writing fails.
+pub fn write_strict_names(mut out: impl Write, ids: &[&str]) -> io::Result<()> {
+    let names = strict_names(ids);
+    let mut rows = [("name", &"id")].into_iter().chain(names.iter().map(String::as_str).zip(ids));
+    rows.try_for_each(|(name, id)| writeln!(out, "{}\t{}", escape(name), escape(id)))
 }
 
 /// The number of taxa, if the text starts as PHYLIP does.

@@ -5,6 +5,9 @@ use protmetric_pairwise::{Run, Scorer, Sense};
 use super::{Error, phylip::NAME_WIDTH};
 use crate::{Ids, table::escape};
 
+/// Up to this size a symmetric matrix is held, in 400 MB at most, to score each pair only once.
+const HELD: usize = 10_000;
+
 /// How a matrix is written. Numbers read back exactly in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -71,6 +74,9 @@ impl<'a> Writer<'a> {
         }
         Ids::new(&self.row_ids)?;
         Ids::new(&self.column_ids)?;
+        let hold = shape.is_symmetric() && self.rows.len() == rows && rows <= HELD;
+        let held = hold.then(|| self.run.matrix::<f64>(scorer)).transpose()?;
+        let scorer = held.as_ref().map_or(scorer, |matrix| matrix);
         match self.format {
             Format::Tsv => self.write_tsv(scorer, &mut out),
             Format::Phylip => self.write_phylip(scorer, &mut out),

@@ -1,16 +1,16 @@
+//! How functional similarity changes with sequence similarity, or with any other score of pairs.
+
 use std::io::{self, Write};
 
-use anyhow::Result;
-use protmetric::{
-    eval::{Binned, Exponential, Logistic, spearman},
+use crate::{
+    eval::{self, Binned, Exponential, Logistic, spearman},
     go::Measure,
     pairwise::Sense,
     plot::{Chart, Series},
 };
 
-use super::Measured;
-
-/// How a functional score changes with another score.
+/// The rank correlation of a functional measure with another score, its binned means, and an
+/// exponential and a logistic curve through them.
 #[derive(Clone, Debug)]
 pub struct Trend {
     against: &'static str,
@@ -24,13 +24,15 @@ pub struct Trend {
     binned: Binned,
 }
 
+#[allow(clippy::missing_errors_doc, reason = "they are those of `Binned::new`, or the writer's")]
 impl Trend {
     /// Correlates all pairs, and fits both curves to the means of the bins with `least` pairs or more.
+    /// The scores `x` come with a name for tables and one for an axis.
     pub fn new(
-        (other, x): (&Measured<'_>, &[f64]),
+        ([against, axis], x): ([&'static str; 2], &[f64]),
         (measure, y): (Measure, &[f64]),
         (bins, least): (Option<usize>, usize),
-    ) -> Result<Self> {
+    ) -> Result<Self, eval::Error> {
         let bins = bins.unwrap_or((x.len().isqrt() / 2).clamp(10, 100));
         let binned = Binned::new(x, y, bins, least)?;
         let means = binned.means();
@@ -38,8 +40,8 @@ impl Trend {
         let is_seen =
             |fit: &Logistic| (means[0].0..=means[means.len() - 1].0).contains(&fit.centre);
         Ok(Self {
-            against: other.name,
-            axis: other.axis,
+            against,
+            axis,
             measure,
             pairs: x.len(),
             spearman: spearman(x, y).ok(),

@@ -11,7 +11,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::io::BufRead;
+#[cfg(feature = "matrix")]
+mod write;
+
+use std::io::{self, BufRead, Write};
+
+#[cfg(feature = "matrix")]
+pub use write::PairTable;
 
 use crate::table::{Column, Error, Joined, Reader, Role, Row, Table};
 
@@ -83,4 +89,13 @@ pub fn read_ids(text: impl BufRead, is_known: impl Fn(&str) -> bool) -> Result<V
         .into_iter()
         .chain(table.map(|row| Ok(row?.id(column)?.trim_start_matches('>').into())))
         .collect()
+}
+
+/// Writes an id on each line, as it is.
+///
+/// # Errors
+///
+/// If writing fails.
+pub fn write_ids(mut out: impl Write, ids: &[impl AsRef<str>]) -> io::Result<()> {
+    ids.iter().try_for_each(|id| writeln!(out, "{}", id.as_ref()))
 }
