@@ -167,6 +167,7 @@ fn pairs_and_ids_are_in_the_columns_that_hold_known_ids() {
         let read = read(text).unwrap();
         assert_eq!((read.value, read.unknown.len()), (vec![(0, 1), (1, 2)], 0), "{text}");
     }
+    assert_eq!(read(&("k a b\n".repeat(4) + "c a b")).unwrap().value, [(0, 1); 5]);
     assert!(read("a b c\n").unwrap_err().to_string().contains("first ids could be in column 1"));
     let given = ["3", "1"].map(|column| column.parse().unwrap());
     assert_eq!(pairs::read(&b"a b c"[..], Some(&given), [&find, &find]).unwrap().value, [(2, 0)]);
@@ -254,5 +255,33 @@ fn scores_never_run_the_wrong_way() {
     ] {
         let error = read_scores(text, None, flag).unwrap_err();
         assert!(error.contains(cause), "{text}: {error}");
+    }
+}
+
+#[test]
+fn any_jumble_of_cells_is_read_or_refused() {
+    let pieces = "a|b|c|id|label|x|y|score|0|1|2|-1|1e-30|NA|\t|\t|\t|,|;| |\n|\n|\n|\"|#|é|# Fields:|1abc.pdb_";
+    let (pieces, mut state) = (Vec::from_iter(pieces.split('|')), 1_u64);
+    let mut piece = |_| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        pieces[(state >> 33) as usize % pieces.len()]
+    };
+    let ids = Ids::new(IDS).unwrap();
+    let find = |id: &str| ids.find(id);
+    for length in (1..30).cycle().take(3000) {
+        let text: String = (0..length).map(&mut piece).collect();
+        let (bytes, is_known) = (text.as_bytes(), |id: &str| find(id).is_some());
+        let _ = (profiles::read(bytes, is_known), pairs::read_ids(bytes, is_known));
+        assert!(
+            labels::read(bytes, &IDS, LABEL, None).ok().is_none_or(|read| read.value.len() == 3)
+        );
+        assert!(
+            pairs::read(bytes, None, [&find, &find]).ok().is_none_or(|read| !read.value.is_empty())
+        );
+        assert!(
+            scores::read(bytes, &Options::default(), find)
+                .ok()
+                .is_none_or(|read| !read.value.related().is_nan())
+        );
     }
 }

@@ -167,15 +167,21 @@ impl<R: BufRead> Table<R> {
     /// The columns that hold known ids. If fewer than `count` do, the headed or first ones, in
     /// which the ids are then reported as unknown.
     pub(crate) fn id_columns(&self, count: usize, is_known: impl Fn(&str) -> bool) -> Vec<usize> {
-        let joins = |&at: &usize| self.sample().any(|row| row.cell(at).is_ok_and(&is_known));
+        let joins = |at| self.sample().filter(|row| row.cell(at).is_ok_and(&is_known)).count();
+        let mut counts: Vec<_> = self.columns().into_iter().map(|at| (joins(at), at)).collect();
+        // A word of another column may be a gene's symbol by chance.
+        let most = counts.iter().map(|&(joined, _)| joined).max().unwrap_or(0);
+        if counts.iter().filter(|(joined, _)| 4 * joined > most).count() >= count {
+            counts.retain(|(joined, _)| 4 * joined > most);
+        }
         let mut found = Vec::new();
-        for column in self.columns().into_iter().filter(joins) {
+        for (_, column) in counts.into_iter().filter(|&(joined, _)| joined > 0) {
             // Where ids are numbers, so are lengths and counts.
             if found.len() < count || !self.is_numeric(column) || self.has_header() {
                 found.push(column);
             }
         }
-        let numbers = (self.has_row_numbers() && joins(&0)).then_some(0);
+        let numbers = (self.has_row_numbers() && joins(0) > 0).then_some(0);
         for column in numbers.into_iter().chain(self.columns()).chain(0..) {
             if found.len() >= count {
                 break;

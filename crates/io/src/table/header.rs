@@ -24,7 +24,7 @@ impl Top<'_> {
         let headings = |row: &Row| {
             // A word that comes again in its column is a value.
             let recurs = |at, cell| first.line() != row.line() && first.value(at) == Some(cell);
-            let narrowest = if self.by_spaces { 1 } else { first.width().min(3) - 1 };
+            let narrowest = if self.by_spaces { 1 } else { first.width().clamp(1, 3) - 1 };
             let widest = if self.by_spaces { self.width() } else { usize::MAX };
             let cells = row.cells().enumerate();
             let count = cells.filter(|&(at, cell)| is_heading(cell) && !recurs(at, cell)).count();

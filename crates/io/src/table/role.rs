@@ -18,7 +18,7 @@ impl Role {
         "ids",
         &["id identifier entry acc accession protein gene query queryid queryname qseqid seq*id \
            gene*id *geneid protein*id protein*accession uniprot* ensembl* entrez* refseq* locus* \
-           orf transcript transcript*id dbobjectid"],
+           orf transcript transcript*id dbobjectid from"],
     );
 
     /// The first id of a pair.
