@@ -9,13 +9,15 @@ use anyhow::{Result, anyhow};
 use protmetric::{
     fasta::Record,
     io::{
-        Sample,
         labels::{self, GROUP, LABEL, from_headers},
         table::Column,
     },
 };
 
-use crate::{ids, note, tables::read_joined};
+use crate::{
+    ids, note,
+    tables::{note_ids, read_joined},
+};
 
 /// A key tells no more colours and markers apart at a glance.
 const MOST_COLOURS: usize = 24;
@@ -101,9 +103,7 @@ pub fn read_groups(path: &Path, ids: &[&str]) -> Result<Vec<Option<String>>> {
 fn note_doubts(ids: &[&str], labels: &[Option<String>]) {
     let bare: Vec<_> =
         ids.iter().zip(labels).filter(|pair| pair.1.is_none()).map(|p| p.0).collect();
-    if !bare.is_empty() {
-        note(format!("{} of {} have no label: {}", bare.len(), ids.len(), Sample(&bare)));
-    }
+    note_ids(&format!("of {} have no label", ids.len()), &bare);
     let classes: BTreeSet<_> = labels.iter().flatten().map(String::as_str).collect();
     if let (1, Some(only), 2..) = (classes.len(), classes.first(), ids.len() - bare.len()) {
         note(format!("every label is {only:?}"));

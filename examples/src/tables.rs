@@ -50,14 +50,15 @@ pub(crate) fn read_joined<T, E: Into<anyhow::Error>>(
     if let Some(choice) = choice {
         note(format!("{file}: took column {choice}"));
     }
-    if !unknown.is_empty() {
-        note(format!(
-            "{file}: left out {} with an unknown id: {}",
-            unknown.len(),
-            Sample(&unknown)
-        ));
-    }
+    note_ids(&format!("left out of {file} for an unknown id"), &unknown);
     Ok(value)
+}
+
+/// Notes how many ids `what` is true of, if any, and shows some.
+pub(crate) fn note_ids(what: &str, ids: &[impl AsRef<str>]) {
+    if !ids.is_empty() {
+        note(format!("{} {what}: {}", ids.len(), Sample(ids)));
+    }
 }
 
 /// Adds the flag that settles what a table leaves open.

@@ -6,11 +6,14 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use protmetric::{
     go::{Annotations, Domain},
-    io::{Sample, labels, read_file},
+    io::{labels, read_file},
 };
 
 use super::Annotated;
-use crate::{note, tables::read_joined};
+use crate::{
+    note,
+    tables::{note_ids, read_joined},
+};
 
 /// The flags that compare domains, or other groups, in place of proteins.
 #[derive(Clone, Debug, clap::Args)]
@@ -62,9 +65,7 @@ impl Groups {
         };
         let (count, missing) = (groups.entities().len(), &groups.report().missing_members);
         note(format!("pooled into {count}, {} with no term", groups.report().unannotated.len()));
-        if !missing.is_empty() {
-            note(format!("{} members have no annotations: {}", missing.len(), Sample(missing)));
-        }
+        note_ids("members have no annotations", missing);
         Ok(Grouped { annotations: groups, instances })
     }
 }

@@ -6,7 +6,7 @@ use protmetric::{
     pairwise::Selection,
 };
 
-use crate::{PairColumns, note};
+use crate::{PairColumns, note, tables::note_ids};
 
 /// The entities or terms to compare, under the names that the user gave them.
 #[derive(Clone, Debug)]
@@ -41,9 +41,7 @@ impl<T> Listed<T> {
             let unknown: Vec<_> = names.iter().filter(|name| add(name).is_none()).collect();
             let (file, shown) = (path.display(), Sample(&unknown));
             ensure!(unknown.len() < names.len(), "{file}: every row has an unknown id: {shown}");
-            if !unknown.is_empty() {
-                note(format!("{file}: left out {} with an unknown id: {shown}", unknown.len()));
-            }
+            note_ids(&format!("left out of {file} for an unknown id"), &unknown);
         } else if let Some(path) = pairs {
             let known = |name: &str| find(name).map(|_| name.to_owned());
             let pairs = columns.read(path, [&known, &known])?;

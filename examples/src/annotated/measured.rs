@@ -18,7 +18,10 @@ use rand::{SeedableRng, seq::index};
 use rand_chacha::ChaCha8Rng;
 
 use super::Grouped;
-use crate::{Fasta, at_least_one, ids, note, tables::read_joined};
+use crate::{
+    Fasta, at_least_one, ids, note,
+    tables::{note_ids, read_joined},
+};
 
 type Pair = (usize, usize);
 
@@ -98,9 +101,7 @@ impl<'a> Measured<'a> {
             blank.extend((!usable).then(|| id.clone()));
             usable
         });
-        if !blank.is_empty() {
-            note(format!("left out {} with no known letter: {}", blank.len(), Sample(&blank)));
-        }
+        note_ids("left out, with no known letter", &blank);
         let (entities, sequences) = sampling
             .join(&grouped.annotations, named)
             .with_context(|| path.display().to_string())?;
@@ -170,12 +171,7 @@ fn read_sequences(path: &Path, grouped: &Grouped) -> Result<Vec<(String, Sequenc
             _ => missing.push(domain.id()),
         }
     }
-    if !missing.is_empty() {
-        let (count, shown) = (missing.len(), Sample(&missing));
-        note(format!(
-            "left out {count} domains whose protein is missing or of another length: {shown}"
-        ));
-    }
+    note_ids("domains left out, whose protein is missing or of another length", &missing);
     named.sort_unstable();
     named.dedup();
     Ok(named)

@@ -1,9 +1,6 @@
 use std::io::{BufWriter, Write};
 
-use protmetric_io::{
-    Ids,
-    table::{escape, push_number},
-};
+use protmetric_io::{Ids, pairs::PairTable};
 
 use super::Universe;
 use crate::Error;
@@ -22,18 +19,12 @@ impl Universe {
     ///
     /// If there is not one distinct id for each entity, or writing fails.
     pub fn write_edges(&self, out: impl Write, ids: &[impl AsRef<str>]) -> Result<(), Error> {
-        let ids: Vec<_> = self.checked(ids)?.map(escape).collect();
-        let (mut out, mut number) = (BufWriter::new(out), Vec::new());
-        out.write_all(b"x\ty\tvalue\n")?;
+        let (ids, mut out) = (Vec::from_iter(self.checked(ids)?), BufWriter::new(out));
+        let mut table = PairTable::new(&mut out, true);
         for link in &self.links {
-            number.clear();
-            push_number(&mut number, link.score);
-            for piece in
-                [ids[link.x].as_bytes(), b"\t", ids[link.y].as_bytes(), b"\t", &number, b"\n"]
-            {
-                out.write_all(piece)?;
-            }
+            table.pairs(&[(link.x, link.y)], &[link.score], [&ids, &ids])?;
         }
+        table.finish()?;
         Ok(out.flush()?)
     }
 
