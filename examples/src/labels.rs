@@ -25,7 +25,7 @@ const MOST_COLOURS: usize = 24;
 /// The flags that say where labels come from.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct LabelSource {
-    /// Rows of an id and its label [default: the second word of each FASTA header]
+    /// A table with an id and its class label on each row [default: the second word of each FASTA header]
     #[arg(long, value_name = "TABLE")]
     pub labels: Option<PathBuf>,
     /// That table's column of the labels, by number or heading [default: the one headed label]

@@ -8,10 +8,10 @@ use crate::note;
 /// The flags that ask for hits in place of a matrix.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Limits {
-    /// List the N nearest of each, best first
+    /// List the N best hits of each query, best first
     #[arg(long, value_name = "N", value_parser = at_least_one)]
     pub top: Option<NonZeroUsize>,
-    /// List the pairs at least as alike as X, in the units of --measure; alone, it gives a symmetric pair once
+    /// List the pairs with a similarity of at least X, or a distance of at most X; without --top, a symmetric pair is listed once
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub within: Option<f64>,
 }

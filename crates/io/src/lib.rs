@@ -1,4 +1,7 @@
-//! Files, read as people save them and written so that a failure spoils nothing.
+//! Readers and writers of FASTA, tables of labels and scores, and distance matrices.
+//!
+//! Files are read as spreadsheets, R, pandas and search tools save them, and one that could mean
+//! two things is refused. An output file appears only once it is complete.
 //!
 //! Parsers take any `BufRead` of UTF-8. [`open`] makes one from a file that may be gzipped or in
 //! UTF-16, and [`read_file`] also puts the file's name into errors.
@@ -7,13 +10,13 @@
 //! |---|---|---|
 //! | Numbered lines | [`Lines`] | |
 //! | Delimited text, and its columns | [`table`] | |
-//! | Labels, lists of ids or pairs, phylogenetic profiles | [`labels`], [`pairs`], [`profiles`] | |
-//! | Other programs' scores | `scores` | `matrix` |
-//! | Ids as keys, and joins between files | [`Ids`] | |
+//! | Class labels, lists of ids, pairs and hits, phylogenetic profiles | [`labels`], [`pairs`], [`profiles`] | |
+//! | Scores from BLAST, MMseqs2, Foldseek or DALI | `scores` | `matrix` |
+//! | Matching accessions between files | [`Ids`] | |
 //! | Atomic writes | [`Output`] | |
 //! | Sequences | `fasta` | `fasta` |
-//! | Pair matrices as TSV or PHYLIP | `matrix` | `matrix` |
-//! | Pair matrices for NumPy | `matrix` | `npy` |
+//! | Distance or similarity matrices as TSV or PHYLIP | `matrix` | `matrix` |
+//! | The same, written for NumPy | `matrix` | `npy` |
 //! | Dense vectors from NumPy | `vectors` | `npy` |
 
 mod controls;

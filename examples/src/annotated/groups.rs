@@ -19,13 +19,13 @@ use crate::{
 #[derive(Clone, Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("by_domain").args(["families", "instances"]))]
 pub struct Groups {
-    /// Compare groups, each with all the terms of its members: rows of a member and its group
+    /// Compare groups of proteins, each with all its members' terms; the table has a protein and its group on each row
     #[arg(long, value_name = "TABLE", conflicts_with = "by_domain")]
     pool: Option<PathBuf>,
     /// Compare the families of a database such as Pfam, each with the terms of all its proteins
     #[arg(long, value_name = "DATABASE")]
     families: Option<String>,
-    /// Compare each match of such a family, with the terms of its protein
+    /// Compare single domains of such a database, each with the terms of its protein
     #[arg(long, value_name = "DATABASE")]
     instances: Option<String>,
     /// InterProScan's TSV output, which says where the families are [default: the annotations]

@@ -28,10 +28,10 @@ type Pair = (usize, usize);
 /// The flags that bound a study of all pairs.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Sampling {
-    /// Of more sequences or profiles than this, take so many at random
+    /// Use at most N sequences or profiles, chosen at random
     #[arg(long, value_name = "N", default_value = "5000", value_parser = at_least_one)]
     sample: NonZeroUsize,
-    /// The seed of that choice
+    /// The random seed of --sample
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 }

@@ -30,16 +30,16 @@ pub struct Annotated {
     /// GAF, GPAD, InterProScan or eggNOG-mapper output, pfam2go, or a table of id and terms; may be repeated
     #[arg(long, value_name = "FILE", requires = "ontology")]
     pub annotations: Vec<PathBuf>,
-    /// gaf, gpad, interproscan, eggnog, pfam2go or table [default: known by the content]
+    /// gaf, gpad, interproscan, eggnog, pfam2go or table [default: detected from the content]
     #[arg(long, value_name = "NAME", requires = "ontology")]
     annotation_format: Option<Format>,
-    /// The column of the ids in a table of annotations, by number or heading [default: known by the header]
+    /// The column of the ids in a table of annotations, by number or heading [default: found from the header]
     #[arg(long, value_name = "COLUMN", requires = "ontology")]
     id_column: Option<Column>,
-    /// The namespaces to use: F, P, C, all, or names with commas between them
+    /// GO aspects to use: F (function), P (process), C (component), all, or namespaces separated by commas
     #[arg(long, value_name = "F|P|C|all", requires = "ontology")]
     aspect: Option<Aspect>,
-    /// The relations that lead to a parent [default: is_a,part_of]
+    /// The ontology relations that lead from a term to its parents [default: is_a,part_of]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "ontology")]
     relations: Vec<String>,
     /// Keep only these evidence codes, as in EXP,IDA,IMP
@@ -49,7 +49,7 @@ pub struct Annotated {
     #[arg(long, value_name = "CODES", value_delimiter = ',', requires = "ontology")]
     #[arg(conflicts_with = "evidence")]
     exclude_evidence: Vec<Evidence>,
-    /// Make one entity of all that share a gene symbol
+    /// Merge the proteins that share a gene symbol
     #[arg(long, requires = "ontology")]
     by_symbol: bool,
 }

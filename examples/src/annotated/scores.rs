@@ -19,7 +19,7 @@ pub struct ScoreFile {
     score_column: Option<Column>,
     #[command(flatten)]
     columns: PairColumns,
-    /// A small score means alike, as with E-values
+    /// Smaller scores mean more similar, as with E-values
     #[arg(long, requires = "scores")]
     scores_are_distances: bool,
 }

@@ -6,8 +6,9 @@ use protmetric_io::{accession, table::Column};
 use super::{Annotations, Entity, Evidence, EvidenceFilter, Format, Names, Report, formats};
 use crate::{Aspect, Error, Ontology, Resolved};
 
-/// What makes an entity.
+/// Which identifier groups annotations into one [`Entity`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Key {
     /// Its accession, such as `P69905`.
     #[default]
@@ -16,7 +17,7 @@ pub enum Key {
     Symbol,
 }
 
-/// What a row of a file says beside its terms.
+/// The fields of an annotation other than its terms: whose it is, and on what evidence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Annotation<'a> {
     /// The entity's accession.
@@ -33,7 +34,7 @@ pub struct Annotation<'a> {
     pub negated: bool,
 }
 
-/// Gathers [`Annotations`]. A setting holds for what is added after it.
+/// Collects [`Annotations`] from files or code. A setting applies to what is added after it.
 ///
 /// Filters act here, and so before any weight or information content is computed.
 ///
@@ -80,7 +81,7 @@ impl Builder {
         }
     }
 
-    /// Chooses what makes an entity.
+    /// Chooses whether annotations are grouped by accession or by gene symbol.
     #[must_use]
     pub fn key(self, key: Key) -> Self {
         Self { key, ..self }
@@ -92,13 +93,13 @@ impl Builder {
         Self { id_column: column.into(), ..self }
     }
 
-    /// Filters by evidence.
+    /// Keeps only the annotations whose evidence code passes a filter.
     #[must_use]
     pub fn evidence(self, evidence: EvidenceFilter) -> Self {
         Self { evidence, ..self }
     }
 
-    /// Filters by the namespace that a term has in the ontology, whatever the file says.
+    /// Keeps only some namespaces, such as molecular function. The ontology says which a term is in.
     ///
     /// # Errors
     ///
@@ -107,7 +108,7 @@ impl Builder {
         Ok(Self { namespaces: aspect.chosen(&self.ontology)?, ..self })
     }
 
-    /// Adds a file of any [`Format`], known by its content.
+    /// Adds a file of any [`Format`], which is detected from its content.
     ///
     /// # Errors
     ///
@@ -153,7 +154,7 @@ impl Builder {
     ) {
         let entity = self.entity(&annotation);
         let evidence = Evidence::find(annotation.evidence);
-        let untold = evidence.is_none() && !annotation.evidence.is_empty();
+        let is_unknown = evidence.is_none() && !annotation.evidence.is_empty();
         for term in terms {
             self.report.read += 1;
             if annotation.negated {
@@ -164,7 +165,7 @@ impl Builder {
                 }
             } else if evidence == Some(Evidence::NO_DATA) {
                 self.report.no_data += 1;
-            } else if untold && self.evidence != EvidenceFilter::All {
+            } else if is_unknown && self.evidence != EvidenceFilter::All {
                 self.report.unknown_evidence.count(annotation.evidence);
             } else if !self.evidence.keeps(evidence) {
                 self.report.other_evidence += 1;
@@ -242,7 +243,7 @@ impl Builder {
         }
     }
 
-    /// The annotations gathered.
+    /// Ends the collection, and indexes the entities by name.
     pub fn finish(self) -> Annotations {
         let Self { ontology, mut report, mut entities, positions, numbers, synonyms, .. } = self;
         for entity in &mut entities {

@@ -24,7 +24,7 @@ static ECO: LazyLock<HashMap<u32, Evidence>> = LazyLock::new(|| {
     codes
 });
 
-/// A GO evidence code. It parses from the code or from an ECO id that stands for it.
+/// A GO evidence code, such as `IDA` or `IEA`. It parses from the code or from an ECO id that stands for it.
 ///
 /// ```
 /// use protmetric_go::Evidence;
@@ -36,7 +36,7 @@ static ECO: LazyLock<HashMap<u32, Evidence>> = LazyLock::new(|| {
 pub struct Evidence(u8);
 
 impl Evidence {
-    /// `IEA`: inferred from electronic annotation, as all that prediction tools write is.
+    /// `IEA`: inferred from electronic annotation, which all of a prediction tool's output counts as.
     pub const ELECTRONIC: Self = Self(0);
     /// `ND`: no biological data.
     pub const NO_DATA: Self = Self(1);
@@ -76,9 +76,9 @@ impl fmt::Debug for Evidence {
     }
 }
 
-/// Which evidence to keep.
+/// A filter on the evidence codes of annotations.
 ///
-/// Under any but `All`, evidence that cannot be told as a GO code is dropped and reported.
+/// Under any but `All`, an annotation with an unrecognised code is dropped and reported.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum EvidenceFilter {
     /// Everything.

@@ -1,4 +1,4 @@
-//! Entities and their terms.
+//! Annotations: which ontology terms each protein, gene or domain has.
 
 mod builder;
 mod domain;
@@ -18,7 +18,7 @@ pub use report::{Report, Tally};
 
 use crate::{Error, Ontology, Term};
 
-/// Whatever is annotated: a protein, a gene, or a domain that pools its sequences' terms.
+/// An annotated protein, gene or domain family, with its ontology terms.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entity {
     id: String,
@@ -60,12 +60,12 @@ impl Entity {
         }
     }
 
-    /// Its accession, or whatever else it is keyed by.
+    /// Its accession, or its gene symbol under [`Key::Symbol`].
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// Its symbol, if the file gave one.
+    /// Its gene symbol, if the file gave one.
     pub fn symbol(&self) -> Option<&str> {
         self.symbol.as_deref()
     }
@@ -86,7 +86,9 @@ impl Entity {
     }
 }
 
-/// Annotated entities, with a report of what was mapped or dropped on the way.
+/// The ontology terms of a set of proteins or genes, as read from GAF, GPAD or another [`Format`].
+///
+/// Its [`Report`] counts the annotations that were mapped to other terms, or dropped.
 ///
 /// `ND` evidence and annotations to a root are dropped. `NOT` annotations give no term, and are
 /// kept apart, as [`Entity::denied`].
@@ -111,7 +113,7 @@ pub struct Annotations {
 }
 
 impl Annotations {
-    /// Reads a file of any [`Format`], known by its content, and keeps all that is usable.
+    /// Reads a file of any [`Format`], which is detected from its content, with no filter.
     ///
     /// # Errors
     ///
@@ -120,7 +122,7 @@ impl Annotations {
         Ok(Self::builder(ontology).read(text)?.finish())
     }
 
-    /// Starts annotations with filters, from several files, or from code.
+    /// A [`Builder`], to filter annotations, merge several files, or add annotations from code.
     pub fn builder(ontology: &Ontology) -> Builder {
         Builder::new(ontology)
     }
@@ -151,7 +153,7 @@ impl Annotations {
         Some(&self.entities[self.position(name)?])
     }
 
-    /// Pools entities into groups, such as proteins into the [`Domain`] families that they hold.
+    /// Merges entities into groups, such as proteins into the [`Domain`] families that they contain.
     ///
     /// It takes `(member, group)` pairs, and gives each group the terms of all its members. The new
     /// report names the members that were not found.

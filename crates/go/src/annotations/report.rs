@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt};
 
 use protmetric_io::Sample;
 
-/// How often each of some ids was met.
+/// A count of annotations for each term id, evidence code or column name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally(BTreeMap<String, usize>);
 
@@ -25,10 +25,10 @@ impl Tally {
     }
 }
 
-/// What became of every annotation, which is one mention of a term for an entity.
+/// How many annotations were kept, mapped to another term or dropped, and why.
 ///
-/// Each is either kept or dropped for one reason, the first that applies in the order of these
-/// fields. It prints as a few lines for a user.
+/// An annotation is one mention of a term for an entity. Each is kept, or dropped for the first
+/// reason that applies in the order of these fields. It displays as a few lines for a user.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
@@ -40,7 +40,7 @@ pub struct Report {
     pub negated: usize,
     /// Dropped for `ND` evidence.
     pub no_data: usize,
-    /// Dropped because a filter on evidence could not tell these codes.
+    /// Dropped because a filter on evidence did not recognise these codes.
     pub unknown_evidence: Tally,
     /// Dropped by the filter on evidence.
     pub other_evidence: usize,

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use spelling::{Gap, Spelling};
 pub use spelling::{accession, parent_accession};
 
-/// An id that stands twice where ids must be keys.
+/// The error for an id that occurs twice where ids must be unique.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("entries {} and {} have the same id, {id:?}", first + 1, second + 1)]
 pub struct DuplicateId {
@@ -23,7 +23,9 @@ pub struct DuplicateId {
     pub second: usize,
 }
 
-/// An index of distinct ids, with the one rule by which the ids of two files are joined.
+/// An index of unique ids, which finds each under the other spellings of its accession too.
+///
+/// This is the one rule by which the ids of two files are matched, or *joined*.
 ///
 /// An id finds the indexed id that is spelt most like it, and none if two are equally like it:
 ///
@@ -56,7 +58,7 @@ impl Ids {
     ///
     /// # Errors
     ///
-    /// If an id stands twice.
+    /// If an id occurs twice.
     pub fn new(ids: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, DuplicateId> {
         let mut index = Self::default();
         for (second, id) in ids.into_iter().enumerate() {
@@ -67,7 +69,7 @@ impl Ids {
         Ok(index)
     }
 
-    /// The position of the id that `id` joins.
+    /// The position of the indexed id that matches `id`.
     pub fn find(&self, id: &str) -> Option<usize> {
         self.closest(id, Gap::Record)
     }
@@ -118,7 +120,7 @@ impl PartialEq for Ids {
 
 impl Eq for Ids {}
 
-/// Prints a few of some ids and how many more there are, for a note on what was left out.
+/// Displays the first five ids of a list and how many more there are, for messages.
 ///
 /// ```
 /// let ids: Vec<_> = (1..=12).map(|n| format!("p{n}")).collect();

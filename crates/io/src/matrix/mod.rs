@@ -1,4 +1,4 @@
-//! Pair matrices as TSV, PHYLIP and npy.
+//! Matrices of pairwise distances or similarities, as TSV, PHYLIP and npy.
 //!
 //! [`Writer`] streams a large matrix row by row from a scorer, so it need not fit in memory.
 //!
@@ -28,11 +28,11 @@ pub use phylip::{strict_names, write_strict_names};
 use protmetric_pairwise::{Sense, Shape};
 pub use write::{Format, Writer};
 
-/// Reads a table with ids above and beside it, or PHYLIP, which starts with a number alone.
+/// Reads a matrix in PHYLIP format, or as a table with ids in its header and first column.
 ///
 /// Either may be a lower or an upper triangle. PHYLIP rows may wrap, and its names may be whole or strict.
-/// A matrix whose directions differ only by rounding comes back symmetric, as their mean. The
-/// file cannot say what its scores mean, so `sense` does.
+/// A matrix whose directions differ only by rounding comes back symmetric, as their mean. `sense`
+/// says whether the scores are distances or similarities.
 ///
 /// # Errors
 ///

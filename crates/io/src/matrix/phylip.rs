@@ -16,8 +16,8 @@ use crate::{
 /// The columns that PHYLIP's own programs take for a name.
 pub(super) const NAME_WIDTH: usize = 10;
 
-/// Distinct names that PHYLIP's own programs read: ids that suit them stay as they are, and the
-/// others are cut and numbered. Keep them beside the ids, to translate results back.
+/// Unique names of at most 10 characters, as PHYLIP's own programs need. Ids that suit them stay
+/// as they are, and the others are cut and numbered.
 ///
 /// ```
 /// let names = protmetric_io::matrix::strict_names(&["HBA", "RPOC_ECOLI_1", "RPOC_ECOLI_2", "a(b)"]);

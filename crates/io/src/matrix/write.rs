@@ -8,7 +8,7 @@ use crate::{Ids, table::escape};
 /// Up to this size a symmetric matrix is held, in 400 MB at most, to score each pair only once.
 const HELD: usize = 10_000;
 
-/// How a matrix is written. Numbers read back exactly in each.
+/// The file format of a matrix. Numbers read back exactly in each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {

@@ -1,4 +1,4 @@
-//! Lists of ids, and of pairs of ids.
+//! Lists of ids and of pairs of ids, and tables of scored pairs such as search hits.
 //!
 //! ```
 //! use protmetric_io::{Ids, pairs};
@@ -21,7 +21,7 @@ pub use write::PairTable;
 
 use crate::table::{Column, Error, Joined, Reader, Role, Row, Table};
 
-/// Turns an id into what it stands for, if it is known.
+/// A lookup from an id to its position or record, which gives `None` for an unknown id.
 pub type Find<'a, T> = &'a dyn Fn(&str) -> Option<T>;
 
 /// Reads a pair from each row. `find` looks up its first id and its second.

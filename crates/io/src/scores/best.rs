@@ -52,7 +52,9 @@ impl Scores {
             .filter_map(move |((x, y), score)| Some(((x, y), score / (own(x)? * own(y)?).sqrt())))
     }
 
-    /// A scorer of so many items. A search lists only what it finds, so a pair that is not listed
+    /// The scores as a symmetric [`Scorer`] over `items` items.
+    ///
+    /// A search lists only what it finds, so a pair that is not listed
     /// is least alike; but if the file never names one of the two, nothing says that they are
     /// unrelated, and the pair is most alike.
     pub fn scorer(&self, items: usize) -> impl Scorer {

@@ -27,7 +27,7 @@ use crate::{
     table::{self, Column, Joined, Reader, Role, Row, Table},
 };
 
-/// What a file may not say about itself.
+/// How to read a file of scores, where its header and layout do not say.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {

@@ -2,14 +2,14 @@
 
 use std::{collections::VecDeque, io::BufRead};
 
-use super::{Column, Error, Reader, Role, Row, header::Top, role::plain};
+use super::{Column, Error, Reader, Role, Row, header::HeaderSearch, role::plain};
 
-/// The rows of data that show what each column holds.
+/// How many rows of data are inspected to tell what each column holds.
 const SAMPLE: usize = 1000;
-/// The rows that are held while looking for one that is certainly data.
+/// How many rows are held while looking for one that is certainly data.
 const MOST_HELD: usize = 100_000;
 
-/// The rows of data in a table, under any titles and header, and the means to find their columns.
+/// A table's rows of data, with its title rows and header set aside, and its columns found by heading.
 ///
 /// The header may also be a comment, such as `#tax_id GeneID` or BLAST's `# Fields:`. Row numbers,
 /// as R and pandas write them, are never taken for data. Iterating gives the rows.
@@ -37,7 +37,7 @@ pub struct Table<R> {
     is_numbered: bool,
 }
 
-/// What a table gave for the ids that the caller knows, and what else it held.
+/// The result of reading a table against the caller's ids, with what was left out on the way.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Joined<T> {
@@ -73,7 +73,7 @@ impl<R: BufRead> Table<R> {
             return Err(Error::Empty);
         }
         let by_spaces = rest.delimiter() == ' ';
-        let top = Top { data: &rows[first.unwrap_or(rows.len() / 2)..], roles, by_spaces };
+        let top = HeaderSearch { data: &rows[first.unwrap_or(rows.len() / 2)..], roles, by_spaces };
         let doubtful = &rows[..first.unwrap_or(rows.len())];
         let (titles, has_header) = match (top.known_header(doubtful), first) {
             (Some(titles), _) => (titles, true),
@@ -90,7 +90,7 @@ impl<R: BufRead> Table<R> {
         Ok(Self { rest, held: rows.into(), sample, above, headings, width, is_numbered })
     }
 
-    /// The titles and the header.
+    /// The rows above the data: any titles, then the header if there is one.
     pub fn above(&self) -> &[Row] {
         &self.above
     }
@@ -105,7 +105,7 @@ impl<R: BufRead> Table<R> {
         self.headings.get(column).map_or("", String::as_str)
     }
 
-    /// The first rows of data, until iterating takes them.
+    /// The first thousand rows of data, to inspect before iterating.
     pub fn sample(&self) -> impl Iterator<Item = &Row> + Clone {
         self.held.iter().skip(self.sample)
     }
@@ -248,7 +248,7 @@ impl<R: BufRead> Iterator for Table<R> {
 }
 
 /// The headings in BLAST's or DIAMOND's `# Fields:`, or in a last comment of the data's width.
-fn commented_headings(reader: &mut Reader<impl BufRead>, top: &Top<'_>) -> Vec<String> {
+fn commented_headings(reader: &mut Reader<impl BufRead>, top: &HeaderSearch<'_>) -> Vec<String> {
     let comments = std::mem::take(&mut reader.comments);
     if let Some(fields) = comments.iter().rev().find_map(|(_, c)| c.trim().strip_prefix("Fields:"))
     {

@@ -7,8 +7,8 @@ use super::{Role, Row};
 /// No header stands under more titles than this.
 const MOST_TITLES: usize = 20;
 
-/// What the rows at the top of a table must be told from.
-pub(super) struct Top<'a> {
+/// The evidence by which a table's header is found.
+pub(super) struct HeaderSearch<'a> {
     /// Rows that are certainly data, or else all that were read. There is at least one.
     pub(super) data: &'a [Row],
     pub(super) roles: &'a [Role],
@@ -16,7 +16,7 @@ pub(super) struct Top<'a> {
     pub(super) by_spaces: bool,
 }
 
-impl Top<'_> {
+impl HeaderSearch<'_> {
     /// The row that has the most known headings, if any has one.
     pub(super) fn known_header(&self, rows: &[Row]) -> Option<usize> {
         let first = &self.data[0];

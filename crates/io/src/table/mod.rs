@@ -1,4 +1,4 @@
-//! Delimited text: rows of cells, and the columns that a header names.
+//! TSV, CSV and other delimited text: its rows, and its columns by their headings.
 //!
 //! Cells may be split by tabs, commas, semicolons or spaces, and may be quoted or padded. Blank
 //! rows and `#` comments are skipped. [`read`] and [`Reader`] give every other line as a row;

@@ -5,10 +5,10 @@ use csv_core::ReadFieldResult;
 use super::{Error, Row};
 use crate::Lines;
 
-/// The lines that vote on the delimiter, so that a title cannot decide it.
-const VOTERS: usize = 16;
+/// How many lines vote on the delimiter, so that a title cannot decide it.
+const VOTING_LINES: usize = 16;
 
-/// Every row of a table.
+/// Reads every row of a table, titles and header included.
 ///
 /// # Errors
 ///
@@ -17,7 +17,7 @@ pub fn read(text: impl BufRead) -> Result<Vec<Row>, Error> {
     Reader::new(text)?.collect()
 }
 
-/// Rows one at a time, for tables of any size.
+/// An iterator over the rows of a table of any size.
 #[derive(Debug)]
 pub struct Reader<R> {
     lines: DataLines<R>,
@@ -48,7 +48,7 @@ impl<R: BufRead> Reader<R> {
         let first = lines.next(|line, text| comments.push((line, text.into()))).transpose();
         let more = std::iter::from_fn(|| lines.next(|_, _| {}).transpose());
         let ahead: VecDeque<_> =
-            first.into_iter().chain(more).take(VOTERS).collect::<Result<_, _>>()?;
+            first.into_iter().chain(more).take(VOTING_LINES).collect::<Result<_, _>>()?;
         let votes = |delimiter| ahead.iter().filter(|l| first_delimiter(&l.1) == delimiter).count();
         // Of equals the last wins. Lines with one cell abstain.
         let delimiter = [' ', ',', ';', '\t'].into_iter().max_by_key(|&mark| votes(Some(mark)));
@@ -57,7 +57,7 @@ impl<R: BufRead> Reader<R> {
         Ok(Self { lines, ahead, comments, delimiter, unquoter })
     }
 
-    /// What parts the cells: a tab, semicolon, comma or space.
+    /// The character between cells: a tab, semicolon, comma or space.
     pub fn delimiter(&self) -> char {
         self.delimiter
     }

@@ -59,7 +59,7 @@ impl Row {
         }
     }
 
-    /// A cell that is used as a key.
+    /// A cell that serves as an id, and so must be valid UTF-8.
     ///
     /// # Errors
     ///

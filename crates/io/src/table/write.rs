@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-/// Makes users' text safe as a cell of a tab-separated table. [`read`](super::read()) undoes it.
+/// Escapes text for a cell of a tab-separated table. [`read`](super::read()) undoes it.
 ///
 /// Text that a spreadsheet would run as a formula gets a `'` in front. Text that would break the
 /// row, or be taken for a comment, is quoted, with any line break turned into a space.

@@ -17,7 +17,7 @@ pub(super) use tools::is_interproscan;
 use super::Builder;
 use crate::Error;
 
-/// A format of annotations.
+/// A file format of annotations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
