@@ -98,10 +98,7 @@ impl Annotated {
             .aspect(self.aspect.as_ref().unwrap_or(&aspect))?;
         for path in paths {
             builder = read_file(path, |text| {
-                let read = match self.annotation_format {
-                    Some(format) => builder.read_as(text, format),
-                    None => builder.read(text),
-                };
+                let read = builder.read_as(text, self.annotation_format);
                 read.map_err(|error| advise(error.into(), "--id-column"))
             })?;
         }

@@ -114,25 +114,25 @@ impl Builder {
     ///
     /// If it is empty or of no such format, a row is malformed, or none of its terms is known.
     pub fn read(self, text: impl BufRead) -> Result<Self, Error> {
-        self.read_any(text, None)
+        self.read_as(text, None)
     }
 
-    /// Adds a file of a stated format.
+    /// Adds a file of a stated format, or with `None` of the one that is detected.
     ///
     /// # Errors
     ///
     /// As for [`read`](Self::read).
-    pub fn read_as(self, text: impl BufRead, format: Format) -> Result<Self, Error> {
-        self.read_any(text, Some(format))
-    }
-
-    fn read_any(mut self, text: impl BufRead, format: Option<Format>) -> Result<Self, Error> {
+    pub fn read_as(
+        mut self,
+        text: impl BufRead,
+        format: impl Into<Option<Format>>,
+    ) -> Result<Self, Error> {
         let counts = |report: &Report| {
             let known = report.kept + report.obsolete.total() + report.other_namespace;
             (known + report.roots, report.unknown.total())
         };
         let (known, unknown) = counts(&self.report);
-        formats::read(text, format, &mut self)?;
+        formats::read(text, format.into(), &mut self)?;
         let now = counts(&self.report);
         if now.0 == known && now.1 > unknown {
             let example = self.report.unknown.iter().take(1).map(|(id, _)| id).collect();

@@ -67,11 +67,9 @@ impl Cells {
         }
 
         // Sorting the rows of a spreadsheet leaves its columns in the old order.
-        let order: Option<Vec<_>> = row_ids.iter().map(|id| columns.find(id)).collect();
-        let order = order.filter(|order| order.len() == column_ids.len());
-        let one_collection = order.as_ref().is_some_and(|order| {
-            order.iter().zip(&row_ids).all(|(&column, id)| column_ids[column] == *id)
-        });
+        let column_of = |id: &String| columns.find(id).filter(|&at| column_ids[at] == *id);
+        let order: Option<Vec<_>> = row_ids.iter().map(column_of).collect();
+        let one_collection = order.is_some() && row_ids.len() == column_ids.len();
         if let Some(order) = order.filter(|order| one_collection && !order.is_sorted()) {
             rows.iter_mut().for_each(|row| *row = order.iter().map(|&i| row[i]).collect());
             column_ids.clone_from(&row_ids);

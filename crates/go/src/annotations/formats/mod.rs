@@ -84,8 +84,8 @@ pub(super) fn read(
             rows(text, is_interproscan, |row| tools::interproscan(row, builder))?
         }
         Format::EggNog => {
-            let columns = tools::EggNogColumns::of(head);
-            rows(text, tools::is_eggnog, |row| columns.add(row, builder))?
+            let terms = tools::eggnog_column(head);
+            rows(text, tools::is_eggnog, |row| tools::eggnog(row, terms, builder))?
         }
         Format::Pfam2Go => rows(text, tools::is_pfam2go, |row| tools::pfam2go(row, builder))?,
         Format::Table => table::read(text, builder)?,

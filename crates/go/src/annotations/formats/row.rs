@@ -7,7 +7,7 @@ use protmetric_io::Lines;
 use crate::{Error, error::id_text};
 
 /// No format needs more.
-const COLUMNS: usize = 14;
+pub const COLUMNS: usize = 14;
 
 pub struct Row<'a> {
     number: usize,
@@ -62,11 +62,6 @@ impl<'a> Row<'a> {
         let text = self.text(column);
         text.parse()
             .map_err(|_| self.error(format!("column {}, {text:?}, is no count", column + 1)))
-    }
-
-    /// The columns that can be read.
-    pub fn columns(&self) -> std::ops::Range<usize> {
-        0..self.columns
     }
 
     pub fn has(&self, columns: usize) -> bool {

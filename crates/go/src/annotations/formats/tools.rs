@@ -2,7 +2,7 @@
 
 use protmetric_io::parent_accession;
 
-use super::{Row, is_negation, words};
+use super::{Row, is_negation, row::COLUMNS, words};
 use crate::{Annotation, Builder, Domain, Error};
 
 fn is_id(cell: &[u8]) -> bool {
@@ -11,11 +11,6 @@ fn is_id(cell: &[u8]) -> bool {
 
 fn predicted<'a>(id: &'a str, symbol: &'a str) -> Annotation<'a> {
     Annotation { id, symbol, evidence: "IEA", ..Annotation::default() }
-}
-
-/// `MGI:MGI:88039` is `MGI:88039` of the database MGI.
-fn without_database(id: &str) -> &str {
-    id.split_once(':').map_or(id, |(_, local)| local)
 }
 
 pub fn is_gaf(row: &Row<'_>) -> bool {
@@ -74,39 +69,28 @@ pub fn is_eggnog(row: &Row<'_>) -> bool {
     row.has(10) && numbers && row.bytes(1).contains(&b'.')
 }
 
-/// The terms have moved between versions of eggNOG-mapper, and the symbol always stands before them.
-pub struct EggNogColumns {
-    symbol: usize,
-    terms: usize,
+/// The column of terms, which has moved between versions of eggNOG-mapper.
+pub fn eggnog_column(head: &[u8]) -> usize {
+    let is_terms = |cell: &[u8]| {
+        matches!(cell, b"GOs" | b"GO_terms") || cell.starts_with(b"GO:") && !cell.contains(&b' ')
+    };
+    let mut rows = head.split(|byte| matches!(byte, b'\n' | b'\r')).map(|line| Row::new(0, line));
+    rows.find_map(|row| (1..COLUMNS).find(|&at| is_terms(row.bytes(at)))).unwrap_or(9)
 }
 
-impl EggNogColumns {
-    pub fn of(head: &[u8]) -> Self {
-        let is_terms = |cell: &[u8]| {
-            matches!(cell, b"GOs" | b"GO_terms")
-                || cell.starts_with(b"GO:") && !cell.contains(&b' ')
-        };
-        let found = head.split(|byte| matches!(byte, b'\n' | b'\r')).find_map(|line| {
-            let row = Row::new(0, line);
-            row.columns().skip(1).find(|&at| is_terms(row.bytes(at)))
-        });
-        let terms = found.unwrap_or(9);
-        Self { symbol: terms - 1, terms }
-    }
-
-    pub fn add(&self, row: &Row<'_>, builder: &mut Builder) -> Result<(), Error> {
-        row.require(self.terms + 1, "eggNOG-mapper's output")?;
-        builder
-            .add_with(predicted(row.id(0)?, &row.text(self.symbol)), words(&row.text(self.terms)));
-        Ok(())
-    }
+/// In every version the symbol stands just before the terms.
+pub fn eggnog(row: &Row<'_>, terms: usize, builder: &mut Builder) -> Result<(), Error> {
+    row.require(terms + 1, "eggNOG-mapper's output")?;
+    builder.add_with(predicted(row.id(0)?, &row.text(terms - 1)), words(&row.text(terms)));
+    Ok(())
 }
 
 /// The three parts of `Pfam:PF00001 7tm_1 > GO:receptor activity ; GO:0004930`.
 fn mapping(line: &str) -> Option<(&str, &str, &str)> {
     let (source, target) = line.split_once(" > ")?;
     let (id, name) = source.split_once(' ').unwrap_or((source, ""));
-    Some((without_database(id), name.trim(), target.rsplit_once(';')?.1.trim()))
+    let id = id.split_once(':').map_or(id, |(_database, id)| id);
+    Some((id, name.trim(), target.rsplit_once(';')?.1.trim()))
 }
 
 pub fn is_pfam2go(row: &Row<'_>) -> bool {
