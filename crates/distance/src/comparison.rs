@@ -8,7 +8,8 @@ use protmetric_pairwise::{
 
 use crate::{Error, Measure, Name, counting::check_comparable};
 
-/// What to count in sequences, and how to compare the counts. It parses from a [`Name`].
+/// An alignment-free measure on sequences: which k-mers to count, and how to compare the counts. It
+/// parses from a [`Name`], such as `cos.3`.
 #[derive(Clone, Debug)]
 pub struct Comparison {
     /// What to count.
@@ -18,7 +19,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Joins any vectoriser to any measure.
+    /// Combines any vectoriser with any measure.
     pub fn new(vectoriser: impl Vectoriser + 'static, measure: impl Measure) -> Self {
         Self { vectoriser: Arc::new(vectoriser), measure: Arc::new(measure) }
     }

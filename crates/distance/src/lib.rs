@@ -1,4 +1,5 @@
-//! Distances between sequences by the words that they hold (Dai and Wang 2008), with no alignment.
+//! Alignment-free distances between sequences, from their k-mer counts (the "k-words" of Dai and
+//! Wang 2008).
 //!
 //! A [`Comparison`] is a vectoriser and a [`Measure`], most simply had by [`Name`]. It scores one
 //! pair directly, and [prepares](Comparison::prepare) references for all pairs or for batches of queries.

@@ -6,7 +6,8 @@ use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
 
 use crate::{Error, counting::check_room};
 
-/// A way to compare two vectors of word counts. One method makes your own work everywhere.
+/// A distance or similarity between two vectors of k-mer counts. For your own, implement
+/// [`between`](Self::between).
 ///
 /// ```
 /// use protmetric_alphabet::{Alphabet, Sequence};

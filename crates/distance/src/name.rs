@@ -7,7 +7,7 @@ use crate::{Comparison, Error, Measure, measures};
 
 macro_rules! statistics {
     ($($variant:ident $name:literal $function:ident,)*) => {
-        /// Each of the [`measures`], as a value that parses and prints.
+        /// The name of one of the built-in [`measures`], such as `cos`.
         #[derive(Clone, Copy, Debug, PartialEq)]
         #[non_exhaustive]
         pub enum Statistic {
@@ -19,10 +19,10 @@ macro_rules! statistics {
         }
 
         impl Statistic {
-            /// Every one, with its default parameters.
+            /// All of them, with their default parameters.
             pub const ALL: &[Self] = &[$(Self::$variant,)* Self::KullbackLeibler(None), Self::W(None)];
 
-            /// The measure itself.
+            /// The measure of this name.
             ///
             /// # Errors
             ///
@@ -93,7 +93,9 @@ impl FromStr for Statistic {
     }
 }
 
-/// `MEASURE.K`, then `.MATRIX` for sequence space, then `.ALPHABET` unless it is protein.
+/// The parsed name of a k-mer measure, such as `cos.3` or `gsm.3.b40`.
+///
+/// It is `MEASURE.K`, then `.MATRIX` for sequence space, then `.ALPHABET` unless that is protein.
 ///
 /// `K` may be a pattern of spaced words. Letter case is free.
 ///
@@ -109,16 +111,16 @@ impl FromStr for Statistic {
 pub struct Name {
     /// The measure.
     pub statistic: Statistic,
-    /// The shape of its words.
+    /// The k-mers' length, or their spaced pattern.
     pub pattern: Pattern,
-    /// The matrix of the sequence space, or `None` for the sequence itself.
+    /// The substitution matrix of the sequence space, or `None` for plain k-mers.
     pub matrix: Option<StandardMatrix>,
     /// The alphabet.
     pub alphabet: Alphabet,
 }
 
 impl Name {
-    /// What it counts, before any sequence space.
+    /// The k-mers that it counts, before any expansion to sequence space.
     ///
     /// # Errors
     ///

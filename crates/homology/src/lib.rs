@@ -1,4 +1,5 @@
-//! Measures tuned to find related proteins, classify them and build their trees.
+//! The default sequence measures, each tuned to detect homology for one job: search, trees or
+//! classification.
 //!
 //! | Job | Take | It is |
 //! |---|---|---|
@@ -28,7 +29,8 @@ pub use remote::Remote;
 pub use segment::Segment;
 pub use soft::Soft;
 
-/// `fold`: 16 parts of [`Soft`] to 1 of [`Outline`], to tell whether two domains are built alike.
+/// `fold`: a kernel that tells whether two domains have a similar structure. It is 16 parts of
+/// [`Soft`] to 1 of [`Outline`].
 ///
 /// A classifier on it predicts in time linear in the sequence's length.
 ///

@@ -11,7 +11,8 @@ use crate::{Error, Kernel};
 /// Up to here a float holds every whole number.
 pub(crate) const EXACT: f64 = (1_u64 << 53) as f64;
 
-/// One kernel, or a weighted sum of several, ready for use.
+/// A string kernel that is ready for use: one [`Kernel`] or a weighted sum of several, normalised
+/// by default.
 ///
 /// Each part is normalised to K(x,y) / √(K(x,x) K(y,y)), and the weights are scaled to sum to 1,
 /// unless it is made [`raw`](Self::raw). It parses from, and prints as, [names](crate::by_name)
@@ -32,7 +33,7 @@ pub struct Blend {
 }
 
 impl Blend {
-    /// One kernel, normalised.
+    /// Normalises one kernel.
     pub fn new(kernel: impl Kernel) -> Self {
         Self { parts: vec![(1.0, Arc::new(kernel))], normalised: true }
     }
@@ -49,13 +50,13 @@ impl Blend {
         Ok(Self { parts, normalised: true })
     }
 
-    /// The same with nothing normalised: Σ weight · K(x,y).
+    /// Turns normalising off, so that the value is Σ weight · K(x,y).
     #[must_use]
     pub fn raw(self) -> Self {
         Self { normalised: false, ..self }
     }
 
-    /// Whether it is not [`raw`](Self::raw).
+    /// Whether it is normalised, and not [`raw`](Self::raw).
     pub fn is_normalised(&self) -> bool {
         self.normalised
     }
@@ -83,7 +84,7 @@ impl Blend {
         })
     }
 
-    /// Parts the sequences that can be compared from those that are too short or all unknown.
+    /// Separates the sequences that can be compared from those that are too short or all unknown.
     pub fn usable<S: AsRef<Sequence>>(&self, sequences: &[S]) -> Selection {
         Selection::usable(self, sequences)
     }

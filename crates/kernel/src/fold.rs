@@ -5,9 +5,11 @@ use protmetric_pairwise::{Block, Prepared};
 
 use crate::{Blend, Error, Kernel};
 
-/// What a [`Kernel`] keeps of weighted support sequences, to score windows of new ones.
+/// One [`Kernel`]'s part of an [`Expansion`]: it scores windows of a new sequence against weighted
+/// support sequences.
 pub trait Folded: Send + Sync {
-    /// Each window of `width` residues at `starts`, which ascend and leave room for it.
+    /// Scores the windows of `width` residues at `starts`, which ascend and lie within the
+    /// sequence.
     ///
     /// # Errors
     ///
@@ -19,18 +21,18 @@ pub trait Folded: Send + Sync {
         starts: &[usize],
     ) -> Result<Vec<Projection>, Error>;
 
-    /// The shortest window that all its features fit in. Motifs are words of this length.
+    /// The shortest window that all its features fit in. Motifs have this length.
     fn word_length(&self) -> usize {
         8
     }
 
-    /// How many overlapping windows it can afford for each window's width of a long sequence.
+    /// How densely to scan a long sequence: successive windows start 1/N of a width apart.
     fn windows_per_width(&self) -> usize {
         4
     }
 }
 
-/// What one window has in common with weighted support sequences, and with itself.
+/// One window's raw score against weighted support sequences, and its self-score for normalising.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Projection {
     /// Σ weight · K(support, window).
@@ -69,7 +71,7 @@ impl<K: Kernel + ?Sized> Folded for Unfolded<K> {
     }
 }
 
-/// The function Σ weight · K(support, x) of a [`Blend`], such as an SVM learns.
+/// An SVM's decision function without its bias: f(x) = Σ weight · K(support, x).
 ///
 /// A word kernel keeps it as tables of word weights, so a query takes time linear in its length,
 /// whatever the number of support sequences.
@@ -92,7 +94,7 @@ pub struct Expansion {
 }
 
 impl Blend {
-    /// Folds weighted support sequences into one function.
+    /// Builds the decision function of weighted support sequences.
     ///
     /// # Errors
     ///
@@ -167,7 +169,8 @@ impl Expansion {
         self.parts.iter().map(|part| part.1.word_length()).fold(1, usize::max)
     }
 
-    /// The starts of windows of `width` that cover `length` residues, as closely as is affordable.
+    /// Where to start windows of `width` residues, to scan a sequence of `length` at the kernel's
+    /// density.
     pub fn starts(&self, length: usize, width: usize) -> Vec<usize> {
         let per_width = self.parts.iter().map(|part| part.1.windows_per_width()).min();
         let (step, last) = (width / per_width.unwrap_or(1).max(1), length.saturating_sub(width));

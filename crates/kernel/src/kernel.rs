@@ -5,8 +5,10 @@ use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
 
 use crate::{Error, Folded, fold::Unfolded};
 
-/// An inner product of sequences, before any normalising. Two methods make your own work
-/// everywhere.
+/// A string kernel: an inner product of two sequences, before normalising.
+///
+/// For your own, implement [`name`](Self::name) and [`between`](Self::between), and wrap it in a
+/// [`Blend`](crate::Blend).
 ///
 /// ```
 /// use protmetric_alphabet::Sequence;
@@ -33,14 +35,14 @@ pub trait Kernel: fmt::Debug + Send + Sync + 'static {
     /// Its name, with every parameter.
     fn name(&self) -> String;
 
-    /// K(x, y).
+    /// The kernel's value, K(x, y).
     ///
     /// # Errors
     ///
     /// If the pair has no value.
     fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, Error>;
 
-    /// K(x, x), with the bits of [`between`](Self::between).
+    /// The self-score K(x, x). It must equal [`between`](Self::between) exactly.
     ///
     /// # Errors
     ///
@@ -55,7 +57,7 @@ pub trait Kernel: fmt::Debug + Send + Sync + 'static {
         !self.own(x).is_ok_and(|own| own == 0.0)
     }
 
-    /// Whether its values are whole numbers, which must then not be rounded when given raw.
+    /// Whether its values are integers. A raw value too large for a float to hold is then an error.
     fn is_whole(&self) -> bool {
         false
     }
@@ -79,8 +81,10 @@ pub trait Kernel: fmt::Debug + Send + Sync + 'static {
         pair_by_pair(references, Properties::kernel(), |x| Ok(x.clone()), between)
     }
 
-    /// Prepares to compute Σ weight · K(support, x). By default it scores each x against all the
-    /// support; a kernel with explicit features can add theirs up beforehand.
+    /// Prepares the decision function Σ weight · K(support, x).
+    ///
+    /// By default it scores each x against all the support sequences. A kernel with explicit
+    /// features can sum theirs beforehand.
     ///
     /// # Errors
     ///

@@ -1,4 +1,5 @@
-//! String kernels: spectrum, mismatch (Leslie et al. 2004), gappy pair and spaced words.
+//! String kernels on k-mers, for SVMs and similarity: spectrum, mismatch (Leslie et al. 2004),
+//! gappy-pair and spaced-word kernels.
 //!
 //! A [`Blend`] is one [`Kernel`] or a weighted sum of several, most simply had by name. It scores
 //! one pair directly, and [prepares](Blend::prepare) references for a Gram matrix or for batches of queries.

@@ -5,10 +5,10 @@ use protmetric_kword::{SequenceSpace, Words};
 
 use crate::{Blend, CountKernel, Error, Kernel, WordKernel};
 
-/// The first word of each name that [`by_name`] knows.
+/// The kinds of kernel that [`by_name`] knows: the part of a name before its first dot.
 pub const FAMILIES: &[&str] = &["spectrum", "mismatch", "gappy", "spaced"];
 
-/// The kernel that has a name. Letter case is free.
+/// Parses a kernel's name, in any letter case.
 ///
 /// | Name | Kernel |
 /// |---|---|
@@ -59,8 +59,8 @@ pub fn by_name(name: &str) -> Result<Arc<dyn Kernel>, Error> {
 }
 
 impl Blend {
-    /// Parses a weighted sum of names, and has `kernel` make the kernel of each. It lets kernels
-    /// of your own stand beside those of [`by_name`].
+    /// Parses a weighted sum such as `2*a+b`, and calls `kernel` on each name in it. So kernels of
+    /// your own can stand beside those of [`by_name`].
     ///
     /// # Errors
     ///

@@ -8,7 +8,8 @@ use sprs::CsVec;
 
 use crate::{Error, fold::check_weights, words::neighbourhood};
 
-/// The mismatch tree of some sequences (Leslie, Eskin, Cohen, Weston and Noble 2004).
+/// The mismatch tree (Leslie, Eskin, Cohen, Weston and Noble 2004): a trie of all the k-mers that
+/// occur in some sequences with at most `m` mismatches.
 ///
 /// A node is the start of a word, and holds the windows that begin within `m` mismatches of it. A
 /// leaf is a whole word, and gives one coordinate of every sequence's feature vector Φ. Nodes exist
@@ -54,7 +55,7 @@ struct Window {
 }
 
 impl MismatchTree {
-    /// The tree of the words within `m` mismatches of some sequences' windows.
+    /// The tree of some sequences' k-mers, with up to `m` mismatches.
     ///
     /// # Errors
     ///
@@ -76,8 +77,8 @@ impl MismatchTree {
         Ok(Self { words: words.clone(), mismatches: m, sequences: sequences.len(), windows })
     }
 
-    /// Shows `visit` each word that some window is near, in order of [code](Words::decode), with
-    /// the position and count of each sequence that has such windows.
+    /// Walks the tree depth first. At each leaf, `visit` gets the k-mer's [code](Words::decode),
+    /// and the position and number of near matches of each sequence that has any.
     pub fn traverse(&self, mut visit: impl FnMut(usize, &[(usize, u32)])) {
         let _ = self.try_traverse(|code, counts| {
             visit(code, counts);
@@ -85,7 +86,7 @@ impl MismatchTree {
         });
     }
 
-    /// The same, until `visit` breaks off.
+    /// As [`traverse`](Self::traverse), but `visit` can stop the walk.
     pub fn try_traverse<B>(
         &self,
         mut visit: impl FnMut(usize, &[(usize, u32)]) -> ControlFlow<B>,
@@ -102,7 +103,8 @@ impl MismatchTree {
         })
     }
 
-    /// Φ of each sequence: for each word, its windows within `m` mismatches.
+    /// The feature vector Φ of each sequence: for each k-mer, its number of matches with up to `m`
+    /// mismatches.
     ///
     /// # Errors
     ///
@@ -116,7 +118,9 @@ impl MismatchTree {
         Ok(vectors)
     }
 
-    /// Σ weight · Φ(sequence): the weight of each word in a classifier with these support sequences.
+    /// The weight of each k-mer in a classifier with these support sequences: Σ weight ·
+    /// Φ(sequence).
+    ///
     /// Under a normalised kernel, divide each coefficient by √K(x,x) first.
     ///
     /// # Errors

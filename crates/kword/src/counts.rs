@@ -5,7 +5,7 @@ use sprs::{
 
 use crate::{Error, Space};
 
-/// How often each word stands in one sequence.
+/// The k-mer counts of one sequence, as a sparse vector that knows its [`Space`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Counts {
     space: Space,
@@ -13,7 +13,7 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// Ties a vector to its space, and drops any count of 0 that it stores.
+    /// Wraps a sparse vector of counts in a space, and drops any zeros that it stores.
     ///
     /// # Errors
     ///
@@ -31,17 +31,17 @@ impl Counts {
         Ok(Self { space, vector })
     }
 
-    /// What the words are.
+    /// What the vector's dimensions stand for.
     pub fn space(&self) -> &Space {
         &self.space
     }
 
-    /// The counts, by word code.
+    /// The sparse vector, indexed by [k-mer code](crate::Words::decode).
     pub fn vector(&self) -> &CsVec<u32> {
         &self.vector
     }
 
-    /// The counts, by word code.
+    /// Takes the sparse vector out.
     pub fn into_vector(self) -> CsVec<u32> {
         self.vector
     }
@@ -51,14 +51,14 @@ impl Counts {
         self.vector.data().iter().map(|&count| u64::from(count)).sum()
     }
 
-    /// Each count over the total.
+    /// The relative frequencies: each count divided by the total.
     pub fn frequencies(&self) -> CsVec<f64> {
         let total = self.total() as f64;
         let frequencies = self.vector.data().iter().map(|&count| f64::from(count) / total);
         CsVec::new(self.vector.dim(), self.vector.indices().to_vec(), frequencies.collect())
     }
 
-    /// The code and both counts of each word that two sequences share, in order of code.
+    /// Each k-mer that two sequences share, as its code and both counts, in order of code.
     ///
     /// # Errors
     ///

@@ -1,6 +1,6 @@
 use protmetric_alphabet::MatrixError;
 
-/// Why words could not be counted or compared.
+/// Why k-mers could not be counted or compared.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]

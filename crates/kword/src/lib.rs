@@ -1,4 +1,7 @@
-//! Sequences to sparse vectors of word counts.
+//! Counts k-mers: turns sequences into sparse vectors.
+//!
+//! Following Dai and Wang, the API calls a k-mer a *word*. A *window* is a stretch of a sequence
+//! that holds one, and a word's *code* is its index in the vector.
 //!
 //! | [`Vectoriser`] | Counts | Time and memory |
 //! |---|---|---|

@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use crate::Error;
 
-/// The places of a window that make up its word.
+/// A spaced-seed pattern, such as `xx-x`: the positions of a window that make up its k-mer.
 ///
 /// It parses from, and prints as, a length (`3`) or a picture with `x` for each place that counts
 /// and `-` for each that does not (`xx-x`).
@@ -13,7 +13,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// All of a window of `k` letters.
+    /// The pattern of an ordinary k-mer: `k` positions with no gap.
     ///
     /// # Errors
     ///
@@ -26,7 +26,7 @@ impl Pattern {
         }
     }
 
-    /// The places at some offsets, measured from the smallest.
+    /// The pattern with these positions, measured from the smallest.
     ///
     /// # Errors
     ///
@@ -38,17 +38,17 @@ impl Pattern {
         places.map(|places| Self { places }).ok_or_else(|| Error::Pattern(format!("{offsets:?}")))
     }
 
-    /// The letters in a word.
+    /// The number of positions that count, also called the pattern's weight.
     pub fn k(self) -> usize {
         self.places.count_ones() as usize
     }
 
-    /// The letters in a window.
+    /// The length of a window, gaps included.
     pub fn span(self) -> usize {
         self.places.ilog2() as usize + 1
     }
 
-    /// The places that count, from 0.
+    /// The positions that count, from 0.
     pub fn offsets(self) -> impl Iterator<Item = usize> + Clone {
         (0..self.span()).filter(move |&place| self.counts(place))
     }

@@ -8,7 +8,10 @@ use crate::{Error, Space, Vectoriser, Words};
 /// The most words that one sequence may expand to. They take 12 bytes each.
 const MOST_WORDS: usize = 1 << 28;
 
-/// Counts, for each window, every word in the product of its letters' star sets.
+/// Dai and Wang's *sequence space*: counts each k-mer together with all its conservative variants.
+///
+/// A residue's *star set* holds the residues that score above 0 against it in a substitution
+/// matrix. Each window counts once for every k-mer that can be spelt from its residues' star sets.
 ///
 /// ```
 /// use protmetric_alphabet::{Alphabet, StandardMatrix::Blosum62};
@@ -26,7 +29,7 @@ pub struct SequenceSpace {
 }
 
 impl SequenceSpace {
-    /// The sequence space of some words under a matrix.
+    /// Expands the k-mers of `words` by the star sets of a matrix.
     ///
     /// # Errors
     ///
@@ -37,12 +40,12 @@ impl SequenceSpace {
         Ok(Self { words, stars, space })
     }
 
-    /// What counts the windows themselves.
+    /// The k-mers before their expansion.
     pub fn words(&self) -> &Words {
         &self.words
     }
 
-    /// The map that is applied to each of their letters.
+    /// The star set of each residue.
     pub fn stars(&self) -> &StarSets {
         &self.stars
     }

@@ -4,7 +4,8 @@ use protmetric_alphabet::{Alphabet, StarSets};
 
 use crate::{Error, Pattern};
 
-/// What the dimensions of a vector stand for. Only vectors of one space can be compared.
+/// A feature space: what the dimensions of a count vector stand for. Only vectors of one space can
+/// be compared.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Space {
     dimension: usize,
@@ -35,7 +36,7 @@ impl Space {
         Ok(Self { dimension, origin: Origin::Words(alphabet, pattern, stars) })
     }
 
-    /// The number of possible words.
+    /// The length of its vectors, such as 20ᵏ for protein k-mers.
     pub fn dimension(&self) -> usize {
         self.dimension
     }

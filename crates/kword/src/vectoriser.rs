@@ -5,7 +5,10 @@ use sprs::CsVec;
 
 use crate::{Counts, Error, SequenceSpace, Space, Words};
 
-/// Turns a sequence into counts. Two methods make your own work with every measure.
+/// Turns a sequence into a sparse vector of counts, such as its k-mers.
+///
+/// Implement [`space`](Self::space) and [`count`](Self::count), and your own features work with
+/// every measure.
 ///
 /// ```
 /// use protmetric_alphabet::Sequence;
@@ -30,7 +33,7 @@ use crate::{Counts, Error, SequenceSpace, Space, Words};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Vectoriser: Debug + Send + Sync {
-    /// What it counts.
+    /// The feature space of its vectors.
     fn space(&self) -> Space;
 
     /// The counts of a sequence, with the dimension of [`space`](Self::space).
@@ -40,7 +43,7 @@ pub trait Vectoriser: Debug + Send + Sync {
     /// If the vector would be too large.
     fn count(&self, sequence: &Sequence) -> Result<CsVec<u32>, Error>;
 
-    /// The counts of a sequence, tied to their space.
+    /// The [counts](Self::count) of a sequence, labelled with their space.
     ///
     /// # Errors
     ///
@@ -49,13 +52,14 @@ pub trait Vectoriser: Debug + Send + Sync {
         Counts::new(self.space(), self.count(sequence)?)
     }
 
-    /// Whether a sequence has anything to count. One that has not has no distance to anything.
+    /// Whether a sequence has anything to count. If not, it cannot be compared.
     fn has_words(&self, sequence: &Sequence) -> bool {
         // A failure is no lack of words: it is left for counting to report.
         !self.count(sequence).is_ok_and(|vector| vector.data().iter().all(|&count| count == 0))
     }
 
-    /// About the most distinct words that a sequence can give, to refuse a job past memory early.
+    /// An estimated upper bound on a sequence's distinct k-mers, used to refuse a job that would
+    /// not fit in memory.
     fn most_words(&self, sequence: &Sequence) -> usize {
         sequence.len()
     }
@@ -66,11 +70,13 @@ pub trait Vectoriser: Debug + Send + Sync {
     }
 
     /// Itself, if it counts plain or spaced words, which is so quick that they need not be kept.
+    #[doc(hidden)]
     fn as_words(&self) -> Option<&Words> {
         None
     }
 
     /// Itself, if it is a sequence space, which some measures need not expand on both sides.
+    #[doc(hidden)]
     fn as_sequence_space(&self) -> Option<&SequenceSpace> {
         None
     }

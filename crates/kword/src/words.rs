@@ -3,7 +3,7 @@ use sprs::CsVec;
 
 use crate::{Error, Pattern, Space, Vectoriser, tally};
 
-/// Counts the word in each window of a sequence.
+/// Counts the k-mers of a sequence, contiguous or spaced, in any alphabet.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Words {
     alphabet: Alphabet,
@@ -12,7 +12,7 @@ pub struct Words {
 }
 
 impl Words {
-    /// Words of `k` neighbouring letters.
+    /// Ordinary k-mers.
     ///
     /// # Errors
     ///
@@ -21,8 +21,8 @@ impl Words {
         Self::spaced(alphabet, Pattern::contiguous(k)?)
     }
 
-    /// Words of the letters at a pattern's places. An unknown letter at any place of a window,
-    /// counted or not, skips it.
+    /// Spaced k-mers. A window is skipped if it has an unknown letter at any position, counted or
+    /// not.
     ///
     /// ```
     /// use protmetric_alphabet::Alphabet;
@@ -51,7 +51,8 @@ impl Words {
         self.pattern
     }
 
-    /// The code of each window that has no unknown letter, from left to right.
+    /// The code of each k-mer in a sequence, from left to right. Windows with an unknown letter are
+    /// skipped.
     pub fn codes(&self, sequence: &Sequence) -> Vec<usize> {
         let (size, span) = (self.alphabet.size(), self.pattern.span());
         let encoded = self.alphabet.encode(sequence);
@@ -71,6 +72,7 @@ impl Words {
     }
 
     /// The codes of a word's letters, from the last to the first.
+    #[doc(hidden)]
     pub fn letters_from_last(&self, mut code: usize) -> impl Iterator<Item = u8> + use<> {
         let size = self.alphabet.size();
         (0..self.pattern.k()).map(move |_| {
@@ -80,7 +82,7 @@ impl Words {
         })
     }
 
-    /// The word that has a code, with `-` at each place that does not count.
+    /// Spells out the k-mer that has a code, with `-` at each gap of the pattern.
     pub fn decode(&self, code: usize) -> String {
         let mut letters: Vec<_> = self.letters_from_last(code).collect();
         let mut next = || self.alphabet.letter(letters.pop()?);
@@ -88,7 +90,8 @@ impl Words {
         places.filter_map(|counts| if counts { next() } else { Some('-') }).collect()
     }
 
-    /// The code of a word, written as [`decode`](Self::decode) writes it, if it is one.
+    /// The code of a k-mer, written as [`decode`](Self::decode) writes it; `None` if it is not one
+    /// of these.
     pub fn encode(&self, word: &str) -> Option<usize> {
         let word = Some(word.as_bytes()).filter(|word| word.len() == self.pattern.span())?;
         self.pattern.offsets().try_fold(0, |code, offset| {

@@ -24,7 +24,7 @@ pub(crate) struct Panel<'a, C, const L: usize> {
     pub(crate) totals: [f64; L],
     /// The largest sum of squares of any lane.
     pub(crate) squares: f64,
-    /// So many of a lane's cells are likely to sum to less than a byte holds.
+    /// How many cells to add in `u8` before widening; more would risk overflow.
     pub(crate) run: usize,
 }
 

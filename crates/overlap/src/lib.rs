@@ -1,6 +1,10 @@
-//! Sums over the columns that two sparse rows share, for many pairs at once.
+//! The engine under the k-mer measures and kernels: dot products and other sums over the non-zero
+//! columns that two sparse vectors share, for many pairs at once.
 //!
-//! Nearly every word measure and string kernel is a few per-sequence terms plus such a [`Sum`].
+//! A *row* is one sequence's vector and a *column* is one k-mer. Most users want
+//! `protmetric-distance` or `protmetric-kernel`, which call this crate.
+//!
+//! Nearly every k-mer measure and string kernel is a few per-sequence terms plus such a [`Sum`].
 //! An [`Index`] of reference rows computes it by one of two [`Route`]s, chosen by estimated cost:
 //!
 //! - **Postings** list the references that have each column, the commonest as bitmaps. A pair
@@ -8,9 +12,7 @@
 //! - **Lanes** put 64 references side by side in vector registers. A pair costs the columns of
 //!   one row, at a small fraction of a cycle each.
 //!
-//! [`SpreadIndex`] gives dot products of rows that a per-letter map would expand, without
-//! expanding them, and [`BagIndex`] those of rows that are not even counted. [`Pair`] gives any
-//! sum for one pair, with nothing prepared.
+//! [`Pair`] gives any sum for one pair, with nothing prepared.
 //!
 //! Sums of whole numbers are exact. Under one index a sum has the same bits in every block and at
 //! every SIMD level: the order of additions is fixed, and multiply-adds are never fused.
@@ -45,12 +47,14 @@ mod scratch;
 mod spread;
 mod sum;
 
+#[doc(hidden)]
 pub use bags::{BagIndex, BagSource, Bags};
 pub use index::{Index, Route};
 pub use number::Value;
 pub use pair::Pair;
 pub use row::{Moments, Row};
 pub use scratch::Scratch;
+#[doc(hidden)]
 pub use spread::SpreadIndex;
 pub use sum::{Entry, Sum};
 

@@ -1,5 +1,5 @@
-//! Logarithms of plain arithmetic, which the compiler turns into vector code, and which give the
-//! same bits on every processor. They are right to about 1e-15, for positive normal numbers only.
+//! Logarithms that the compiler can vectorise, and that give the same bits on every processor. They
+//! are accurate to about 1e-15, for positive normal numbers only.
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 

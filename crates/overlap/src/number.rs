@@ -2,7 +2,7 @@ use std::fmt::Debug;
 
 use bytemuck::Pod;
 
-/// What rows hold: counts (`u32`) or reals (`f64`).
+/// The type of a vector's values: counts (`u32`) or reals (`f64`).
 pub trait Value: Number + Debug + PartialOrd + Send + Sync {
     /// The bound on largest value × total below which sums of products keep their precision.
     #[doc(hidden)]

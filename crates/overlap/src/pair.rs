@@ -2,7 +2,7 @@ use sprs::CsVec;
 
 use crate::{Error, Moments, Route, Row, Sum, Value};
 
-/// Two vectors, lined up once for any number of sums.
+/// Two sparse vectors, merged once so that any number of [`Sum`]s can be read from them.
 ///
 /// ```
 /// use protmetric_overlap::{Pair, Sum};
@@ -25,7 +25,7 @@ pub struct Pair<V = u32> {
 }
 
 impl<V: Value> Pair<V> {
-    /// Lines two vectors up.
+    /// Finds the columns that two vectors share.
     ///
     /// # Errors
     ///

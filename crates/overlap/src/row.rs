@@ -2,12 +2,12 @@ use std::{cmp::Reverse, ops::Range, sync::OnceLock};
 
 use crate::{Error, Value};
 
-/// Sums over all of one row.
+/// The total and the sum of squares of one vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Moments {
     /// Σ x.
     pub total: f64,
-    /// Σ x², with the bits of the row's dot product with itself.
+    /// Σ x², exactly equal to the vector's dot product with itself.
     pub squares: f64,
 }
 
@@ -38,7 +38,7 @@ impl Moments {
     }
 }
 
-/// A vector in the compact columns of one index, and for use only with that index.
+/// A vector in the column numbering of one index, and for use only with that index.
 #[derive(Clone, Debug)]
 pub struct Row<V = u32> {
     pub(crate) columns: Vec<u32>,

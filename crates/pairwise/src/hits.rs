@@ -2,24 +2,24 @@ use std::{cmp::Ordering, ops::Range};
 
 use crate::Sense;
 
-/// A column that is near some row.
+/// A reference that a search found for a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// The column.
+    /// The reference's position, which is its column in the scorer.
     pub column: usize,
-    /// Its score against the row.
+    /// Its score against the query.
     pub score: f64,
 }
 
-/// Which of a row's columns count as hits. An item is never its own hit.
+/// Which hits a search reports for each query. An item is never its own hit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cutoff {
-    /// So many of the most alike, best first. Ties go to the earlier column.
+    /// The best N, best first. Ties go to the earlier column.
     Nearest(usize),
-    /// All that are at least as alike as a score, in column order. A symmetric scorer gives each
-    /// pair once, in the row that comes first.
+    /// All that score a threshold or better, in column order. A symmetric scorer reports each pair
+    /// once, in the earlier row.
     Within(f64),
-    /// The nearest so many, among those at least as alike as a score.
+    /// The best N of those that score a threshold or better.
     NearestWithin(usize, f64),
 }
 

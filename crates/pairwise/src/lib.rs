@@ -62,4 +62,5 @@ pub use screen::{Estimate, Screen};
 pub use selection::Selection;
 pub use shape::{Block, Shape, Tile};
 pub use shard::Shard;
+#[doc(hidden)]
 pub use sparse::{Candidates, Strangers};

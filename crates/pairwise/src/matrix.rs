@@ -5,7 +5,7 @@ use crate::{Block, Error, Filler, Pages, Scorer, Sense, Shape};
 
 /// What a [`Matrix`] stores: `f64`, or `f32` to halve its memory.
 pub trait Element: bytemuck::Pod + Into<f64> + PartialEq + fmt::Debug + Send + Sync {
-    /// The nearest value to a score.
+    /// Rounds a score to this type.
     fn from_score(score: f64) -> Self;
 }
 
@@ -23,7 +23,8 @@ impl Element for f32 {
     }
 }
 
-/// Every score of a scorer, never NaN. A symmetric one keeps its lower triangle and diagonal.
+/// A matrix of scores in memory, free of NaN. A symmetric one stores only its lower triangle and
+/// diagonal.
 ///
 /// [`Run::matrix`](crate::Run::matrix) makes one.
 pub struct Matrix<T = f64> {
@@ -93,7 +94,7 @@ impl<T: Element> Matrix<T> {
         &self.as_slice()[span(self.shape, row..row + 1)]
     }
 
-    /// A full array, with both triangles.
+    /// Copies the scores into an `ndarray` array, with both triangles.
     pub fn to_array(&self) -> Array2<T> {
         let size = (self.shape.rows(), self.shape.columns());
         Array2::from_shape_fn(size, |(row, column)| self.at(row, column))

@@ -2,17 +2,17 @@ use std::{cmp::Ordering, ops::Range, sync::Arc};
 
 use crate::{Block, Candidates, Error, Screen, Shape, Strangers, Tile, adapt::SelfScores};
 
-/// Whether a small or a large score means alike.
+/// Whether scores are distances or similarities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sense {
-    /// Small means alike.
+    /// A smaller score means more alike.
     Distance,
-    /// Large means alike.
+    /// A larger score means more alike.
     Similarity,
 }
 
 impl Sense {
-    /// The score with its sign set so that small means alike.
+    /// A sort key that puts the most alike first: the score, negated if it is a similarity.
     #[inline]
     pub fn rank(self, score: f64) -> f64 {
         match self {
@@ -28,15 +28,16 @@ impl Sense {
     }
 }
 
-/// A way of comparing, prepared on its items: it gives a score for each row and column.
+/// A table of scores that are computed on demand: a row for each query, and a column for each
+/// reference.
 ///
 /// Three methods are enough to work with every collector. The others are for speed, and must
 /// not change a score's bits.
 pub trait Scorer: Send + Sync {
-    /// How many rows and columns there are, and how they relate.
+    /// The numbers of rows and columns, and whether they are the same items.
     fn shape(&self) -> Shape;
 
-    /// Whether a small or a large score means alike.
+    /// Whether the scores are distances or similarities.
     fn sense(&self) -> Sense;
 
     /// The score of one pair. Like a slice, it may panic on a position outside its shape.
@@ -64,13 +65,14 @@ pub trait Scorer: Send + Sync {
         }
     }
 
-    /// The size of block that is filled fastest. Collectors may ask for any other.
+    /// The size of block that this scorer computes fastest. Collectors may ask for any other.
     fn tile(&self) -> Tile {
         Tile::default()
     }
 
     /// If a row has something in common with few columns: how the others score. Searches then ask
     /// for [candidates](Filler::candidates) in place of blocks.
+    #[doc(hidden)]
     fn strangers(&self) -> Option<&Strangers> {
         None
     }
@@ -81,7 +83,8 @@ pub trait Scorer: Send + Sync {
         None
     }
 
-    /// Makes what fills blocks on one thread, with any scratch space that it needs.
+    /// Makes one thread's worker for computing blocks of scores, with any scratch memory that it
+    /// needs.
     fn filler(&self) -> Box<dyn Filler + '_> {
         Box::new(move |block: &Block, out: &mut [f64]| {
             for ((row, column), score) in block.pairs().zip(out) {
@@ -91,9 +94,10 @@ pub trait Scorer: Send + Sync {
     }
 }
 
-/// Scores many pairs at once. A closure with the arguments of [`fill`](Self::fill) is one.
+/// One thread's worker, which computes a [`Block`] of scores at a time. A closure with the
+/// arguments of [`fill`](Self::fill) is one.
 pub trait Filler: Send {
-    /// Overwrites `out` with the scores of a block that is not empty, row after row.
+    /// Writes the scores of a non-empty block to `out`, in row-major order.
     fn fill(&mut self, block: &Block, out: &mut [f64]);
 
     /// Also writes each pair's score in the other direction, at the same place in `backward`.
@@ -112,6 +116,7 @@ pub trait Filler: Send {
     /// Overwrites `found` with the candidates of a row among some columns, which are not empty.
     ///
     /// It is called only where there are [strangers](Scorer::strangers).
+    #[doc(hidden)]
     fn candidates(&mut self, row: usize, columns: Range<usize>, found: &mut Candidates) {
         found.columns = columns.clone().map(|column| column as u32).collect();
         found.scores.resize(columns.len(), 0.0);
@@ -119,6 +124,7 @@ pub trait Filler: Send {
     }
 
     /// What a pair would score if the column were no candidate of the row.
+    #[doc(hidden)]
     fn stranger(&mut self, row: usize, column: usize) -> f64 {
         let mut score = [0.0];
         self.fill(&Block { rows: row..row + 1, columns: column..column + 1 }, &mut score);

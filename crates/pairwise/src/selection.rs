@@ -1,6 +1,7 @@
 use crate::{Compare, Error, Item};
 
-/// Which items of an input were kept, and where each stood.
+/// The result of filtering an input: the positions of the items that were kept, and of those left
+/// out.
 ///
 /// Scorers number the kept items from 0; this maps those numbers back to the input.
 ///
@@ -45,12 +46,12 @@ impl Selection {
         &self.left_out
     }
 
-    /// Where the item at an input position stands among the kept ones.
+    /// Maps an input position to the item's position among the kept ones.
     pub fn position_of(&self, input: usize) -> Option<usize> {
         self.kept.binary_search(&input).ok()
     }
 
-    /// The kept ones among anything that is in input order, such as records, ids or labels.
+    /// Applies the same filter to anything that is in input order, such as records, ids or labels.
     pub fn pick<T>(&self, items: impl IntoIterator<Item = T>) -> Vec<T> {
         let mut kept = self.kept.iter().peekable();
         let items = items.into_iter().enumerate();

@@ -3,9 +3,9 @@ use std::{fmt, ops::Range};
 /// The size of a table of scores, and how its rows relate to its columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shape {
-    /// So many items against themselves, with the same bits in both directions.
+    /// N items, all against all, where a pair scores exactly the same in both directions.
     Symmetric(usize),
-    /// So many items against themselves, where direction matters.
+    /// N items, all against all, where the direction matters.
     Directed(usize),
     /// Queries against references.
     Cross {
@@ -17,7 +17,8 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// That of so many queries against references, or without any, of references against each other.
+    /// The shape of queries against references, or with `None`, of the references against each
+    /// other.
     pub fn new(queries: Option<usize>, references: usize, is_symmetric: bool) -> Self {
         match queries {
             Some(rows) => Self::Cross { rows, columns: references },
@@ -43,7 +44,7 @@ impl Shape {
         !matches!(self, Self::Cross { .. })
     }
 
-    /// Whether one triangle holds every score.
+    /// Whether it is [symmetric](Self::Symmetric), so that one triangle holds every score.
     pub fn is_symmetric(self) -> bool {
         matches!(self, Self::Symmetric(_))
     }
@@ -59,7 +60,7 @@ impl fmt::Display for Shape {
     }
 }
 
-/// A rectangle of pairs.
+/// A rectangle in a table of scores: a range of rows by a range of columns.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Block {
     /// Its rows.
@@ -95,7 +96,7 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// So many whole rows.
+    /// A tile of `rows` rows and every column.
     pub const fn whole_rows(rows: usize) -> Self {
         Self { rows, columns: usize::MAX }
     }

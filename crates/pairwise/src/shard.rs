@@ -2,7 +2,8 @@ use std::{fmt, ops::Range, str::FromStr};
 
 use crate::Error;
 
-/// One of several runs that share a job's rows between them. It parses from `2/8`, counted from 1.
+/// One part of a job whose rows are split over several processes. It parses from `2/8`, counted
+/// from 1.
 ///
 /// ```
 /// use protmetric_pairwise::Shard;
@@ -29,17 +30,18 @@ impl Shard {
         if (1..=count).contains(&number) { Ok(shard) } else { Err(Error::Shard(shard.to_string())) }
     }
 
-    /// Whether it comes first, and so writes any header.
+    /// Whether this is the first shard, which writes any header.
     pub fn is_first(self) -> bool {
         self.number == 1
     }
 
-    /// Whether it is the only one.
+    /// Whether this shard is the whole job, `1/1`.
     pub fn is_whole(self) -> bool {
         self.count == 1
     }
 
-    /// Its rows, given each row's work. The shards' ranges follow each other and cover all rows.
+    /// This shard's range of rows, balanced by each row's estimated `work`. The shards' ranges
+    /// follow each other and cover all rows.
     pub fn rows(self, work: &[f64]) -> Range<usize> {
         let total: f64 = work.iter().sum();
         let boundary = |shards: usize| match shards {

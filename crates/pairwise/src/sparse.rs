@@ -1,8 +1,9 @@
-//! What lets a search skip the pairs that have nothing in common, and still be exact.
+//! What lets an exact search skip most *strangers*: the references that share no k-mer with a
+//! query.
 
 use std::cmp::Ordering;
 
-/// The columns that have something in common with a row, each once, in any order.
+/// The references that share a k-mer with a query, each once, in any order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Candidates {
     /// The columns.
@@ -11,7 +12,7 @@ pub struct Candidates {
     pub scores: Vec<f64>,
 }
 
-/// How the columns that are not among a row's [`Candidates`] score.
+/// The references, in groups that tie against any query with which they share no k-mer.
 ///
 /// The columns are put in groups. Against any one row, those of a group score alike.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +31,7 @@ enum Order {
 }
 
 impl Strangers {
-    /// So many columns that all score 0, as under a kernel.
+    /// All score 0, as under a kernel.
     pub fn zero(columns: u32) -> Self {
         Self::new(columns, |_, _| Ordering::Equal, Order::AllZero)
     }

@@ -28,8 +28,10 @@ const MOST_HELD: usize = 1 << 24;
 
 type Own = Arc<dyn Fn(&[u32]) -> [f64; 2] + Send + Sync>;
 
-/// A [`Measure`] given as `value(x, y, sums)`: of each sequence's [`Summary`], and of `N` [`Sum`]s
-/// over the words that they share. The sums come from an index, and `value` becomes vector code.
+/// The quick way to write a [`Measure`]: as a function `value(x, y, sums)` of the two sequences'
+/// [`Summary`]s and of `N` [`Sum`]s over their shared k-mers.
+///
+/// The sums come from an index, and `value` is compiled to SIMD code.
 ///
 /// Unless it is made [`directed`](Self::directed), `value` must give the same bits both ways.
 ///
@@ -53,7 +55,7 @@ pub struct Formula {
 }
 
 impl Formula {
-    /// A symmetric distance.
+    /// A symmetric distance from its sums and its function of them.
     pub fn new<const N: usize>(
         sums: [Sum; N],
         value: impl Fn(Summary, Summary, [f64; N]) -> f64 + Send + Sync + 'static,
@@ -61,50 +63,53 @@ impl Formula {
         Self { rule: Rule::new(sums, value), own: None, is_linear: false }
     }
 
-    /// A symmetric distance of Σ x·y alone. In sequence space it is many times faster than others.
+    /// A symmetric distance whose only sum is the dot product. In sequence space this is many times
+    /// faster than [`new`](Self::new).
     pub fn of_dot_product(
         value: impl Fn(Summary, Summary, [f64; 1]) -> f64 + Send + Sync + 'static,
     ) -> Self {
         Self { is_linear: true, ..Self::new([Sum::product()], value) }
     }
 
-    /// Says that a large value means alike.
+    /// Declares it a similarity: a larger value means more alike.
     #[must_use]
     pub fn similarity(mut self) -> Self {
         self.rule.properties.sense = Sense::Similarity;
         self
     }
 
-    /// Says that the value depends on the direction.
+    /// Declares it asymmetric.
     #[must_use]
     pub fn directed(mut self) -> Self {
         self.rule.properties.is_symmetric = false;
         self
     }
 
-    /// Gives the bounds of its values.
+    /// Declares the range of its values.
     #[must_use]
     pub fn within(mut self, range: RangeInclusive<f64>) -> Self {
         self.rule.properties.range = range;
         self
     }
 
-    /// Says that all the sequences which share no word with X have the same value. Searches among
-    /// long words then look at no more of them than they need.
+    /// Declares that a query scores the same against all its *strangers*: the references that share
+    /// no k-mer with it. A search with long k-mers can then skip nearly all of them.
     #[must_use]
     pub fn strangers_tie(self) -> Self {
         self.strangers_by(|_| 0.0)
     }
 
-    /// Says that the value of a Y which shares no word with X depends on Y only through `rank`,
-    /// and never gets better as that grows. It helps as [`strangers_tie`](Self::strangers_tie) does.
+    /// Declares that a query's score against a reference that shares no k-mer with it depends only
+    /// on `rank` of that reference, and never improves as the rank grows. It speeds searches as
+    /// [`strangers_tie`](Self::strangers_tie) does.
     #[must_use]
     pub fn strangers_by(mut self, rank: fn(Summary) -> f64) -> Self {
         self.rule.stranger_rank = Some(rank);
         self
     }
 
-    /// Computes [`Summary::own`], once for each sequence, from the counts of its distinct words.
+    /// Adds two statistics of your own to each sequence's summary, as [`Summary::own`]. They are
+    /// computed once, from its non-zero counts.
     #[must_use]
     pub fn with_own(self, own: impl Fn(&[u32]) -> [f64; 2] + Send + Sync + 'static) -> Self {
         Self { own: Some(Arc::new(own)), is_linear: false, ..self }

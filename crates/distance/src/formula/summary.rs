@@ -1,6 +1,6 @@
 use protmetric_overlap::Moments;
 
-/// What a [`Formula`](super::Formula) knows of one sequence alone.
+/// Statistics of one sequence's k-mer counts x, for a [`Formula`](super::Formula) to use.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -14,7 +14,7 @@ pub struct Summary {
     pub per_norm: f64,
     /// What [`Formula::with_own`](super::Formula::with_own) gave, or zeros.
     pub own: [f64; 2],
-    /// The number of possible words.
+    /// The number of possible k-mers.
     pub dimension: f64,
 }
 
@@ -33,8 +33,8 @@ impl Summary {
         [self.total, self.squares, self.own[0], self.own[1]].map(f64::to_bits)
     }
 
-    /// Whether the frequencies of two sequences with this dot product are equal, or too near to
-    /// tell. Only then does the product reach its bound, and equal numbers round alike.
+    /// Whether two sequences with this dot product have the same k-mer frequencies, to within
+    /// rounding: the Cauchy-Schwarz bound is reached.
     #[inline(always)]
     pub fn is_parallel(self, other: Self, dot: f64) -> bool {
         dot * dot >= self.squares * other.squares

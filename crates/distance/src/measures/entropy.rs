@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{Formula, Measure, Sum};
 
-/// `gre`: Σ over the words of X of f log₂(2f / (f + g)). It is asymmetric.
+/// `gre`: the generalised relative entropy, Σ f log₂(2f / (f + g)) over the k-mers of X. It is
+/// asymmetric.
 pub fn gre() -> impl Measure {
     Formula::new([growth()], |x, _, [growth]| at_least_zero(1.0 - growth / x.total))
         .directed()
@@ -25,7 +26,8 @@ pub fn jensen_shannon() -> impl Measure {
     .within(0.0..=1.0)
 }
 
-/// `gsm`: the sum of [`gre`] over shared words, plus 1 for each word in only one sequence.
+/// `gsm`: the gapped similarity measure, which despite its name is a dissimilarity: [`gre`] summed
+/// over the shared k-mers, plus 1 for each k-mer in only one sequence.
 ///
 /// It is an asymmetric dissimilarity, and being mostly that count, it tracks length.
 pub fn gsm() -> impl Measure {
@@ -38,7 +40,7 @@ pub fn gsm() -> impl Measure {
     .within(0.0..=f64::INFINITY)
 }
 
-/// `gdis`: 0 if f = g, else (gsm(X, Y) + gsm(Y, X)) / n + 2. It is a metric.
+/// `gdis`: a metric made of [`gsm`]. It is 0 if f = g, else (gsm(X, Y) + gsm(Y, X)) / n + 2.
 ///
 /// Its values crowd just above 2, where single precision cannot tell them apart.
 pub fn gdis() -> impl Measure {

@@ -3,7 +3,8 @@ use std::{f64::consts::LOG2_E, hint::select_unpredictable, sync::Arc};
 use super::at_least_zero;
 use crate::{Error, Formula, Measure, Sum, math::log2};
 
-/// `kld`: Σ p log₂(p/q), where p = (x + α) / (Tx + αn) and q likewise. It is asymmetric.
+/// `kld`: the Kullback-Leibler divergence with a pseudocount, Σ p log₂(p/q), where p = (x + α) /
+/// (Tx + αn) and q likewise. It is asymmetric.
 ///
 /// The paper has α = 0, which gives +∞ whenever X has a word that Y lacks.
 ///

@@ -1,5 +1,7 @@
-//! The measures. For a sequence X, x is its count of a word, Tx the sum of its counts and
-//! f = x/Tx; for Y likewise y, Ty and g. There are n possible words, and sums run over them all.
+//! The twenty built-in measures on k-mer counts.
+//!
+//! For a sequence X, x is its count of a k-mer, Tx the sum of its counts and f = x/Tx; for Y
+//! likewise y, Ty and g. There are n possible k-mers, and sums run over them all.
 //!
 //! Each distance is exactly 0 for equal inputs.
 

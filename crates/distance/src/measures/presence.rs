@@ -1,16 +1,18 @@
 use crate::{Formula, Measure, Sum, Summary};
 
-/// `hamming`: h, the number of words in only one sequence.
+/// `hamming`: h, the number of distinct k-mers in only one of the sequences.
 pub fn hamming() -> impl Measure {
     of_presence(|h, _| h).strangers_by(by_distinct).within(0.0..=f64::INFINITY)
 }
 
-/// `jaccard`: h / (h + b), where h words are in only one sequence and b in both.
+/// `jaccard`: the Jaccard distance h / (h + b), where h distinct k-mers are in only one sequence
+/// and b in both.
 pub fn jaccard() -> impl Measure {
     of_presence(|h, b| h / (h + b)).strangers_tie().within(0.0..=1.0)
 }
 
-/// `dice`: h / (h + 2b), where h words are in only one sequence and b in both.
+/// `dice`: the Dice distance h / (h + 2b), where h distinct k-mers are in only one sequence and b
+/// in both.
 pub fn dice() -> impl Measure {
     of_presence(|h, b| h / (h + 2.0 * b)).strangers_tie().within(0.0..=1.0)
 }

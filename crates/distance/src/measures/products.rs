@@ -3,7 +3,7 @@ use std::f64::consts::{LN_2, SQRT_2};
 use super::at_least_zero;
 use crate::{Formula, Measure, Summary, math::ln_of_close_ratio};
 
-/// `ed`: Σ (f − g)², with no square root.
+/// `ed`: the squared Euclidean distance of the frequencies, Σ (f − g)².
 pub fn euclidean() -> impl Measure {
     Formula::of_dot_product(
         #[inline(always)]
@@ -23,7 +23,7 @@ fn squared_norm(x: Summary) -> f64 {
     x.squares * x.per_total * x.per_total
 }
 
-/// `cos`: −ln((1 + cosine) / 2).
+/// `cos`: the cosine distance −ln((1 + cosine) / 2), from 0 to ln 2.
 pub fn cosine() -> impl Measure {
     Formula::of_dot_product(
         #[inline(always)]
@@ -38,7 +38,8 @@ pub fn cosine() -> impl Measure {
     .within(0.0..=LN_2)
 }
 
-/// `pearson`: 1 − r(f, g), over all n words. A constant vector is at 1 from every other.
+/// `pearson`: 1 − the correlation of the frequencies, over all n k-mers. A constant vector is at 1
+/// from every other.
 pub fn pearson() -> impl Measure {
     Formula::of_dot_product(
         #[inline(always)]

@@ -15,7 +15,8 @@ use crate::{
     formula::{Rule, Vectors},
 };
 
-/// `se`: Σ (f − g)² / s, where s is the sample variance of a word's frequency over the references.
+/// `se`: the standardised Euclidean distance Σ (f − g)² / s, where s is the sample variance of a
+/// k-mer's frequency over the references.
 ///
 /// Words whose frequencies are all equal are skipped. It needs three references or more, and so
 /// has no value for a lone pair.

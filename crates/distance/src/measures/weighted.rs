@@ -14,7 +14,8 @@ use crate::{
 /// The references that are scored side by side in vector registers.
 const LANES: usize = 32;
 
-/// `w`: (f − g)ᵀ W (f − g), where two words score the sum of their letters' scores.
+/// `w`: the W-metric (f − g)ᵀ W (f − g), where W scores two k-mers by a substitution matrix, summed
+/// over their positions.
 ///
 /// That sum ignores how letters combine, so only the letter frequencies at each of the k places
 /// matter. PAM matrices are indefinite, and can make it negative.

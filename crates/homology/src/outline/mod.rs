@@ -18,7 +18,8 @@ const PERIODS: [(usize, f64); 4] = [(3, 0.4), (4, 0.4), (7, 0.4), (2, -0.8)];
 /// Residues of no leaning that are added, as a short sequence is weak evidence.
 const PRIOR: f64 = 30.0;
 
-/// `outline`: how alike two sequences are in length, and in leaning to helix or to strand.
+/// `outline`: a kernel on two coarse traits, a sequence's length and its propensity for helix over
+/// strand.
 ///
 /// The value is exp(−(ln m/n)² − 4(h(x) − h(y))²), for lengths m and n. The leaning h is the
 /// excess of ALEQMK over GVTSP, plus 0.4·(c₃ + c₄ + c₇ − 2c₂), over the length plus 30. Each cᵢ

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use crate::{residues, sides::Sides};
 
-/// `soft`: a kernel of spaced words whose letters match by degrees.
+/// `soft`: a kernel on spaced k-mers, in which similar amino acids match in part.
 ///
 /// Each amino acid is a point on the principal axes of BLOSUM45, with the average residue at the
 /// origin. Two words match by the product of their letters' inner products. The kernel sums that

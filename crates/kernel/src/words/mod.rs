@@ -20,7 +20,8 @@ pub(crate) use self::neighbours::neighbourhood;
 use self::{layer::Layer, scan::Scan, subset::Subset};
 use crate::{Error, Folded, Kernel};
 
-/// ⟨Φ(x), Φ(y)⟩, where Φ counts, for each pattern and word, the windows within `m` mismatches.
+/// The spectrum, mismatch, gappy-pair and spaced-word kernels: dot products of k-mer counts, where
+/// a k-mer may match with up to `m` mismatches.
 ///
 /// A window that holds an unknown letter is skipped.
 ///
@@ -45,7 +46,7 @@ pub struct WordKernel {
 }
 
 impl WordKernel {
-    /// Counts the words of `k` letters.
+    /// The spectrum kernel, on exact k-mers.
     ///
     /// # Errors
     ///
@@ -54,7 +55,8 @@ impl WordKernel {
         Self::new(format!("spectrum.{k}"), alphabet, &[Pattern::contiguous(k)?], 0)
     }
 
-    /// Counts each window of `k` letters for every word within `m` mismatches of it.
+    /// The (k, m)-mismatch kernel: each k-mer also counts for every other within `m` mismatches of
+    /// it.
     ///
     /// # Errors
     ///
@@ -63,7 +65,8 @@ impl WordKernel {
         Self::new(format!("mismatch.{k}.{m}"), alphabet, &[Pattern::contiguous(k)?], m)
     }
 
-    /// Counts pairs of words of `k` letters, apart for each gap of 0 to `gap` letters between them.
+    /// The gappy-pair kernel, on pairs of k-mers with 0 to `gap` residues between them. Each gap
+    /// length is counted separately.
     ///
     /// # Errors
     ///
@@ -76,7 +79,7 @@ impl WordKernel {
         Self::new(format!("gappy.{k}.{gap}"), alphabet, &patterns, 0)
     }
 
-    /// Counts the words of each of some patterns.
+    /// The spaced-word kernel, on the spaced k-mers of several patterns.
     ///
     /// # Errors
     ///
@@ -111,12 +114,12 @@ impl WordKernel {
         self.words[0].alphabet()
     }
 
-    /// The most mismatches between a window and a word that it counts for.
+    /// The number of mismatches allowed, m.
     pub fn mismatches(&self) -> usize {
         self.mismatches
     }
 
-    /// K(x, y) as an integer, however large. It is 0 if a sequence has no word.
+    /// K(x, y) as an exact integer, however large. It is 0 if a sequence has no k-mer.
     ///
     /// # Errors
     ///

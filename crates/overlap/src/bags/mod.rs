@@ -1,4 +1,5 @@
-//! Dot products of rows that are given as bags: a column's code for each occurrence, in any order.
+//! Dot products of *bags*: k-mer vectors that are given uncounted, as a code for each occurrence,
+//! in any order.
 //!
 //! Nothing is sorted or tallied, which is most of the time of an [`Index`](crate::Index) where
 //! each sequence is counted under dozens of patterns.
@@ -109,6 +110,7 @@ impl BagIndex {
     }
 
     /// Uses another SIMD level than the processor's best.
+    #[doc(hidden)]
     #[must_use]
     pub fn at_level(self, level: Level) -> Self {
         Self { level, ..self }

@@ -64,8 +64,8 @@ impl<V: Value> Index<V> {
         Ok(Self { shared: Arc::new(Shared { rows, ..shared }), level: Level::new() })
     }
 
-    /// Postings of `count` vectors with about so many `entries` in all, and no rows: `vector` is
-    /// asked for each whenever it is needed. That takes a third of the memory.
+    /// An inverted index in a third of the memory, which does not keep its `count` vectors but
+    /// calls `vector` whenever it needs one. `entries` estimates their non-zero values in all.
     ///
     /// # Errors
     ///

@@ -13,12 +13,13 @@ use crate::{
     postings::{Postings, Query},
 };
 
-/// How an [`Index`] computes its sums. Sums of reals may differ between routes in their last bits.
+/// The algorithm by which an [`Index`] computes its sums. Sums of reals may differ between routes
+/// in their last bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Route {
-    /// Through an inverted index.
+    /// An inverted index, with a posting list for each column. It suits sparse rows.
     Postings,
-    /// Across vector lanes.
+    /// Dense panels, with a reference in each SIMD lane. It suits rows that share many columns.
     Lanes,
 }
 
@@ -29,7 +30,8 @@ const SQUARE: usize = 5 * LANES;
 /// Makes the vector of a reference again.
 type Remake<V> = Box<dyn Fn(usize) -> CsVec<V> + Send + Sync>;
 
-/// Reference rows, prepared for sums with any rows. Clones share them.
+/// An index of sparse reference vectors, which computes [`Sum`]s with any query vectors. Clones
+/// share it.
 #[derive(Clone)]
 pub struct Index<V = u32> {
     shared: Arc<Shared<V>>,
@@ -51,12 +53,13 @@ struct Shared<V> {
 
 impl<V: Value> Index<V> {
     /// Uses another SIMD level than the processor's best.
+    #[doc(hidden)]
     #[must_use]
     pub fn at_level(self, level: Level) -> Self {
         Self { level, ..self }
     }
 
-    /// The route.
+    /// The route that it took.
     pub fn route(&self) -> Route {
         if self.shared.postings.is_some() { Route::Postings } else { Route::Lanes }
     }
@@ -75,13 +78,13 @@ impl<V: Value> Index<V> {
         self.route() == Route::Postings && self.shared.sharing < 0.3
     }
 
-    /// The moments of each reference.
+    /// The total and the sum of squares of each reference.
     pub fn moments(&self) -> impl ExactSizeIterator<Item = Moments> {
         let Shared { totals, squares, .. } = &*self.shared;
         totals.iter().zip(squares).map(|(&total, &squares)| Moments { total, squares })
     }
 
-    /// Some of the references.
+    /// A range of the references, as rows to query with.
     ///
     /// # Panics
     ///
@@ -92,7 +95,7 @@ impl<V: Value> Index<V> {
         range.map(|i| columns.row(remake(i)).expect("this vector has been indexed")).collect()
     }
 
-    /// Makes rows of other vectors, to compare with the references.
+    /// Converts query vectors to this index's rows.
     ///
     /// # Errors
     ///
@@ -101,12 +104,13 @@ impl<V: Value> Index<V> {
         self.shared.columns.rows(vectors)
     }
 
-    /// A row and one reference, whose sums have the bits that [`fill`](Self::fill) gives.
+    /// Lines up a row and one reference. Their sums are exactly those that [`fill`](Self::fill)
+    /// gives.
     pub fn pair(&self, row: &Row<V>, reference: usize) -> Pair<V> {
         Pair::of_rows(row, &self.references(reference..reference + 1)[0], self.route())
     }
 
-    /// Overwrites `out` with the sum of each of `rows` with each of `references`, row after row.
+    /// Computes a sum for each of `rows` with each of `references`, into `out` in row-major order.
     ///
     /// # Panics
     ///
@@ -122,7 +126,7 @@ impl<V: Value> Index<V> {
         self.fill_each(std::slice::from_ref(sum), rows, references, scratch, &mut [out]);
     }
 
-    /// [Fills](Self::fill) a block for each of several sums, which share the work of postings.
+    /// As [`fill`](Self::fill), for several sums in one pass over the posting lists.
     ///
     /// # Panics
     ///
@@ -180,8 +184,11 @@ impl<V: Value> Index<V> {
         }
     }
 
-    /// Overwrites `listed` with those of `references` that share a column with `row`, in any
-    /// order, and each of `values` with their values of one sum. It costs what they share.
+    /// Finds the references that share a column with `row`, in time proportional to what they
+    /// share.
+    ///
+    /// They are written to `listed` in any order, and each sum's values for them to one of
+    /// `values`.
     ///
     /// # Panics
     ///

@@ -1,4 +1,4 @@
-//! Dot products of word counts after each letter is spread over a set of letters.
+//! Dot products in sequence space, where each letter of a k-mer is *spread* over its star set.
 //!
 //! Spreading is a linear map M, so ⟨Mx, My⟩ = ⟨MᵀMx, y⟩: one side is spread twice, and the other
 //! stays as sparse as it was. The spread side is made one small block of words at a time, for 32
@@ -96,6 +96,7 @@ impl SpreadIndex {
     }
 
     /// Uses another SIMD level than the processor's best.
+    #[doc(hidden)]
     #[must_use]
     pub fn at_level(self, level: Level) -> Self {
         Self { level, ..self }

@@ -13,7 +13,7 @@ use crate::{
     postings::{Others, Sides},
 };
 
-/// A sum over the columns in which two rows, x and y, both have a value.
+/// A sum over the k-mers (columns) that two vectors x and y both have, such as their dot product.
 ///
 /// Closures given to it run in the innermost loops: mark them `#[inline(always)]`, and keep to
 /// arithmetic, comparisons and [`math`](crate::math), so that they become vector code.
@@ -23,7 +23,7 @@ pub struct Sum<V = u32> {
     pub(crate) reversed: bool,
 }
 
-/// A row's count in one column, and the row's total.
+/// One vector's count of a k-mer, and that vector's total.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry {
     /// The count.
@@ -37,7 +37,7 @@ impl<V> Sum<V> {
         Self { kernel: Arc::new(kernel), reversed: false }
     }
 
-    /// Whether it is 0 for rows that share no column, and so can come from postings.
+    /// Whether it is 0 for vectors that share no k-mer, so that an inverted index can compute it.
     pub fn is_over_shared(&self) -> bool {
         self.kernel.scatter().is_some()
     }
@@ -54,7 +54,7 @@ impl<V> Sum<V> {
 }
 
 impl Sum {
-    /// Σ x·y.
+    /// The dot product, Σ x·y.
     pub fn product() -> Self {
         Self::new(whole::Exact(whole::Product))
     }
@@ -64,17 +64,17 @@ impl Sum {
         Self::new(whole::Exact(whole::Minimum))
     }
 
-    /// The number of shared columns.
+    /// The number of shared k-mers.
     pub fn presence() -> Self {
         Self::new(whole::Exact(whole::Presence))
     }
 
-    /// Σ x, which is the part of x's total that y covers.
+    /// Σ x over the shared k-mers: the part of x's total that y covers.
     pub fn covered() -> Self {
         Self::new(whole::Exact(whole::Covered))
     }
 
-    /// Σ term(x, y).
+    /// Σ term(x, y), for any function of the two counts.
     pub fn of_terms(term: impl Fn(Entry, Entry) -> f64 + Send + Sync + 'static) -> Self {
         Self::new(terms::Terms(term))
     }
@@ -96,7 +96,7 @@ impl Sum {
 }
 
 impl Sum<f64> {
-    /// Σ x·y.
+    /// The dot product of real vectors.
     pub fn real_product() -> Self {
         Self::new(terms::RealProduct)
     }

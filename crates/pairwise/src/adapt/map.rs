@@ -3,7 +3,8 @@ use std::ops::Range;
 use super::SelfScores;
 use crate::{Block, Candidates, Error, Filler, Scorer, Sense, Shape, Strangers, Tile};
 
-/// Passes each score through `f(row, column, score)`, whose results have the given sense.
+/// Transforms each score by `f(row, column, score)`. `sense` says whether the results are distances
+/// or similarities.
 ///
 /// If the scorer is symmetric, `f` must treat row and column alike.
 ///

@@ -1,4 +1,7 @@
-//! Scorers made of other scorers. Each keeps the block filling of what it wraps.
+//! Adapters that make a new scorer from others: transformed, normalised, summed, symmetrised or cut
+//! down to some items.
+//!
+//! Each still computes whole blocks, so it is about as fast as what it wraps.
 //!
 //! They take a scorer by value; pass `&scorer` to keep using it.
 

@@ -1,7 +1,7 @@
 use super::map::{Map, map};
 use crate::{Error, Run, Scorer, Sense, Shape};
 
-/// What each row and each column scores against itself.
+/// The self-scores S(x,x) of a scorer's rows and columns, as normalising needs them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SelfScores {
     /// One for each row.
@@ -16,7 +16,7 @@ impl SelfScores {
         Self { rows: vec![score; shape.rows()], columns: vec![score; shape.columns()] }
     }
 
-    /// The diagonal of one collection against itself.
+    /// Reads the self-scores off the diagonal of an all-against-all scorer.
     ///
     /// # Errors
     ///
@@ -48,7 +48,7 @@ impl SelfScores {
     }
 }
 
-/// The similarity K(x,y) / √(K(x,x) K(y,y)).
+/// Normalises a similarity to K(x,y) / √(K(x,x) K(y,y)), so that each item scores 1 against itself.
 ///
 /// ```
 /// use protmetric_pairwise::{Scorer, Sense, Shape, adapt, from_fn};
@@ -73,13 +73,14 @@ pub fn normalise<S: Scorer>(scorer: S, own: SelfScores) -> Result<impl Scorer, E
     Ok(Map { scorer, sense: Sense::Similarity, f, keeps_zeros: true, self_scores })
 }
 
-/// The same scorer, which now knows its [self-scores](Scorer::self_scores).
+/// Attaches known [self-scores](Scorer::self_scores) to a scorer.
 pub fn with_self_scores<S: Scorer>(scorer: S, own: SelfScores) -> impl Scorer {
     let (sense, f) = (scorer.sense(), |_, _, score| score);
     Map { scorer, sense, f, keeps_zeros: true, self_scores: Some(own) }
 }
 
-/// The distance √(K(x,x) − 2 K(x,y) + K(y,y)), with rounding below 0 clamped.
+/// Turns a kernel into the distance √(K(x,x) − 2 K(x,y) + K(y,y)). A square that rounds below 0
+/// gives 0.
 ///
 /// # Errors
 ///

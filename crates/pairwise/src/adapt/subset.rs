@@ -5,7 +5,7 @@ use crate::{Block, Error, Filler, Scorer, Sense, Shape, Tile};
 /// Filling a block and picking from it pays while about one row or column in this many is wanted.
 const SPARSEST: usize = 4;
 
-/// The listed items of one collection against each other. They may repeat, in any order.
+/// Restricts an all-against-all scorer to the listed items. They may repeat, in any order.
 ///
 /// # Errors
 ///
@@ -19,7 +19,7 @@ pub fn subset<S: Scorer>(scorer: S, items: Vec<usize>) -> Result<impl Scorer, Er
     Subset::new(scorer, shape, items.clone(), items)
 }
 
-/// The listed rows, as queries, against the listed columns.
+/// Restricts a scorer to the listed rows, as queries, against the listed columns.
 ///
 /// # Errors
 ///

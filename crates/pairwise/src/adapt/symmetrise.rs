@@ -1,6 +1,7 @@
 use crate::{Block, Error, Filler, Scorer, Sense, Shape, Tile};
 
-/// The mean of both directions. A symmetric scorer passes through at no cost.
+/// Makes a scorer symmetric, by the mean of each pair's two directions. One that already is costs
+/// nothing more.
 ///
 /// # Errors
 ///

@@ -85,8 +85,8 @@ pub trait Compare<T: Item + ?Sized>: Any + DynClone + Send + Sync {
 
 /// What a measure keeps of its references, from [`Compare::index`]. [`References`] wraps it.
 pub trait Prepared<T: ?Sized>: Send + Sync {
-    /// A scorer of usable queries against the references, or without any, of the references
-    /// against each other.
+    /// Makes a scorer of usable queries against the references. With `None`, it is of the
+    /// references against each other.
     ///
     /// # Errors
     ///

@@ -12,7 +12,8 @@ use crate::{Clusters, Cutoff, Error, Hit, Scorer, hits::Sieve};
 const MOST_HELD: usize = 1 << 23;
 
 impl Run<'_> {
-    /// The `count` most alike columns of each row, best first, without the item itself.
+    /// Finds the `count` nearest neighbours of each row, best first. An item is not its own
+    /// neighbour.
     ///
     /// # Errors
     ///
@@ -26,8 +27,10 @@ impl Run<'_> {
         Ok(nearest)
     }
 
-    /// The pairs at least as alike as `threshold`, as a CSR matrix in which scores of 0 are stored
-    /// too. The diagonal is left out, and a symmetric scorer fills only the upper triangle.
+    /// Finds all pairs that score `threshold` or better, as a sparse CSR matrix.
+    ///
+    /// Scores of 0 are stored too. The diagonal is left out, and a symmetric scorer fills only the
+    /// upper triangle.
     ///
     /// # Errors
     ///
@@ -44,8 +47,11 @@ impl Run<'_> {
         Ok(CsMat::new((shape.rows(), shape.columns()), starts, columns, scores))
     }
 
-    /// The number of each item's cluster, where pairs at least as alike as `threshold` are linked.
-    /// Clusters are numbered from 0, by their first items. The pairs are never held.
+    /// Single-linkage clustering: links the pairs that score `threshold` or better, and returns
+    /// each item's cluster.
+    ///
+    /// Clusters are numbered from 0, in the order of their first items. The pairs are never held in
+    /// memory.
     ///
     /// # Errors
     ///
@@ -63,7 +69,8 @@ impl Run<'_> {
         Ok(clusters.numbers())
     }
 
-    /// Gives `sink` the hits of each of `rows`, in order, on the calling thread.
+    /// Searches with each of `rows`, and passes its hits to `sink`: in row order, on the calling
+    /// thread.
     ///
     /// # Errors
     ///
@@ -79,8 +86,8 @@ impl Run<'_> {
         self.stream_sifted((scorer, None), rows, cutoff, sink)
     }
 
-    /// As [`stream_hits`](Self::stream_hits) with the `first` scorer, but the hits come with their
-    /// scores under the `second`, best first. So a quick measure chooses what a slow one looks at.
+    /// A search in two stages: a quick `first` scorer picks the hits, as in
+    /// [`stream_hits`](Self::stream_hits), and a slower `second` one scores and ranks them.
     ///
     /// # Errors
     ///

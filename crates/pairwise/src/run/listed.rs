@@ -7,7 +7,8 @@ use crate::{Error, Hit, Scorer, hits::sort_best_first};
 const BATCH: usize = 256;
 
 impl Run<'_> {
-    /// The score of each listed `(row, column)`. Pairs of one row are faster side by side.
+    /// Scores only the listed `(row, column)` pairs. It is faster when the pairs of one row are
+    /// listed together.
     ///
     /// # Errors
     ///

@@ -7,7 +7,8 @@ use super::{
 use crate::{Element, Error, Matrix, Scorer, matrix::span};
 
 impl Run<'_> {
-    /// Every score, as `f64` or `f32`. Only one triangle of a symmetric scorer is computed.
+    /// Computes the whole matrix, as `f64` or `f32`. Only one triangle of a symmetric scorer is
+    /// computed.
     ///
     /// # Errors
     ///

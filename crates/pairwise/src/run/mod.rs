@@ -25,7 +25,8 @@ pub struct Progress {
     pub total: u64,
 }
 
-/// Collects a scorer's scores, on the threads of the current rayon pool.
+/// Computes and collects a scorer's scores on the current rayon pool, with optional progress
+/// reports and cancellation.
 ///
 /// ```
 /// use protmetric_pairwise::{Error, Progress, Run, Sense, Shape, from_fn};

@@ -1,4 +1,5 @@
-//! The hits of one row of a sparse scorer: its candidates, and the strangers that rival them.
+//! The hits of one row of a sparse scorer, among its candidates (references that share a k-mer with
+//! it) and its strangers (those that share none).
 
 use std::ops::Range;
 

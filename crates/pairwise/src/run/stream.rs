@@ -10,7 +10,7 @@ use crate::{Error, Scorer};
 const STRIP_SCORES: usize = 1 << 21;
 
 impl Run<'_> {
-    /// Passes whole rows through, for results that are larger than memory.
+    /// Computes the matrix row by row without keeping it, for results that are larger than memory.
     ///
     /// `map` turns a row's scores into something, such as a line of text, on any thread. `sink`
     /// gets those in row order, on the calling thread.
