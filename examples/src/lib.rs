@@ -32,6 +32,7 @@ mod manual {
         comparing "../../docs/comparing.md",
         contributing "../../CONTRIBUTING.md",
         evaluation "../../docs/evaluation.md",
+        extending "../../docs/extending.md",
         function "../../docs/function.md",
     }
 }

@@ -113,3 +113,15 @@ fn the_benchmarks_give_the_known_areas() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA"]
+fn the_defaults_keep_their_headline_accuracies() {
+    let fasta = data("sequences/afproject-low-identity.fasta");
+    let printed =
+        run("evaluate", &[&fasta, "--measure", "segment", "--measure", "fold", "--bootstrap", "0"]);
+    let nearest = value(&printed, "segment", "3", "nearest");
+    let areas = ["1", "2", "3", "4"].map(|level| value(&printed, "fold", level, "auc"));
+    assert!((nearest - 0.551).abs() <= 0.001, "{nearest}");
+    assert!((areas.iter().sum::<f64>() / 4.0 - 0.787).abs() <= 0.001, "{areas:?}");
+}

@@ -26,7 +26,7 @@ pub fn jensen_shannon() -> impl Measure {
     .within(0.0..=1.0)
 }
 
-/// `gsm`: the gapped similarity measure, which despite its name is a dissimilarity: [`gre`] summed
+/// `gsm`: Dai and Wang's main measure, [`gre`] summed
 /// over the shared k-mers, plus 1 for each k-mer in only one sequence.
 ///
 /// It is an asymmetric dissimilarity, and being mostly that count, it tracks length.
