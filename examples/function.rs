@@ -8,10 +8,10 @@
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
-use clap::Parser;
+use clap::{Parser, builder::Resettable};
 use protmetric::{
     Run, Scorer,
-    go::{Aspect, Comparison, Entity, Measure, Model},
+    go::{Aspect, Comparison, Entity, Measure, Model, Term},
     io::{Output, pairs::PairTable, table::escape},
     pairwise::{Sense, adapt},
 };
@@ -23,7 +23,7 @@ use protmetric_examples::{
 
 /// Compares annotated entities, by default over all namespaces.
 #[derive(Parser)]
-#[command(mut_arg("ontology", |flag| flag.required(true)))]
+#[command(mut_arg("ontology", |flag| flag.required(true).requires(Resettable::Reset)))]
 struct Arguments {
     #[command(flatten)]
     annotated: Annotated,
@@ -69,16 +69,29 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
     if !is_matrix {
         arguments.format.check_is_tsv()?;
     }
+    ensure!(
+        !annotated.annotations.is_empty()
+            || arguments.terms && arguments.measure.base.is_structural(),
+        "give --annotations; only --terms with the measure wang or simui needs none"
+    );
     let annotations = groups.apply(annotated.read()?, annotated)?.annotations;
-    let model = Model::fit(&annotations, &Aspect::All, arguments.measure)?;
+    let aspect = annotated.aspect.as_ref().unwrap_or(&Aspect::All);
+    let model = Model::fit(&annotations, aspect, arguments.measure)?;
     let (ontology, lists) = (annotations.ontology(), [ids.as_deref(), pairs.as_deref()]);
 
     if arguments.terms {
-        let used = ontology.terms().filter(|&term| model.graph().locate(term).is_some());
-        let all = used.map(|term| (ontology.id(term), term));
+        let is_used = |&term: &Term| match annotated.annotations.is_empty() {
+            true => model.graph().locate(term).is_some(),
+            false => model.graph().information(term).is_some(),
+        };
+        let all = ontology.terms().filter(is_used).map(|term| (ontology.id(term), term));
         let listed = Listed::read(lists, &arguments.columns, all, |id| ontology.term(id).ok())?;
         let scorer = model.term_scorer(listed.items.iter().copied())?;
-        let ids = kept_names(scorer.rows(), listed.names(), "no annotation at or below them")?;
+        let lack = match arguments.measure.base.is_structural() {
+            true => "a namespace that is not in --aspect",
+            false => "no annotation at or below them, which only wang and simui can do without",
+        };
+        let ids = kept_names(scorer.rows(), listed.names(), lack)?;
         return write(arguments, run, &scorer, ([&ids, &ids], &listed.pairs), out);
     }
 
@@ -94,17 +107,12 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
         let columns = kept_names(scorer.columns(), listed.names(), NO_TERM)?;
         return write(arguments, run, &scorer, ([&rows, &columns], &[]), out);
     }
-    let (scorer, lack) = match is_matrix && model.graph().namespaces().len() > 1 {
-        true => (model.matrix_scorer(entities)?, NOT_IN_EVERY_NAMESPACE),
-        false => (model.scorer(entities)?, NO_TERM),
-    };
-    let ids = kept_names(scorer.rows(), listed.names(), lack)?;
+    let scorer = model.matrix_scorer(entities)?;
+    let ids = kept_names(scorer.rows(), listed.names(), NO_TERM)?;
     write(arguments, run, &scorer, ([&ids, &ids], &listed.pairs), out)
 }
 
 const NO_TERM: &str = "no usable term";
-const NOT_IN_EVERY_NAMESPACE: &str =
-    "no term in some namespace, as a matrix needs (--aspect, --top and --within do not)";
 
 fn write(
     arguments: &Arguments,
@@ -123,12 +131,18 @@ fn write(
     } else if arguments.pairs.is_some() {
         let row = |input| scorer.rows().position_of(input);
         let kept: Vec<_> = pairs.iter().filter_map(|&(x, y)| row(x).zip(row(y))).collect();
+        if kept.len() < pairs.len() {
+            note(format!("left out the {} pairs that they are in", pairs.len() - kept.len()));
+        }
         let scored = kept.iter().zip(run.pairs(scorer, &kept)?);
-        let (kept, scores): (Vec<_>, Vec<_>) = scored.filter(|pair| pair.1.is_finite()).unzip();
-        apart = (pairs.len() - kept.len()) as u64;
-        table.pairs(&kept, &scores, ids)?;
+        let (valued, scores): (Vec<_>, Vec<_>) = scored.filter(|pair| pair.1.is_finite()).unzip();
+        apart = (kept.len() - valued.len()) as u64;
+        table.pairs(&valued, &scores, ids)?;
     } else {
-        ensure!(apart == 0, "{apart} pairs share no namespace; give --aspect, --top or --within");
+        ensure!(
+            apart == 0,
+            "{apart} pairs of terms share no namespace; give --aspect, --top or --within"
+        );
         let Arguments { format, program, .. } = arguments;
         if format.needs_distances() && scorer.sense() == Sense::Similarity {
             note(
@@ -142,7 +156,7 @@ fn write(
         return format.write(run, scorer, ids, (rows, true), (out, &program.output));
     }
     if apart > 0 {
-        note(format!("left out {apart} pairs that share no namespace"));
+        note(format!("left out {apart} pairs of terms that share no namespace"));
     }
     Ok(table.finish()?)
 }
@@ -155,9 +169,12 @@ fn explain(model: &Model, listed: &Listed<&Entity>, out: &mut Output) -> Result<
         let why = model.explain(listed.items[x], listed.items[y])?;
         let [x, y] = [x, y].map(|at| escape(&listed.names[at]));
         let Some(value) = why.score else {
-            note(format!("left out {x} and {y}, which share no namespace"));
+            note(format!("left out {x} and {y}, as one has {NO_TERM}"));
             continue;
         };
+        if why.namespaces.is_empty() {
+            writeln!(out, "{x}\t{y}\t{value}{}", "\t".repeat(7))?;
+        }
         for matching in &why.namespaces {
             let start = format!("{x}\t{y}\t{value}\t{}", escape(&matching.namespace));
             for (owner, matches) in [(&x, &matching.forward), (&y, &matching.backward)] {

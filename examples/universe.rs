@@ -69,7 +69,7 @@ fn build(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
     let Arguments { annotated, groups, within, quantile, .. } = arguments;
     let annotations = groups.apply(annotated.read_molecular_function()?, annotated)?.annotations;
     let scorer = Model::fit(&annotations, &Aspect::All, arguments.measure)?
-        .scorer(annotations.entities())?;
+        .matrix_scorer(annotations.entities())?;
     let ids =
         kept_names(scorer.rows(), annotations.entities().iter().map(Entity::id), "no usable term")?;
     ensure!(ids.len() > 1, "a universe needs two annotated entities");

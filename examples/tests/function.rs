@@ -17,8 +17,9 @@ fn small(folder: &Folder) -> [String; 4] {
         0 => format!("[Term]\nid: X:{term}\nnamespace: {space}\n"),
         _ => format!("[Term]\nid: X:{term}\nname: t{term}\nnamespace: {space}\nis_a: X:{up}\n"),
     };
-    let terms = [(1, "m", 0), (2, "m", 1), (3, "m", 1), (4, "m", 2), (5, "n", 0), (6, "n", 5)];
-    let table = "a\tX:2\tIDA\na\tX:6\tIDA\nb\tX:3\tIEA\nb\tX:6\tIDA\nc\tX:2\tIDA\nd\tX:6\tIDA\ne\tX:1\tIDA\n";
+    let terms =
+        [(1, "m", 0), (2, "m", 1), (3, "m", 1), (4, "m", 2), (5, "n", 0), (6, "n", 5), (7, "n", 5)];
+    let table = "a\tX:2\tIDA\na\tX:6\tIDA\nb\tX:3\tIEA\nb\tX:6\tIDA\nc\tX:2\tIDA\nd\tX:7\tIDA\ne\tX:1\tIDA\n";
     let [obo, table] =
         [folder.file("x.obo", terms.map(stanza).concat()), folder.file("x.tsv", table)];
     ["--ontology".into(), obo, "--annotations".into(), table]
@@ -51,18 +52,32 @@ fn a_matrix_pairs_and_nearest_agree_under_any_name() {
 }
 
 #[test]
-fn what_has_no_value_is_left_out_and_named() {
+fn every_annotated_pair_has_a_value_and_the_others_are_named() {
     let folder = Folder::new();
+    // The farthest pairs are 3 apart in each namespace, which is what a missing namespace costs.
     let matrix = on_small(&folder, &[]);
-    assert_eq!(matrix.out, "id\ta\tb\na\t0\t1.5\nb\t1.5\t0\n");
-    assert!(matrix.notes.contains(": c, d, e"), "{}", matrix.notes);
+    assert_eq!(matrix.rows()[1], ["a", "0", "1.5", "1.5", "3"]);
+    assert_eq!(matrix.rows()[3], ["c", "1.5", "3", "0", "3"]);
+    assert!(matrix.notes.contains("no usable term: e"), "{}", matrix.notes);
 
-    let nearest = on_small(&folder, &["--top", "9"]);
-    assert_eq!(nearest.rows().len(), 1 + 2 * 5);
-    assert!(nearest.notes.contains("1 pairs that share no namespace"));
-    let listed = on_small(&folder, &["--pairs", &folder.file("pairs", "c d\nb c\na e\n")]);
-    assert_eq!(listed.out, "x\ty\tvalue\nb\tc\t3\n");
-    assert!(listed.notes.contains("2 pairs that share no namespace"));
+    assert_eq!(on_small(&folder, &["--top", "9"]).rows().len(), 1 + 4 * 3);
+    let pairs = folder.file("pairs", "c d\na e\n");
+    assert_eq!(on_small(&folder, &["--pairs", &pairs]).rows()[1..], [["c", "d", "3"]]);
+    assert!(on_small(&folder, &["--pairs", &pairs, "--explain"]).out.contains("\nc\td\t3\t"));
+}
+
+#[test]
+fn wang_compares_terms_without_annotations() {
+    let folder = Folder::new();
+    let (files, pairs) = (small(&folder), folder.file("pairs", "X:4 X:4\nX:4 X:1\nX:4 X:6\n"));
+    let terms = [&files[0], &files[1], "--terms", "--pairs", &pairs, "--measure"];
+    let alone = run("function", &[&terms[..], &["wang"]].concat());
+    assert_eq!(alone.rows().len(), 3);
+    assert!(alone.rows()[1][2] == "1" && alone.rows()[2][2].starts_with("0.4767"));
+    assert!(alone.notes.contains("1 pairs of terms that share no namespace"));
+    let annotated = run("function", &[&terms[..], &["wang", &files[2], &files[3]]].concat());
+    assert_eq!(annotated.out, alone.out);
+    assert!(refusal("function", &[&terms[..], &["lin"]].concat()).contains("--annotations"));
 }
 
 #[test]
@@ -76,7 +91,10 @@ fn filters_groups_terms_and_queries() {
     let terms = on_small(&folder, &["--aspect", "m", "--terms"]);
     assert_eq!(terms.rows()[2], ["X:2", "2", "0", "3"]);
     let queries = on_small(&folder, &["--queries", &folder.file("new", "q X:4\n"), "--top", "9"]);
-    assert_eq!(queries.rows()[1..], [["q", "a", "0"], ["q", "c", "0"], ["q", "b", "3"]]);
+    assert_eq!(
+        queries.rows()[1..],
+        [["q", "a", "1.5"], ["q", "c", "1.5"], ["q", "b", "3"], ["q", "d", "3"]]
+    );
     let why = on_small(&folder, &["--pairs", &folder.file("pairs", "b c\n"), "--explain"]);
     assert_eq!(why.rows()[1], ["b", "c", "3", "m", "b", "X:3", "t3", "X:2", "t2", "3"]);
 }

@@ -52,15 +52,7 @@ fn main() -> Result<()> {
                 format!("{organism}, {aspect}"),
                 UnifiedGraph::new(&annotations, &Aspect::from(aspect))?,
             );
-            let sets = [
-                read_pairs(
-                    &format!("MF_{code}3"),
-                    &["Sim(Seq)", "Sim(Pfam)"],
-                    &annotations,
-                    &graph,
-                )?,
-                read_pairs(&format!("PPI_{code}3"), &["Interaction"], &annotations, &graph)?,
-            ];
+            let sets = read_sets(code, &annotations, &graph)?;
             let once = vec![1; annotations.entities().len()];
             let mut judged = Vec::new();
             for &measure in &measures {
@@ -109,6 +101,13 @@ fn bounded(value: f64, replicates: &Replicates) -> Result<String> {
     Ok(format!("{value:.4} ({low:.3} to {high:.3})"))
 }
 
+fn read_sets(code: &str, annotations: &Annotations, graph: &UnifiedGraph) -> Result<[Pairs; 2]> {
+    Ok([
+        read_pairs(&format!("MF_{code}3"), &["Sim(Seq)", "Sim(Pfam)"], annotations, graph)?,
+        read_pairs(&format!("PPI_{code}3"), &["Interaction"], annotations, graph)?,
+    ])
+}
+
 fn read_pairs(
     name: &str,
     columns: &[&str],
@@ -141,7 +140,7 @@ fn read_pairs(
 }
 
 fn score(model: &Model, annotations: &Annotations, sets: &[Pairs; 2]) -> Result<Scores> {
-    let scorer = model.scorer(annotations.entities())?;
+    let scorer = model.matrix_scorer(annotations.entities())?;
     let row = |entity| scorer.rows().position_of(entity).expect("it has a term in the graph");
     let [similar, interacting] = sets.each_ref().map(|set| {
         let pairs: Vec<_> = set.pairs.iter().map(|&(x, y)| (row(x), row(y))).collect();
@@ -165,4 +164,25 @@ fn judge(sets: &[Pairs; 2], scores: &Scores, copies: &[u64]) -> Option<[f64; 3]>
     let correlation = |known: usize| spearman(&similar, &drawn(0, &sets[0].known[known])).ok();
     let interact: Vec<bool> = drawn(1, &sets[1].known[0]).iter().map(|&flag| flag > 0.0).collect();
     Some([correlation(0)?, correlation(1)?, auc(&interact, &drawn(1, &scores[1])).ok()?])
+}
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA"]
+fn the_default_has_its_documented_accuracy() -> Result<()> {
+    let ontology = read_file(data("go/go-basic.2019-10-07.obo.gz")?, Ontology::read)?;
+    for (organism, code, documented) in
+        [("yeast", "SC", ["0.701", "0.742"]), ("human", "HS", ["0.750", "0.795"])]
+    {
+        let gaf = data(&format!("go/goa_{organism}.gaf.gz"))?;
+        let annotations = read_file(gaf, |text| Annotations::read(text, &ontology))?;
+        for (aspect, documented) in ["F", "all"].into_iter().zip(documented) {
+            let model = Model::fit(&annotations, &aspect.into(), Measure::default())?;
+            let sets = read_sets(code, &annotations, model.graph())?;
+            let once = vec![1; annotations.entities().len()];
+            let scores = score(&model, &annotations, &sets)?;
+            let [a, b, c] = judge(&sets, &scores, &once).context("a score is undefined")?;
+            assert_eq!(format!("{:.3}", (a + b + c) / 3.0), documented, "{organism}, {aspect}");
+        }
+    }
+    Ok(())
 }

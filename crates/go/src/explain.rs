@@ -6,7 +6,7 @@ use crate::{Entity, Error, Model, Term, score::Side};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Their score, or `None` if they share no namespace.
+    /// Their score, or `None` if either has no usable term.
     pub score: Option<f64>,
     /// The matches in each namespace that they share.
     pub namespaces: Vec<Matching>,
@@ -64,10 +64,10 @@ impl Model {
     ///
     /// As for [`score`](Self::score).
     pub fn explain(&self, x: &Entity, y: &Entity) -> Result<Explanation, Error> {
-        let (graph, side) = (self.graph(), Side::of_entities(self, [x, y], 0)?);
+        let (graph, side) = (self.graph(), Side::of_entities(self, [x, y])?);
         let mut namespaces = Vec::new();
         for (space, sets) in graph.namespaces().iter().zip(&side.spaces) {
-            if sets.annotated().contains(&false) {
+            if sets.annotated() != [true; 2] {
                 continue;
             }
             let nodes = sets.matched.items();

@@ -23,6 +23,19 @@ pub struct UnifiedGraph {
     namespaces: Arc<[Namespace]>,
     /// For each term of the ontology, its namespace and its node there.
     places: Arc<[Option<(u32, u32)>]>,
+    source: Arc<Usage>,
+    has_unused_terms: bool,
+}
+
+/// What a graph is made from.
+#[derive(Debug)]
+struct Usage {
+    /// For each namespace of the ontology, whether it is chosen.
+    chosen: Vec<bool>,
+    /// Each entity's terms in those.
+    entities: Lists<Term>,
+    /// For each term of the ontology, the number of subgraphs that hold it.
+    counts: Vec<u32>,
 }
 
 /// A connected component of a [`UnifiedGraph`]: in the Gene Ontology, one of the three aspects.
@@ -46,48 +59,75 @@ impl UnifiedGraph {
     ///
     /// If the ontology lacks a namespace, or nothing is annotated in those chosen.
     pub fn new(annotations: &Annotations, aspect: &Aspect) -> Result<Self, Error> {
+        Self::build(annotations, aspect, false)
+    }
+
+    pub(crate) fn build(
+        annotations: &Annotations,
+        aspect: &Aspect,
+        with_unused_terms: bool,
+    ) -> Result<Self, Error> {
         let ontology = annotations.ontology();
         let chosen = aspect.chosen(ontology)?;
         let is_chosen = |term: &Term| chosen[ontology.namespace_index(*term)];
-        let subgraphs = annotations.entities().par_iter();
-        let subgraphs: Vec<_> = subgraphs
-            .map(|e| ontology.subgraph(e.terms().iter().copied().filter(is_chosen)))
-            .collect();
-        let mut usage = vec![0_u32; ontology.terms().len()];
-        subgraphs.iter().flatten().for_each(|term| usage[term.index()] += 1);
-
-        let mut used: Vec<Term> = ontology.terms().filter(|term| usage[term.index()] > 0).collect();
-        let edges = |&term: &Term| ontology.parents(term).map(move |up| (term.index(), up.index()));
-        let roots = components(usage.len(), used.iter().flat_map(edges));
-        let group = |term: &Term| (ontology.namespace_index(*term), roots[term.index()]);
-        used.sort_by_key(|term| (group(term), Reverse(usage[term.index()])));
-        let groups: Vec<&[Term]> = used.chunk_by(|a, b| group(a) == group(b)).collect();
-        if groups.is_empty() {
-            let any = *aspect == Aspect::All;
-            return Err(Error::NoAnnotations(if any {
-                "any namespace".into()
-            } else {
-                aspect.to_string()
-            }));
+        let entities = annotations.entities().iter();
+        let entities: Lists<_> =
+            entities.map(|entity| entity.terms().iter().copied().filter(is_chosen)).collect();
+        if entities.items().is_empty() && !with_unused_terms {
+            let place = if *aspect == Aspect::All { "any namespace" } else { &aspect.to_string() };
+            return Err(Error::NoAnnotations(place.into()));
         }
+        let subgraph = |entity: usize| ontology.subgraph(entities[entity].iter().copied());
+        let subgraphs: Vec<_> = (0..entities.len()).into_par_iter().map(subgraph).collect();
+        let mut counts = vec![0_u32; ontology.terms().len()];
+        subgraphs.iter().flatten().for_each(|term| counts[term.index()] += 1);
+        Ok(Self::assemble(
+            ontology,
+            Arc::new(Usage { chosen, entities, counts }),
+            with_unused_terms,
+        ))
+    }
+
+    /// The same with every term of the chosen namespaces. An unused term is weighed as if used once.
+    pub(crate) fn with_unused_terms(&self) -> Self {
+        match self.has_unused_terms {
+            true => self.clone(),
+            false => Self::assemble(&self.ontology, self.source.clone(), true),
+        }
+    }
+
+    fn assemble(ontology: &Ontology, source: Arc<Usage>, has_unused_terms: bool) -> Self {
+        let usage = &source.counts;
+        let is_held = |term: &Term| match has_unused_terms {
+            true => source.chosen[ontology.namespace_index(*term)],
+            false => usage[term.index()] > 0,
+        };
+        let mut held: Vec<Term> = ontology.terms().filter(is_held).collect();
+        let edges = |&term: &Term| ontology.parents(term).map(move |up| (term.index(), up.index()));
+        let roots = components(usage.len(), held.iter().flat_map(edges));
+        let group = |term: &Term| (ontology.namespace_index(*term), roots[term.index()]);
+        held.sort_by_cached_key(|term| (group(term), Reverse(usage[term.index()])));
+        let groups: Vec<&[Term]> = held.chunk_by(|a, b| group(a) == group(b)).collect();
         let mut places = vec![None; usage.len()];
         for (space, terms) in (0..).zip(&groups) {
             (0..).zip(*terms).for_each(|(node, term)| places[term.index()] = Some((space, node)));
         }
 
         let mut entities = vec![0; groups.len()];
-        for entity in annotations.entities() {
+        for terms in source.entities.iter() {
             let mut spaces = BTreeSet::new();
-            spaces.extend(entity.terms().iter().filter_map(|term| Some(places[term.index()]?.0)));
+            spaces.extend(terms.iter().filter_map(|term| Some(places[term.index()]?.0)));
             spaces.into_iter().for_each(|space| entities[space as usize] += 1);
         }
         let namespaces = groups.iter().zip(entities).map(|(&terms, entities)| {
             let usage: Vec<u32> = terms.iter().map(|term| usage[term.index()]).collect();
+            let information =
+                |&n: &u32| (usize::max(entities, 1) as f64 / f64::from(n.max(1))).ln();
             let node = |parent: Term| Some(places[parent.index()]?.1);
             Namespace {
                 name: ontology.namespace(terms[0]).into(),
                 terms: terms.into(),
-                information: usage.iter().map(|&n| (entities as f64 / f64::from(n)).ln()).collect(),
+                information: usage.iter().map(information).collect(),
                 parents: terms
                     .iter()
                     .map(|&term| ontology.parents(term).filter_map(node))
@@ -97,11 +137,14 @@ impl UnifiedGraph {
                 entities,
             }
         });
-        Ok(Self {
+        let namespaces = namespaces.collect();
+        Self {
             ontology: ontology.clone(),
-            namespaces: namespaces.collect(),
+            namespaces,
             places: places.into(),
-        })
+            source,
+            has_unused_terms,
+        }
     }
 
     /// The ontology of the terms.
@@ -115,15 +158,34 @@ impl UnifiedGraph {
         &self.namespaces
     }
 
-    /// The position of a term's namespace and its node there, if any entity's subgraph holds it.
+    /// The position of a term's namespace and its node there, if the graph holds it.
     pub fn locate(&self, term: Term) -> Option<(usize, usize)> {
         let (space, node) = (*self.places.get(term.index())?)?;
         Some((space as usize, node as usize))
     }
 
-    /// A term's information content: −ln of the share of its namespace's entities that hold it.
+    /// A term's information content: −ln of the share of its namespace's entities that hold it,
+    /// or `None` if none does.
     pub fn information(&self, term: Term) -> Option<f64> {
-        self.locate(term).map(|(space, node)| self.namespaces[space].information[node])
+        let (space, node) = self.locate(term).filter(|_| self.source.counts[term.index()] > 0)?;
+        Some(self.namespaces[space].information[node])
+    }
+
+    /// Whether entities are compared in a namespace: if any is annotated there, or none anywhere.
+    pub(crate) fn compares_in(&self, space: usize) -> bool {
+        let space = &self.namespaces[space];
+        space.entities > 0 || (self.source.entities.items().is_empty() && space.terms.len() > 1)
+    }
+
+    /// The different sets of nodes that entities have in a namespace, sorted.
+    pub(crate) fn distinct_sets(&self, space: usize) -> Vec<Vec<u32>> {
+        let nodes = |terms: &[Term]| {
+            let places = terms.iter().filter_map(|&term| self.locate(term));
+            let mut nodes: Vec<_> = places.filter(|p| p.0 == space).map(|p| p.1 as u32).collect();
+            nodes.sort_unstable();
+            Some(nodes).filter(|nodes| !nodes.is_empty())
+        };
+        Vec::from_iter(self.source.entities.iter().filter_map(nodes).collect::<BTreeSet<_>>())
     }
 
     /// Whether the graph has any term of this one's namespace.
@@ -170,14 +232,16 @@ impl Namespace {
 
     /// The share of its entities whose subgraph lacks a node, which is 1 − e^−IC.
     pub(crate) fn rarity(&self, node: usize) -> f64 {
-        1.0 - f64::from(self.usage[node]) / self.entities as f64
+        1.0 - f64::from(self.usage[node]) / self.entities.max(1) as f64
     }
 
     /// The weighted graph: an edge that n subgraphs hold has weight 1/n.
     pub fn graph(&self) -> Graph {
         let edges =
             self.parents.iter().zip(&self.usage).enumerate().flat_map(|(node, (parents, &n))| {
-                parents.iter().map(move |&parent| (node, parent as usize, 1.0 / f64::from(n)))
+                parents
+                    .iter()
+                    .map(move |&parent| (node, parent as usize, 1.0 / f64::from(n.max(1))))
             });
         Graph::new(self.terms.len(), edges).expect("the edges join used terms")
     }

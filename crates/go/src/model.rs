@@ -4,15 +4,18 @@ use rayon::prelude::*;
 
 use crate::{
     Annotations, Aspect, Base, Comparison, Entity, Error, Measure, Namespace, References, Term,
-    UnifiedGraph, score::Side,
+    UnifiedGraph,
+    score::{Mean, Side},
 };
 
 /// A measure fitted to a unified graph. It scores terms and entities, also ones that it has not seen.
 ///
-/// Over several namespaces, a score is the mean over those in which both sides are annotated ([`Base::Blend`]
-/// has a mean of its own). A term
-/// that the graph lacks counts as its [stand-ins](UnifiedGraph::stand_ins). A score has the same bits
-/// whichever method gives it and whatever else is compared. Clones share the model.
+/// Over several namespaces a score is their weighted mean, in which a namespace that either entity lacks
+/// counts as for unrelated entities, and none counts as worse. So a missing annotation never helps.
+/// Only an entity with itself is scored on its own namespaces alone.
+///
+/// A term that the graph lacks counts as its [stand-ins](UnifiedGraph::stand_ins). A score has the
+/// same bits whichever method gives it and whatever else is compared. Clones share the model.
 ///
 /// ```
 /// use protmetric_go::{Annotations, Aspect, Entity, Model, Ontology};
@@ -34,11 +37,14 @@ pub struct Model {
     measure: Measure,
     /// One for each namespace, or none for a classic measure.
     metrics: Vec<Metric>,
+    /// `None` if there is one namespace.
+    pub(crate) mean: Option<Mean>,
     pub(crate) level: Level,
 }
 
 impl Model {
-    /// Builds the unified graph and fits a measure to it.
+    /// Builds the unified graph and fits a measure to it. For `wang` and `simui`, which follow the
+    /// ontology alone, the annotations may be empty.
     ///
     /// # Errors
     ///
@@ -48,7 +54,7 @@ impl Model {
         aspect: &Aspect,
         measure: Measure,
     ) -> Result<Self, Error> {
-        Self::new(&UnifiedGraph::new(annotations, aspect)?, measure)
+        Self::new(&UnifiedGraph::build(annotations, aspect, measure.base.is_structural())?, measure)
     }
 
     /// Fits a measure to a graph, which several models can share.
@@ -67,6 +73,9 @@ impl Model {
                 name: measure.to_string(),
                 problem: "it stands for metrics of your own, which `Model::with_metrics` takes",
             }),
+            None if measure.base.is_structural() => {
+                Self::assemble(&graph.with_unused_terms(), measure, Vec::new())
+            }
             None => Self::assemble(graph, measure, Vec::new()),
         }
     }
@@ -116,10 +125,12 @@ impl Model {
                 *metric = metric.clone().normalised()?;
             }
         }
-        Ok(Self { graph: graph.clone(), measure, metrics, level: Level::new() })
+        let model =
+            Self { graph: graph.clone(), measure, metrics, mean: None, level: Level::new() };
+        Ok(Self { mean: Mean::fit(&model)?, ..model })
     }
 
-    /// The graph that it was fitted to.
+    /// The graph that it was fitted to. Under `wang` and `simui` it also holds the unused terms.
     pub fn graph(&self) -> &UnifiedGraph {
         &self.graph
     }
@@ -134,8 +145,8 @@ impl Model {
         &self.metrics
     }
 
-    /// Prepares entities against each other for a full matrix, in which every pair has a value.
-    /// It keeps those that are annotated in every namespace.
+    /// Prepares entities against each other for a matrix, the nearest few or listed pairs. It keeps
+    /// those that have a usable term.
     ///
     /// # Errors
     ///
@@ -144,20 +155,7 @@ impl Model {
         &self,
         entities: impl IntoIterator<Item = &'a Entity>,
     ) -> Result<Comparison, Error> {
-        Comparison::square(self, Side::of_entities(self, entities, self.graph.namespaces().len())?)
-    }
-
-    /// Prepares entities against each other for lists of pairs. It keeps those that are annotated in
-    /// any namespace, so with several namespaces a pair may have [no value](Comparison::value).
-    ///
-    /// # Errors
-    ///
-    /// As for [`matrix_scorer`](Self::matrix_scorer).
-    pub fn scorer<'a>(
-        &self,
-        entities: impl IntoIterator<Item = &'a Entity>,
-    ) -> Result<Comparison, Error> {
-        Comparison::square(self, Side::of_entities(self, entities, 1)?)
+        Comparison::square(self, Side::of_entities(self, entities)?)
     }
 
     /// Prepares entities once, to score batches of queries against them.
@@ -169,7 +167,7 @@ impl Model {
         &self,
         entities: impl IntoIterator<Item = &'a Entity>,
     ) -> Result<References, Error> {
-        References::new(self, Side::of_entities(self, entities, 1)?)
+        References::new(self, Side::of_entities(self, entities)?)
     }
 
     /// Prepares terms against each other. It keeps those that the graph holds, and terms of different
@@ -193,17 +191,17 @@ impl Model {
         terms: impl IntoIterator<Item = Term>,
         sets: impl IntoIterator<Item = &'a Entity>,
     ) -> Result<Comparison, Error> {
-        let sets = Side::of_entities(self, sets, 1)?;
+        let sets = Side::of_entities(self, sets)?;
         Comparison::of_terms(self, Side::of_terms(self, terms), Some(sets))
     }
 
-    /// The score of one pair of entities, or `None` if they share no namespace.
+    /// The score of one pair of entities, or `None` if either has no usable term.
     ///
     /// # Errors
     ///
     /// As for [`matrix_scorer`](Self::matrix_scorer).
     pub fn score(&self, x: &Entity, y: &Entity) -> Result<Option<f64>, Error> {
-        Ok(self.scorer([x, y])?.value(0, 1))
+        Ok(self.matrix_scorer([x, y])?.value(0, 1))
     }
 
     /// The score of one pair of terms, or `None` unless one namespace of the graph holds both.

@@ -1,6 +1,8 @@
 //! Real files. The counts come from a separate implementation, by regular expressions.
 
-use protmetric_go::{Annotations, Aspect, Domain, Measure, Model, Ontology};
+use std::collections::BTreeSet;
+
+use protmetric_go::{Annotations, Aspect, Domain, Entity, Measure, Model, Ontology};
 use protmetric_io::read_file;
 use protmetric_pairwise::{Run, Scorer};
 
@@ -76,8 +78,9 @@ fn every_file_of_annotations_is_accounted_for_and_can_be_scored() {
         assert_eq!(report.kept + dropped.iter().sum::<usize>(), report.read, "{path}");
 
         let model = Model::fit(&read, &Aspect::All, Measure::default()).unwrap();
-        let scorer =
-            model.scorer(entities.iter().filter(|e| !e.terms().is_empty()).take(20)).unwrap();
+        let scorer = model
+            .matrix_scorer(entities.iter().filter(|e| !e.terms().is_empty()).take(20))
+            .unwrap();
         assert!(scorer.rows().left_out().is_empty());
         assert!(scorer.value(0, 0).is_some_and(|own| own > 0.0 && own <= 1.0), "{path}");
     }
@@ -95,8 +98,39 @@ fn convergent_synthetases_are_near_and_the_papers_threshold_is_wide() {
     let distance = model.score(class_one, class_two).unwrap().unwrap();
     assert!((0.003..0.005).contains(&distance), "{distance}");
 
-    let scorer = model.scorer(families.entities()).unwrap();
+    let scorer = model.matrix_scorer(families.entities()).unwrap();
     let (linked, n) = (Run::new().within(&scorer, 0.23).unwrap().nnz(), scorer.shape().rows());
     let share = linked as f64 / (n * (n - 1) / 2) as f64;
     assert!((0.35..0.45).contains(&share), "{share}");
+}
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA"]
+fn few_genes_are_nearest_to_one_that_has_only_a_location() {
+    let ontology = ontology(GO_2019);
+    let yeast = annotations("go/goa_yeast.gaf.gz", &ontology);
+    let namespaces = |entity: &Entity| -> BTreeSet<&str> {
+        entity.terms().iter().map(|&term| ontology.namespace(term)).collect()
+    };
+    let names =
+        "blend resnik lin jiang relevance wang simgic simui diffusion.7 laplacian lle geodesic";
+    for name in names.split(' ') {
+        let model = Model::fit(&yeast, &Aspect::All, name.parse().unwrap()).unwrap();
+        let scorer = model.matrix_scorer(yeast.entities()).unwrap();
+        let known: Vec<_> =
+            scorer.rows().pick(yeast.entities()).into_iter().map(namespaces).collect();
+        let nearest = Run::new().nearest(&scorer, 1).unwrap();
+        let whole: Vec<_> = (0..known.len()).filter(|&gene| known[gene].len() == 3).collect();
+        let is_misled =
+            |&&gene: &&usize| known[nearest[gene][0].column].iter().eq(&["cellular_component"]);
+        let misled = whole.iter().filter(is_misled).count();
+        assert!(100 * misled < whole.len(), "{name}: {misled} of {}", whole.len());
+
+        let score =
+            |x, y| model.score(yeast.get(x).unwrap(), yeast.get(y).unwrap()).unwrap().unwrap();
+        for (gene, partner) in [("URA3", "URA5"), ("LEU2", "LEU1"), ("HIS4", "HIS3")] {
+            let order = scorer.sense().order(score(gene, partner), score(gene, "YDL022C-A"));
+            assert!(order.is_lt(), "{name}: {gene}");
+        }
+    }
 }

@@ -35,7 +35,7 @@ const NAMES: [&str; 22] = [
 /// Two namespaces of 30 terms, and entities that are annotated in both, one or neither.
 fn annotations() -> impl Strategy<Value = Annotations> {
     let parents = prop::collection::vec(prop::collection::vec(0..1000_usize, 1..3), 60);
-    let entities = prop::collection::vec(prop::collection::vec(0..60_usize, 0..5), 0..36);
+    let entities = prop::collection::vec(prop::collection::vec(0..60_usize, 0..5), 0..31);
     (parents, entities).prop_map(|(parents, entities)| {
         let mut obo = String::new();
         for (term, parents) in parents.iter().enumerate() {
@@ -86,20 +86,44 @@ proptest! {
     fn entities_follow_the_definitions(annotations in annotations()) {
         for measure in NAMES.map(|name| name.parse().unwrap()) {
             let plain = ["n0", "n1"].map(|name| Plain::new(&annotations, name, measure));
-            let scorer = Model::fit(&annotations, &Aspect::All, measure)?.scorer(annotations.entities())?;
-            let (kept, mut without) = (scorer.rows().pick(annotations.entities()), 0);
+            let scorer = Model::fit(&annotations, &Aspect::All, measure)?.matrix_scorer(annotations.entities())?;
+            let kept = scorer.rows().pick(annotations.entities());
+            let (sense, unrelated) = (measure.sense(), plain.each_ref().map(Plain::unrelated));
+            let (power, shift) = if measure.base == Base::Blend { (4.0, 0.5) } else { (1.0, 0.0) };
             for (i, x) in kept.iter().enumerate() {
                 for (j, y) in kept[..=i].iter().enumerate() {
-                    let power = if measure.base == Base::Blend { 2.0 } else { 1.0 };
-                    let raise = |score: f64, power: f64| score.abs().powf(power).copysign(score);
-                    let shared = plain.iter().filter_map(|plain| Some((raise(plain.entities(x, y)?, power) * plain.weight(), plain.weight())));
-                    let mean = shared.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(sum, total)| raise(sum / total, 1.0 / power));
+                    let parts = plain.iter().zip(unrelated).filter_map(|(plain, unrelated)| {
+                        let score = plain.entities(x, y).or((i != j).then_some(unrelated))?;
+                        let score: f64 = std::cmp::min_by(score, unrelated, |&a, &b| sense.order(a, b));
+                        Some(((score + shift).powf(power) * plain.weight(), plain.weight()))
+                    });
+                    let mean = parts.reduce(|a, b| (a.0 + b.0, a.1 + b.1)).map(|(sum, total)| (sum / total).powf(1.0 / power) - shift);
                     prop_assert!(close(scorer.value(i, j), mean), "{measure}: {i}, {j}");
                     prop_assert_eq!(scorer.score(i, j).to_bits(), scorer.score(j, i).to_bits());
-                    without += u64::from(mean.is_none());
                 }
             }
-            prop_assert_eq!(scorer.pairs_without_value(), without);
+        }
+    }
+
+    #[test]
+    fn lacking_a_namespace_never_helps(annotations in annotations()) {
+        let ontology = annotations.ontology();
+        for name in NAMES {
+            let model = Model::fit(&annotations, &Aspect::All, name.parse()?)?;
+            let whole = model.matrix_scorer(annotations.entities())?;
+            let kept = whole.rows().pick(annotations.entities());
+            let stripped = kept.iter().map(|entity| {
+                let terms = entity.terms().iter().filter(|&&term| ontology.namespace(term) == "n0");
+                Entity::new(ontology, "stripped", terms.map(|&term| ontology.id(term)))
+            });
+            let stripped = stripped.collect::<Result<Vec<_>, _>>()?;
+            let less = model.references(kept.iter().copied())?.scorer(&stripped)?;
+            for (row, &entity) in less.rows().kept().iter().enumerate() {
+                for other in (0..kept.len()).filter(|&other| other != entity) {
+                    let order = whole.sense().order(whole.score(entity, other), less.score(row, other));
+                    prop_assert!(order.is_le(), "{name}: {entity}, {other}");
+                }
+            }
         }
     }
 
@@ -108,7 +132,7 @@ proptest! {
         let aspect = if all { Aspect::All } else { Aspect::from("n1") };
         for name in NAMES {
             let model = Model::fit(&annotations, &aspect, name.parse()?)?;
-            let square = model.scorer(annotations.entities())?;
+            let square = model.matrix_scorer(annotations.entities())?;
             let kept = square.rows().pick(annotations.entities());
             prop_assert!(blocks_equal_single_scores(&square), "{name}");
             for columns in [kept.len(), kept.len().div_ceil(4)] {
@@ -144,7 +168,7 @@ proptest! {
         let (x, ontology) = (&annotations.entities()[0], annotations.ontology());
         let y = &Entity::new(ontology, "new", ["X:28", "X:29", "X:17"])?;
         for name in ["diffusion.7", "lin"] {
-            let model = Model::fit(&annotations, &Aspect::All, name.parse()?)?;
+            let model = Model::fit(&annotations, &Aspect::from("n0"), name.parse()?)?;
             let why = model.explain(x, y)?;
             let [only] = &why.namespaces[..] else { panic!("they share one namespace") };
             let mean = |matches: &[protmetric_go::Match]| matches.iter().map(|m| m.score).sum::<f64>() / matches.len() as f64;
@@ -170,14 +194,22 @@ fn small() -> (Ontology, Annotations) {
 
 #[test]
 fn each_component_is_a_namespace() {
-    let (_, annotations) = small();
+    let (ontology, annotations) = small();
     let model = Model::fit(&annotations, &Aspect::All, "geodesic".parse().unwrap()).unwrap();
     assert_eq!(model.graph().namespaces().len(), 2);
-    let scorer = model.scorer(annotations.entities()).unwrap();
-    assert_eq!([scorer.value(0, 2), scorer.value(1, 2)], [None, Some(0.0)]);
-    assert_eq!((scorer.score(0, 2), scorer.pairs_without_value()), (f64::INFINITY, 1));
-    assert_eq!(model.matrix_scorer(annotations.entities()).unwrap().rows().left_out(), [0, 2]);
-    assert_eq!(model.scorer([]).unwrap().shape().rows(), 0);
+    let scorer = model.matrix_scorer(annotations.entities()).unwrap();
+    let [u, v] = [3.0, 2.0].map(f64::cbrt);
+    let mean = |a, b| Some((u * a + v * b) / (u + v));
+    // A namespace that either lacks counts as its farthest pair, 5/6 and 1/2, unless both are one entity.
+    assert!(
+        close(scorer.value(0, 2), mean(5.0 / 6.0, 0.5))
+            && close(scorer.value(1, 2), mean(5.0 / 6.0, 0.0))
+    );
+    assert_eq!((scorer.score(0, 0), scorer.pairs_without_value()), (0.0, 0));
+    let terms = model.term_scorer(["X:2", "X:7"].map(|id| ontology.term(id).unwrap())).unwrap();
+    assert_eq!((terms.value(0, 1), terms.pairs_without_value()), (None, 1));
+    assert_eq!(Run::new().matrix::<f64>(&terms).unwrap().get(1, 0), Some(f64::INFINITY));
+    assert_eq!(model.matrix_scorer([]).unwrap().shape().rows(), 0);
 }
 
 #[test]
@@ -187,19 +219,37 @@ fn terms_that_the_graph_lacks_count_as_their_nearest_ancestors() {
     let new = Entity::new(&ontology, "new", ["X:4", "X:5"]).unwrap();
     let why = model.explain(&new, &annotations.entities()[0]).unwrap();
     let term = |id| -> Term { ontology.term(id).unwrap() };
-    assert_eq!(why.score, Some(0.0));
+    let known = Entity::new(&ontology, "known", ["X:3"]).unwrap();
+    assert_eq!(why.score, model.score(&known, &annotations.entities()[0]).unwrap());
     assert_eq!(why.stand_ins, [(term("X:5"), vec![]), (term("X:4"), vec![term("X:3")])]);
     let lost = Entity::new(&ontology, "lost", ["X:5"]).unwrap();
-    assert_eq!(model.scorer([&new, &lost]).unwrap().rows().left_out(), [1]);
+    assert_eq!(model.matrix_scorer([&new, &lost]).unwrap().rows().left_out(), [1]);
+}
+
+#[test]
+fn wang_and_simui_need_no_annotations() {
+    let (ontology, annotations) = small();
+    let none = Annotations::builder(&ontology).finish();
+    let [s, t] = ["X:4", "X:5"].map(|id| ontology.term(id).unwrap());
+    let [x, y] = ["X:4", "X:5"].map(|id| Entity::new(&ontology, id, [id]).unwrap());
+    for (name, expected) in [("wang", (0.512 + 0.8) / (2.952 + 1.8)), ("simui", 0.2)] {
+        for annotations in [&annotations, &none] {
+            let model = Model::fit(annotations, &Aspect::All, name.parse().unwrap()).unwrap();
+            assert!(close(model.term_score(s, t).unwrap(), Some(expected)), "{name}");
+            assert!(close(model.score(&x, &y).unwrap(), Some(expected)), "{name}");
+        }
+    }
 }
 
 #[test]
 fn only_an_equal_ontology_will_do() {
     let model = Model::fit(&small().1, &Aspect::All, Measure::default()).unwrap();
-    assert!(model.scorer(small().1.entities()).is_ok());
+    assert!(model.matrix_scorer(small().1.entities()).is_ok());
     let other = Ontology::read("[Term]\nid: X:1\n".as_bytes()).unwrap();
-    let stranger = Entity::new(&other, "stranger", ["X:1"]).unwrap();
-    assert!(matches!(model.scorer([&stranger]), Err(Error::OtherOntology(id)) if id == "stranger"));
+    let foreign = Entity::new(&other, "foreign", ["X:1"]).unwrap();
+    assert!(
+        matches!(model.matrix_scorer([&foreign]), Err(Error::OtherOntology(id)) if id == "foreign")
+    );
 }
 
 #[test]
@@ -219,4 +269,31 @@ fn the_default_is_defined_on_a_single_entity() {
     let model = Model::fit(&annotations, &Aspect::All, Measure::default()).unwrap();
     let only = &annotations.entities()[0];
     assert!(close(model.score(only, only).unwrap(), Some(0.5_f64.sqrt() / 2.0)));
+}
+
+#[test]
+fn conditional_edges_lead_to_no_parent_and_are_reported() {
+    let obo = r#"
+        [Term]
+        id: X:1
+        name: two\Wwords
+        [Term]
+        id: X:2
+        is_a: X:1 {source="gci_relation"} ! {gci_relation="part_of"}
+        [Term]
+        id: X:3
+        is_a: X:1
+        is_a: X:2 {gci_relation="part_of", gci_filler="NCBITaxon:7955"} ! only in fish
+        relationship: part_of X:2 {source="x", gci_filler="NCBITaxon:7955"}
+        relationship: part_of X:2 {cardinality="0"}
+        [Term]
+        id: X:4
+        intersection_of: X:2
+        intersection_of: part_of X:3"#;
+    let ontology = Ontology::read(obo.as_bytes()).unwrap();
+    let [root, two, three] = ["X:1", "X:2", "X:3"].map(|id| ontology.term(id).unwrap());
+    assert!(ontology.parents(two).eq([root]) && ontology.parents(three).eq([root]));
+    assert_eq!(ontology.name(root), "two words");
+    let report = ontology.omitted().edges().unwrap();
+    assert!(report.contains("3 conditional") && report.contains("2 only implied"), "{report}");
 }

@@ -45,7 +45,8 @@ pub struct Grouped {
 impl Groups {
     /// Pools the proteins that `source` gave, if a flag says so.
     pub fn apply(&self, proteins: Annotations, source: &Annotated) -> Result<Grouped> {
-        let scan = self.domains.as_ref().unwrap_or(&source.annotations[0]);
+        let scan =
+            || self.domains.as_ref().or(source.annotations.first()).context("give --domains");
         let (groups, instances) = match (&self.pool, &self.families, &self.instances) {
             (Some(table), ..) => {
                 let is_known = |id: &str| proteins.position(id).is_some();
@@ -54,11 +55,11 @@ impl Groups {
                 (proteins.pool(members), None)
             }
             (_, Some(database), _) => {
-                let domains = read_domains(scan, database)?;
+                let domains = read_domains(scan()?, database)?;
                 (proteins.pool(domains.iter().map(|d| (&d.protein, &d.signature))), None)
             }
             (.., Some(database)) => {
-                let domains = read_domains(scan, database)?;
+                let domains = read_domains(scan()?, database)?;
                 (proteins.pool(domains.iter().map(|d| (&d.protein, d.id()))), Some(domains))
             }
             _ => return Ok(Grouped { annotations: proteins, instances: None }),

@@ -139,21 +139,18 @@ impl<'a> Measured<'a> {
         Self { name: "scores", axis, entities, values: Values::Listed(pairs, values) }
     }
 
-    /// These scores and the model's, for each pair that shares a namespace.
+    /// These scores and the model's, for each pair.
     pub fn beside(&self, run: Run<'_>, model: &Model) -> Result<(Vec<f64>, Vec<f64>)> {
-        let scorer = model.scorer(self.entities.iter().copied())?;
+        let scorer = model.matrix_scorer(self.entities.iter().copied())?;
         ensure!(scorer.rows().left_out().is_empty(), "the model was fitted to other entities");
-        let has_value = |&(_, function): &(f64, f64)| function.is_finite();
         Ok(match &self.values {
-            Values::Listed(pairs, values) => {
-                values.iter().copied().zip(run.pairs(&scorer, pairs)?).filter(has_value).unzip()
-            }
+            Values::Listed(pairs, values) => (values.clone(), run.pairs(&scorer, pairs)?),
             Values::All(matrix) => {
                 let function = run.matrix::<f64>(&scorer)?;
                 let rows = (0..scorer.shape().rows()).flat_map(|row| {
                     matrix.stored_row(row)[..row].iter().zip(function.stored_row(row))
                 });
-                rows.map(|(&x, &y)| (x, y)).filter(has_value).unzip()
+                rows.map(|(&x, &y)| (x, y)).unzip()
             }
         })
     }

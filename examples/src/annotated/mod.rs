@@ -38,7 +38,7 @@ pub struct Annotated {
     id_column: Option<Column>,
     /// GO aspects to use: F (function), P (process), C (component), all, or namespaces separated by commas
     #[arg(long, value_name = "F|P|C|all", requires = "ontology")]
-    aspect: Option<Aspect>,
+    pub aspect: Option<Aspect>,
     /// The ontology relations that lead from a term to its parents [default: is_a,part_of]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "ontology")]
     relations: Vec<String>,
@@ -78,10 +78,7 @@ impl Annotated {
             [] => Ontology::read(obo),
             relations => Ontology::read_with(obo, relations),
         })?;
-        let dangling = ontology.omitted().dangling_edges;
-        if dangling > 0 {
-            note(format!("left out {dangling} edges to terms that are obsolete or missing"));
-        }
+        ontology.omitted().edges().into_iter().for_each(note);
         self.gather(&self.annotations, &ontology, default(&ontology))
     }
 

@@ -18,9 +18,9 @@ pub enum Base {
     /// other is `resnik` over its largest possible value,
     /// ln(entities), which says how specific their likeness is.
     ///
-    /// Entities are compared as under `.direct.rarity.pooled`. Over namespaces it is the root mean
-    /// square, with signs kept, in which each counts by the square root of its number of terms in the
-    /// graph. Scores lie between −½ and 1 and, as under `resnik`, a vaguely annotated entity scores
+    /// Entities are compared as under `.direct.rarity.pooled`. Over namespaces it is a power mean
+    /// that favours the best, in which each counts by its number of terms in the graph to the power
+    /// ⅔. Scores lie between −½ and 1 and, as under `resnik`, a vaguely annotated entity scores
     /// less against itself.
     Blend,
     /// A kernel or the geodesic on the unified graph, as in `diffusion.7`.
@@ -42,6 +42,13 @@ pub enum Base {
     SimGic,
     /// `simui`: the Jaccard index of two subgraphs.
     SimUi,
+}
+
+impl Base {
+    /// Whether it follows the ontology alone, and so can score terms that nothing is annotated to.
+    pub fn is_structural(self) -> bool {
+        matches!(self, Self::Wang | Self::SimUi)
+    }
 }
 
 /// Which of an entity's terms are matched.

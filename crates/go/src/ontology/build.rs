@@ -34,6 +34,7 @@ pub(super) fn build(mut document: Document, wanted: &[&str]) -> Result<Parts, Er
 
     let mut edges: Edges = vec![Vec::new(); stanzas.len()];
     for &child in &current {
+        omitted.conditional_edges += stanzas[child].conditional_edges;
         for (relation, target) in &stanzas[child].edges {
             match index.owners(target).first().filter(|&&parent| !stanzas[parent].obsolete) {
                 _ if !relations.contains(relation.as_deref().unwrap_or("is_a")) => {
@@ -43,6 +44,9 @@ pub(super) fn build(mut document: Document, wanted: &[&str]) -> Result<Parts, Er
                 Some(&up) if namespace(up) != namespace(child) => omitted.crossing_edges += 1,
                 Some(&up) => edges[child].push((up, relation.is_none())),
             }
+        }
+        if edges[child].is_empty() {
+            omitted.unasserted_edges += stanzas[child].intersections;
         }
         edges[child].sort_unstable_by_key(|&(parent, is_a)| (parent, !is_a));
         edges[child].dedup_by_key(|edge| edge.0);

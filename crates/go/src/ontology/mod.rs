@@ -63,6 +63,26 @@ pub struct Omitted {
     pub crossing_edges: usize,
     /// Edges to terms that are obsolete or not in the file.
     pub dangling_edges: usize,
+    /// Edges that do not hold of every instance of a term, such as those with a `gci_relation`.
+    pub conditional_edges: usize,
+    /// The `intersection_of` lines of terms that have no parent without them.
+    pub unasserted_edges: usize,
+}
+
+impl Omitted {
+    /// A sentence for a user that counts the omitted edges by reason, if there are any.
+    pub fn edges(&self) -> Option<String> {
+        let reasons = [
+            (self.conditional_edges, "conditional (gci_relation and the like)"),
+            (self.crossing_edges, "between namespaces"),
+            (self.dangling_edges, "to terms that are obsolete or missing"),
+            (self.unasserted_edges, "only implied by intersection_of"),
+            (self.other_relations, "of other relations"),
+        ];
+        let found = reasons.iter().filter(|reason| reason.0 > 0);
+        let found: Vec<_> = found.map(|(count, reason)| format!("{count} {reason}")).collect();
+        (!found.is_empty()).then(|| format!("left out edges of the ontology: {}", found.join(", ")))
+    }
 }
 
 /// Any ontology in OBO format, such as the Gene Ontology. Clones share it.

@@ -14,6 +14,10 @@ pub(super) struct Stanza {
     pub namespace: Option<Box<str>>,
     /// The relation, `None` for `is_a`, and the target.
     pub edges: Vec<(Option<Box<str>>, Box<str>)>,
+    /// The number of edges that do not hold of every instance of the term.
+    pub conditional_edges: usize,
+    /// The number of `intersection_of` lines.
+    pub intersections: usize,
     pub alternatives: Vec<Box<str>>,
     pub replacements: Vec<Box<str>>,
     pub obsolete: bool,
@@ -95,6 +99,8 @@ impl Stanza {
             b"namespace" => {
                 self.namespace = Some(prose(value).into()).filter(|_| !value.is_empty())
             }
+            b"is_a" | b"relationship" if is_conditional(value) => self.conditional_edges += 1,
+            b"intersection_of" => self.intersections += 1,
             b"is_a" => self.edges.push((None, word(0)?)),
             b"relationship" => self.edges.push((Some(word(0)?), word(1)?)),
             b"alt_id" => self.alternatives.push(word(0)?),
@@ -112,10 +118,29 @@ impl Stanza {
         }
         self.namespace = self.namespace.take().or(later.namespace);
         self.edges.extend(later.edges);
+        self.conditional_edges += later.conditional_edges;
+        self.intersections += later.intersections;
         self.alternatives.extend(later.alternatives);
         self.replacements.extend(later.replacements);
         self.obsolete |= later.obsolete;
     }
+}
+
+/// Whether an edge's qualifiers confine it to a context, such as one taxon, or deny that it exists.
+fn is_conditional(value: &[u8]) -> bool {
+    let Some(open) = memchr::memchr2(b'{', b'!', value).filter(|&at| value[at] == b'{') else {
+        return false;
+    };
+    let qualifiers = String::from_utf8_lossy(&value[open + 1..]);
+    let mut pairs = qualifiers.split([',', '}']).filter_map(|pair| pair.split_once('='));
+    pairs.any(|(key, value)| {
+        matches!(
+            (key.trim(), value.trim().trim_matches('"')),
+            ("gci_relation" | "gci_filler", _)
+                | ("all_only", "true")
+                | ("cardinality" | "maxCardinality", "0")
+        )
+    })
 }
 
 /// Free text, without its comment, qualifiers and escapes.
@@ -128,8 +153,9 @@ fn prose(value: &[u8]) -> String {
     let qualified =
         text.rsplit_once(" {").filter(|(_, end)| end.ends_with('}') && end.contains('='));
     let mut letters = qualified.map_or(text, |(text, _)| text).chars();
-    std::iter::from_fn(|| {
-        letters.next().and_then(|c| if c == '\\' { letters.next() } else { Some(c) })
+    std::iter::from_fn(|| match letters.next()? {
+        '\\' => letters.next().map(|c| if matches!(c, 'W' | 'n' | 't') { ' ' } else { c }),
+        c => Some(c),
     })
     .collect()
 }

@@ -6,7 +6,7 @@ use protmetric_diffusion::{
 };
 
 use super::classic::Classic;
-use crate::{Namespace, UnifiedGraph};
+use crate::Namespace;
 
 pub(super) struct Blend {
     cosines: Table,
@@ -46,11 +46,4 @@ impl Blend {
             *out = zip(*out, &near, |resnik, near| (resnik * self.scale - near) / 2.0);
         }
     }
-}
-
-/// What a namespace counts for, up to 1: one with more terms draws finer distinctions.
-pub(super) fn weight(graph: &UnifiedGraph, space: usize) -> f64 {
-    let size = |space: &Namespace| space.terms().len() as f64;
-    let largest = graph.namespaces().iter().map(size).fold(1.0, f64::max);
-    (size(&graph.namespaces()[space]) / largest).sqrt()
 }

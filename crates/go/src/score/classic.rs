@@ -112,6 +112,7 @@ fn contributions(space: &Namespace, node: u32, best: &mut [f64]) -> Vec<(u32, f6
     upwards.map(contribute).collect()
 }
 
+/// `given` is zero before and after.
 #[inline(always)]
 fn wang(
     lists: &Lists<(u32, f64)>,
@@ -120,7 +121,6 @@ fn wang(
     out: &mut [Lanes],
     given: &mut [Lanes],
 ) {
-    given.fill([0.0; LANES]);
     let mut own = [0.0; LANES];
     for (lane, source) in (first..lists.len()).take(LANES).enumerate() {
         own[lane] = totals[source];
@@ -134,5 +134,8 @@ fn wang(
             });
         }
         *out = zip(shared, &own, |shared, own| -shared / (own + totals[row]));
+    }
+    for source in (first..lists.len()).take(LANES) {
+        lists[source].iter().for_each(|&(up, _)| given[up as usize] = [0.0; LANES]);
     }
 }

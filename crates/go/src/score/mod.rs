@@ -2,12 +2,14 @@
 //!
 //! All work is on *costs*, which are distances or negated similarities, so that the best match is
 //! always the minimum. For each namespace, `terms` gives the costs between terms, `directed` turns them
-//! into each term's cost to each entity, and `part` sums those over an entity's terms.
+//! into each term's cost to each entity, and `part` sums those over an entity's terms. `mean` joins
+//! the namespaces.
 
 mod blend;
 mod classic;
 mod directed;
 mod jaccard;
+mod mean;
 mod part;
 mod references;
 mod side;
@@ -15,45 +17,67 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeMap, fmt};
+use std::fmt;
 
+use fearless_simd::{Level, dispatch};
+pub(crate) use mean::Mean;
 use part::Part;
 use protmetric_pairwise::{Block, Filler, Scorer, Selection, Sense, Shape, Tile};
 pub use references::References;
 pub(crate) use side::Side;
 use terms::TermCosts;
 
-use crate::{Base, Error, Model};
+use crate::{Error, Model};
 
 /// Entities or terms, prepared for the collectors of `protmetric_pairwise`.
 ///
-/// Rows and columns are the inputs that were kept: see [`rows`](Self::rows). A pair that shares no
-/// namespace has no value. As a [`Scorer`] it then gives the infinity that means least alike, which
-/// sorts last and passes no threshold; leave such pairs out of lists.
+/// Rows and columns are the inputs that were kept: see [`rows`](Self::rows). Every pair of entities
+/// has a value, but a term has none outside its namespace. As a [`Scorer`] it then gives the infinity
+/// that means least alike, which sorts last and passes no threshold.
 pub struct Comparison {
     shape: Shape,
     sense: Sense,
     rows: Selection,
     columns: Selection,
+    /// The fingerprints of the rows and of the columns, which are equal for an entity and itself.
+    fingerprints: [Vec<u64>; 2],
     spaces: Vec<Space>,
-    /// Whether the mean over namespaces is a root mean square, in which signs are kept.
-    squared: bool,
+    /// `None` if no pair shares more than one namespace.
+    mean: Option<Mean>,
+    level: Level,
 }
 
-/// A namespace in which some rows and some columns are annotated.
+/// The costs in one namespace.
 struct Space {
-    part: Part,
-    /// What it counts for in the mean over namespaces.
-    weight: f64,
+    /// `None` if no row or no column is annotated in it.
+    part: Option<Part>,
     /// Whether each row is annotated in it.
     rows: Vec<bool>,
     columns: Vec<bool>,
 }
 
 impl Space {
-    /// Whether its costs alone are the scores, if it is the only one.
-    fn is_whole(&self) -> bool {
-        self.weight == 1.0 && !self.rows.contains(&false) && !self.columns.contains(&false)
+    fn cost(&self, row: usize, column: usize) -> Option<f64> {
+        let part = self.part.as_ref().filter(|_| self.rows[row] && self.columns[column])?;
+        Some(part.cost(row, column))
+    }
+
+    /// Folds each pair's cost into `out`, with infinity for a pair that has none.
+    #[inline(always)]
+    fn fold(
+        &self,
+        block: &Block,
+        (out, costs): (&mut [f64], &mut [f64]),
+        step: impl Fn(f64, f64) -> f64,
+    ) {
+        self.part.iter().for_each(|part| part.fill(block, costs));
+        let (width, columns) = (block.columns.len(), &self.columns[block.columns.clone()]);
+        let lines = out.chunks_mut(width).zip(costs.chunks(width));
+        for ((out, costs), &row) in lines.zip(&self.rows[block.rows.clone()]) {
+            for ((out, &cost), &column) in out.iter_mut().zip(costs).zip(columns) {
+                *out = step(*out, if row & column { cost } else { f64::INFINITY });
+            }
+        }
     }
 }
 
@@ -70,16 +94,21 @@ impl Comparison {
             Some(columns) => Shape::Cross { rows: rows.len(), columns: columns.len() },
         };
         let columns = columns.unwrap_or(rows);
-        let (mut spaces, is_blend) = (Vec::new(), model.measure().base == Base::Blend);
-        for (space, (x, y)) in rows.spaces.iter().zip(&columns.spaces).enumerate() {
-            if !x.direct.items().is_empty() && !y.direct.items().is_empty() {
-                let weight = if is_blend { blend::weight(model.graph(), space) } else { 1.0 };
-                let (rows, columns) = (x.annotated(), y.annotated());
-                spaces.push(Space { part: part(space)?, weight, rows, columns });
-            }
-        }
-        let (rows, columns) = (rows.selection.clone(), columns.selection.clone());
-        Ok(Self { shape, sense: model.measure().sense(), rows, columns, spaces, squared: is_blend })
+        let spaces = rows.spaces.iter().zip(&columns.spaces).enumerate().map(|(space, (x, y))| {
+            let shared = !x.direct.items().is_empty() && !y.direct.items().is_empty();
+            let part = shared.then(|| part(space)).transpose()?;
+            Ok(Space { part, rows: x.annotated(), columns: y.annotated() })
+        });
+        Ok(Self {
+            shape,
+            sense: model.measure().sense(),
+            rows: rows.selection.clone(),
+            columns: columns.selection.clone(),
+            fingerprints: [rows, columns].map(|side| side.fingerprints.clone()),
+            spaces: spaces.collect::<Result<_, Error>>()?,
+            mean: model.mean.clone(),
+            level: model.level,
+        })
     }
 
     pub(crate) fn square(model: &Model, side: Side) -> Result<Self, Error> {
@@ -87,10 +116,11 @@ impl Comparison {
     }
 
     pub(crate) fn of_terms(model: &Model, terms: Side, sets: Option<Side>) -> Result<Self, Error> {
-        Self::new(model, &terms, sets.as_ref(), |space| {
+        let comparison = Self::new(model, &terms, sets.as_ref(), |space| {
             let sets = sets.as_ref().map(|sets| &sets.spaces[space]);
             Part::of_terms(model, space, &terms.spaces[space], sets)
-        })
+        })?;
+        Ok(Self { mean: None, ..comparison })
     }
 
     /// Which inputs became rows, and which were left out for want of annotations.
@@ -103,73 +133,64 @@ impl Comparison {
         &self.columns
     }
 
-    /// The score of a pair, or `None` if it shares no namespace or lies outside.
+    /// The score of a pair, or `None` if it lies outside or is a term and another namespace.
     pub fn value(&self, row: usize, column: usize) -> Option<f64> {
         let inside = row < self.shape.rows() && column < self.shape.columns();
-        let shared =
-            self.spaces.iter().filter(|space| inside && space.rows[row] && space.columns[column]);
-        let (sum, total) = shared.fold((0.0, 0.0), |(sum, total), space| {
-            (sum + space.weight * self.raise(space.part.cost(row, column)), total + space.weight)
+        inside.then(|| self.cost(row, column))?.map(|cost| self.sense.rank(cost))
+    }
+
+    fn cost(&self, row: usize, column: usize) -> Option<f64> {
+        let mut costs = self.spaces.iter().map(|space| space.cost(row, column));
+        let Some(mean) = &self.mean else { return costs.find_map(|cost| cost) };
+        // Whatever is unknown about an entity, it is no different from itself there.
+        let itself = self.fingerprints[0][row] == self.fingerprints[1][column];
+        let counted = costs.zip(&mean.shares).filter(|(cost, _)| cost.is_some() || !itself);
+        let (sum, weight) = counted.fold((0.0, 0.0), |(sum, weight), (cost, &share)| {
+            (sum + mean.summand(share, cost.unwrap_or(f64::INFINITY)), weight + share.weight)
         });
-        (total > 0.0).then(|| self.sense.rank(self.lower(sum / total)))
+        Some(mean.finish(sum, weight))
     }
 
-    #[inline]
-    fn raise(&self, cost: f64) -> f64 {
-        if self.squared { cost * cost.abs() } else { cost }
-    }
-
-    /// Undoes [`raise`](Self::raise), to the bit.
-    #[inline]
-    fn lower(&self, mean: f64) -> f64 {
-        if self.squared { mean.abs().sqrt().copysign(mean) } else { mean }
-    }
-
-    /// The number of pairs that have no value. Within one collection, each counts once.
+    /// The number of pairs that have no value, which only terms can lack. Within one collection,
+    /// each counts once.
     pub fn pairs_without_value(&self) -> u64 {
-        let (mut rows, mut columns) =
-            (BTreeMap::<Vec<bool>, u64>::new(), BTreeMap::<Vec<bool>, u64>::new());
-        for row in 0..self.shape.rows() {
-            *rows.entry(self.spaces.iter().map(|s| s.rows[row]).collect()).or_default() += 1;
+        if self.mean.is_some() {
+            return 0;
         }
-        for column in 0..self.shape.columns() {
-            *columns.entry(self.spaces.iter().map(|s| s.columns[column]).collect()).or_default() +=
-                1;
-        }
-        let kinds = rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column)));
-        let apart = kinds.filter(|(x, y)| !x.0.iter().zip(y.0).any(|(&x, &y)| x && y));
-        apart.map(|(x, y)| x.1 * y.1).sum::<u64>() / if self.shape.is_symmetric() { 2 } else { 1 }
+        let count = |annotated: &[bool]| annotated.iter().map(|&is| u64::from(is)).sum::<u64>();
+        let shared = self.spaces.iter().map(|space| count(&space.rows) * count(&space.columns));
+        let apart = self.shape.rows() as u64 * self.shape.columns() as u64 - shared.sum::<u64>();
+        apart / if self.shape.is_symmetric() { 2 } else { 1 }
     }
 
-    /// Averages the namespaces' costs over a block, as [`value`](Self::value) does for one pair.
-    fn fill_mean(&self, block: &Block, out: &mut [f64], costs: &mut Vec<f64>) {
-        let width = block.columns.len();
+    /// Does for a block what [`cost`](Self::cost) does for one pair.
+    #[inline(always)]
+    fn fill(&self, block: &Block, out: &mut [f64], costs: &mut Vec<f64>) {
+        let Some(mean) = &self.mean else {
+            let used = || self.spaces.iter().filter(|space| space.part.is_some());
+            let is_whole = |space: &&Space| space.rows.iter().chain(&space.columns).all(|&is| is);
+            if let Some(Space { part: Some(part), .. }) = used().find(is_whole) {
+                return part.fill(block, out);
+            }
+            costs.resize(out.len(), 0.0);
+            out.fill(f64::INFINITY);
+            return used().for_each(|space| space.fold(block, (out, costs), f64::min));
+        };
         costs.resize(out.len(), 0.0);
         out.fill(0.0);
-        for Space { part, weight, rows, columns } in &self.spaces {
-            part.fill(block, costs);
-            let lines =
-                out.chunks_mut(width).zip(costs.chunks(width)).zip(&rows[block.rows.clone()]);
-            for ((sums, costs), _) in lines.filter(|(_, annotated)| **annotated) {
-                for ((sum, &cost), &annotated) in
-                    sums.iter_mut().zip(costs).zip(&columns[block.columns.clone()])
-                {
-                    *sum += if annotated { weight * self.raise(cost) } else { 0.0 };
-                }
-            }
+        let mut weight = 0.0;
+        for (space, &share) in self.spaces.iter().zip(&mean.shares) {
+            space.fold(block, (out, costs), |sum, cost| sum + mean.summand(share, cost));
+            weight += share.weight;
         }
-        for (row, sums) in block.rows.clone().zip(out.chunks_mut(width)) {
-            let totals = &mut costs[..width];
-            totals.fill(0.0);
-            for space in self.spaces.iter().filter(|space| space.rows[row]) {
-                for (total, &annotated) in
-                    totals.iter_mut().zip(&space.columns[block.columns.clone()])
-                {
-                    *total += space.weight * f64::from(annotated);
+        let others = &self.fingerprints[1][block.columns.clone()];
+        for (row, out) in block.rows.clone().zip(out.chunks_mut(others.len())) {
+            out.iter_mut().for_each(|sum| *sum = mean.finish(*sum, weight));
+            let own = self.fingerprints[0][row];
+            if others.contains(&own) {
+                for at in (0..others.len()).filter(|&at| others[at] == own) {
+                    out[at] = self.cost(row, block.columns.start + at).unwrap_or(out[at]);
                 }
-            }
-            for (sum, &total) in sums.iter_mut().zip(&*totals) {
-                *sum = if total > 0.0 { self.lower(*sum / total) } else { f64::INFINITY };
             }
         }
     }
@@ -196,10 +217,7 @@ impl Scorer for Comparison {
     fn filler(&self) -> Box<dyn Filler + '_> {
         let mut costs = Vec::new();
         Box::new(move |block: &Block, out: &mut [f64]| {
-            match &self.spaces[..] {
-                [only] if only.is_whole() => only.part.fill(block, out),
-                _ => self.fill_mean(block, out, &mut costs),
-            }
+            dispatch!(self.level, _ => self.fill(block, out, &mut costs));
             out.iter_mut().for_each(|cost| *cost = self.sense.rank(*cost));
         })
     }

@@ -49,8 +49,7 @@ impl References {
         &self.side.selection
     }
 
-    /// Prepares queries, as rows, against the references. It keeps those that are annotated in any
-    /// namespace.
+    /// Prepares queries, as rows, against the references. It keeps those that have a usable term.
     ///
     /// # Errors
     ///
@@ -60,7 +59,7 @@ impl References {
         queries: impl IntoIterator<Item = &'a Entity>,
     ) -> Result<Comparison, Error> {
         let model = &self.model;
-        let queries = Side::of_entities(model, queries, 1)?;
+        let queries = Side::of_entities(model, queries)?;
         Comparison::new(model, &queries, Some(&self.side), |space| {
             let (x, y) = (&queries.spaces[space], &self.side.spaces[space]);
             match self.costs.get(space) {

@@ -1,13 +1,18 @@
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use protmetric_pairwise::Selection;
 use rayon::prelude::*;
 
-use crate::{Entity, Error, Model, Term, Terms, lists::Lists};
+use crate::{Entity, Error, Model, Namespace, Term, Terms, lists::Lists};
 
 /// The rows or the columns of a comparison, as nodes of the unified graph.
 #[derive(Clone, Debug)]
 pub(crate) struct Side {
     pub selection: Selection,
     pub spaces: Vec<Sets>,
+    /// A hash of each entity's id and terms. Terms have none.
+    pub fingerprints: Vec<u64>,
 }
 
 /// Each item's nodes in one namespace, ascending.
@@ -20,11 +25,10 @@ pub(crate) struct Sets {
 }
 
 impl Side {
-    /// Keeps the entities that are annotated in at least so many namespaces.
+    /// Keeps the entities that have a usable term.
     pub fn of_entities<'a>(
         model: &Model,
         entities: impl IntoIterator<Item = &'a Entity>,
-        namespaces: usize,
     ) -> Result<Self, Error> {
         let graph = model.graph();
         let entities: Vec<&Entity> = entities.into_iter().collect();
@@ -49,47 +53,34 @@ impl Side {
                     None => {}
                 }
             }
+            places.retain(|place| graph.compares_in(place.0));
             places.sort_unstable();
             places.dedup();
             places
         };
-        Ok(Self::new(
-            model,
-            entities.par_iter().map(place).collect(),
-            namespaces,
-            model.measure().terms,
-        ))
+        let side =
+            Self::new(model, entities.par_iter().map(place).collect(), model.measure().terms);
+        let fingerprint = |e: &Entity| FixedState::default().hash_one((e.id(), e.terms()));
+        let fingerprints = side.selection.pick(entities).into_iter().map(fingerprint).collect();
+        Ok(Self { fingerprints, ..side })
     }
 
     /// Keeps the terms that the graph holds.
     pub fn of_terms(model: &Model, terms: impl IntoIterator<Item = Term>) -> Self {
         let places = terms.into_iter().map(|term| Vec::from_iter(model.graph().locate(term)));
         let kind = if model.measure().is_jaccard() { Terms::Subgraph } else { Terms::Direct };
-        Self::new(model, places.collect(), 1, kind)
+        Self::new(model, places.collect(), kind)
     }
 
     /// `items` holds sorted `(namespace, node)` pairs.
-    fn new(model: &Model, items: Vec<Vec<(usize, usize)>>, namespaces: usize, kind: Terms) -> Self {
-        let enough =
-            |item: &Vec<(usize, usize)>| item.chunk_by(|a, b| a.0 == b.0).count() >= namespaces;
-        let selection: Selection = items.iter().map(enough).collect();
+    fn new(model: &Model, items: Vec<Vec<(usize, usize)>>, kind: Terms) -> Self {
+        let selection: Selection = items.iter().map(|item| !item.is_empty()).collect();
         let items = selection.pick(items);
         let spaces = model.graph().namespaces().iter().enumerate().map(|(at, space)| {
-            let nodes =
-                |item: usize| items[item].iter().filter(move |p| p.0 == at).map(|p| p.1 as u32);
-            let direct: Lists<u32> = (0..items.len()).map(nodes).collect();
-            let matched = match kind {
-                Terms::Direct => direct.clone(),
-                Terms::Subgraph => {
-                    let subgraphs = (0..items.len())
-                        .into_par_iter()
-                        .map(|item| space.parents.closure(nodes(item)));
-                    subgraphs.collect::<Vec<_>>().into_iter().collect()
-                }
-            };
-            Sets { direct, matched, kind }
+            let nodes = items.iter().map(|item| item.iter().filter(|p| p.0 == at));
+            Sets::new(space, nodes.map(|nodes| nodes.map(|p| p.1 as u32)).collect(), kind)
         });
-        Self { spaces: spaces.collect(), selection }
+        Self { spaces: spaces.collect(), selection, fingerprints: Vec::new() }
     }
 
     pub fn len(&self) -> usize {
@@ -98,6 +89,18 @@ impl Side {
 }
 
 impl Sets {
+    pub fn new(space: &Namespace, direct: Lists<u32>, kind: Terms) -> Self {
+        let subgraph = |item: usize| space.parents.closure(direct[item].iter().copied());
+        let matched = match kind {
+            Terms::Direct => direct.clone(),
+            Terms::Subgraph => {
+                let subgraphs: Vec<_> = (0..direct.len()).into_par_iter().map(subgraph).collect();
+                subgraphs.into_iter().collect()
+            }
+        };
+        Self { direct, matched, kind }
+    }
+
     pub fn annotated(&self) -> Vec<bool> {
         self.direct.iter().map(|nodes| !nodes.is_empty()).collect()
     }

@@ -22,7 +22,7 @@ fn every_instruction_set_gives_the_same_bits() {
         let mut model = Model::fit(&annotations, &Aspect::All, name.parse().unwrap()).unwrap();
         let mut under = |level| {
             model.level = level;
-            Run::new().matrix::<f64>(&model.scorer(annotations.entities()).unwrap()).unwrap()
+            Run::new().matrix::<f64>(&model.matrix_scorer(annotations.entities()).unwrap()).unwrap()
         };
         let portable = under(Level::fallback());
         levels.iter().for_each(|&level| assert_eq!(under(level), portable, "{name}, {level:?}"));

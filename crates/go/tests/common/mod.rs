@@ -14,6 +14,8 @@ pub struct Plain<'a> {
     namespace: &'a str,
     measure: Measure,
     subgraphs: Vec<Set>,
+    /// The different sets of terms that entities are annotated to.
+    annotated: BTreeSet<Set>,
     terms: Vec<Term>,
     table: Option<Table>,
 }
@@ -21,8 +23,12 @@ pub struct Plain<'a> {
 impl<'a> Plain<'a> {
     pub fn new(annotations: &'a Annotations, namespace: &'a str, measure: Measure) -> Self {
         let ontology = annotations.ontology();
+        let (subgraphs, annotated, terms) = Default::default();
         let mut plain =
-            Self { ontology, namespace, measure, subgraphs: vec![], terms: vec![], table: None };
+            Self { ontology, namespace, measure, subgraphs, annotated, terms, table: None };
+        plain.annotated =
+            annotations.entities().iter().map(|entity| plain.direct(entity)).collect();
+        plain.annotated.remove(&Set::new());
         let subgraphs = annotations.entities().iter().map(|entity| plain.up(plain.direct(entity)));
         plain.subgraphs = subgraphs.filter(|set| !set.is_empty()).collect();
         plain.terms =
@@ -50,7 +56,30 @@ impl<'a> Plain<'a> {
 
     /// What the namespace counts for beside others.
     pub fn weight(&self) -> f64 {
-        if self.measure.base == Base::Blend { (self.terms.len() as f64).sqrt() } else { 1.0 }
+        match self.measure.base {
+            Base::Blend => (self.terms.len() as f64).powf(2.0 / 3.0),
+            // `wang` and `simui` hold every term, of which both namespaces have as many.
+            Base::Resnik | Base::Wang | Base::SimUi => 1.0,
+            _ => (self.terms.len() as f64).cbrt(),
+        }
+    }
+
+    /// The score of unrelated entities, if there are so few that all are in the sample.
+    pub fn unrelated(&self) -> f64 {
+        match self.measure.base {
+            Base::SimGic | Base::SimUi => return 0.0,
+            Base::Blend => return 0.08,
+            Base::Relevance | Base::Jiang => return 0.1,
+            Base::Lin => return 0.15,
+            Base::Resnik => return 0.5,
+            _ => {}
+        }
+        let root = Set::from([self.terms[0]]);
+        let sets = Vec::from_iter(self.annotated.iter().chain([&root]));
+        let pairs = (0..sets.len()).flat_map(|x| (0..x).map(move |y| (x, y)));
+        let mut scores: Vec<f64> = pairs.filter_map(|(x, y)| self.sets(sets[x], sets[y])).collect();
+        scores.sort_by(|&a, &b| self.measure.sense().order(b, a));
+        scores[scores.len() / 5]
     }
 
     fn node(&self, term: Term) -> usize {
@@ -140,9 +169,13 @@ impl<'a> Plain<'a> {
     }
 
     pub fn entities(&self, x: &Entity, y: &Entity) -> Option<f64> {
-        let matched = |entity| match self.measure.terms {
-            Terms::Direct => self.direct(entity),
-            Terms::Subgraph => self.up(self.direct(entity)),
+        self.sets(&self.direct(x), &self.direct(y))
+    }
+
+    fn sets(&self, x: &Set, y: &Set) -> Option<f64> {
+        let matched = |set: &Set| match self.measure.terms {
+            Terms::Direct => set.clone(),
+            Terms::Subgraph => self.up(set.clone()),
         };
         let (x, y) = (matched(x), matched(y));
         if x.is_empty() || y.is_empty() {
