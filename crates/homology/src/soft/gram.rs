@@ -1,13 +1,13 @@
 //! Inner products of features.
 
 use fearless_simd::{Level, dispatch};
-use ndarray::{Array2, linalg::general_mat_mul};
+use protmetric_dense::product::{Columns, Integers};
 use protmetric_pairwise::{Block, Error, Filler, Scorer, Sense, Shape, Tile, adapt::SelfScores};
 
 use super::features::{CHUNK, CHUNKS, Features, dot};
 use crate::sides::Sides;
 
-/// With fewer rows or columns, turning bytes into floats costs more than it gains.
+/// With fewer rows or columns, widening and packing the bytes costs more than it gains.
 const FEWEST_FOR_MATRIX: usize = 24;
 
 pub(super) fn product(x: &Features, y: &Features) -> f64 {
@@ -26,32 +26,36 @@ fn term(x_scale: f32, y_scale: f32, dot: f32) -> f64 {
     f64::from(x_scale * y_scale * dot)
 }
 
-/// A chunk's inner product is a whole number below 2²⁴, so floats give it exactly in any order.
+/// The same for a block. A chunk's inner product is a whole number, and so exact in any order.
 fn products(rows: &[Features], columns: &[Features], out: &mut [f64]) {
-    let [mut left, mut right] = [rows, columns].map(|side| Array2::zeros((side.len(), CHUNK)));
-    let mut dots = Array2::zeros((rows.len(), columns.len()));
+    let [mut left, mut right] = [rows, columns].map(|side| vec![[0; CHUNK / 2]; side.len()]);
+    let (level, mut packed, mut dots) = (Level::new(), Columns::<Integers>::default(), Vec::new());
     out.fill(0.0);
     for chunk in 0..CHUNKS {
-        dispatch!(Level::new(), _ => {
+        dispatch!(level, _ => {
             widen(rows, chunk, &mut left);
             widen(columns, chunk, &mut right);
         });
-        general_mat_mul(1.0, &left, &right.t(), 0.0, &mut dots);
+        packed.pack(columns.len(), CHUNK / 2, |at| &right[at]);
+        let width =
+            packed.multiply(level, (rows.len(), |at| &left[at]), 0..columns.len(), &mut dots);
         let scales: Vec<_> = columns.iter().map(|y| y.scales[chunk]).collect();
-        let dots = dots.as_slice().expect("it was made row after row").chunks_exact(columns.len());
-        for ((x, dots), out) in rows.iter().zip(dots).zip(out.chunks_exact_mut(columns.len())) {
+        let each =
+            rows.iter().zip(dots.chunks_exact(width)).zip(out.chunks_exact_mut(columns.len()));
+        dispatch!(level, _ => for ((x, dots), out) in each {
             for ((sum, &scale), &dot) in out.iter_mut().zip(&scales).zip(dots) {
-                *sum += term(x.scales[chunk], scale, dot);
+                *sum += term(x.scales[chunk], scale, dot as f32);
             }
-        }
+        });
     }
 }
 
 #[inline(always)]
-fn widen(side: &[Features], chunk: usize, floats: &mut Array2<f32>) {
-    let floats = floats.as_slice_mut().expect("it was made row after row");
-    for (floats, features) in floats.chunks_exact_mut(CHUNK).zip(side) {
-        floats.iter_mut().zip(&features.values[chunk]).for_each(|(to, &byte)| *to = byte.into());
+fn widen(side: &[Features], chunk: usize, cells: &mut [[i32; CHUNK / 2]]) {
+    for (cells, features) in cells.iter_mut().zip(side) {
+        for (cell, &[a, b]) in cells.iter_mut().zip(features.values[chunk].as_chunks().0) {
+            *cell = Integers::cell([a.into(), b.into()]);
+        }
     }
 }
 
