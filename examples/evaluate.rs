@@ -10,10 +10,10 @@ use std::{
     process::ExitCode,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use clap::Parser;
 use protmetric::{
-    Method, Run,
+    Run,
     align::Aligner,
     eval::{Bootstrap, Hierarchy},
     fasta::Record,
@@ -21,22 +21,22 @@ use protmetric::{
     study::{self, Study, Sweep, Verdict},
 };
 use protmetric_examples::{
-    Fasta, Program, ids, keep_usable, labels::LabelSource, note, output_path, parse_arguments,
-    save, svg_path,
+    AnyMeasure, Input, Program, ids, labels::LabelSource, note, output_path, parse_arguments, save,
+    svg_path,
 };
 
 /// Scores how well measures rank the pairs that share a label, at each level of dotted labels.
 #[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
-    fasta: Fasta,
+    input: Input,
     #[command(flatten)]
     labels: LabelSource,
-    /// Any measure that compare takes; may be repeated [default: gsm.2, fold, segment and sw.b62]
+    /// Any measure that compare takes; may be repeated [default: gsm.2, fold, segment and sw.b62, or for vectors cosine and euclidean]
     #[arg(long, value_name = "NAME")]
-    measure: Vec<Method>,
+    measure: Vec<AnyMeasure>,
     /// Also try every word measure for k = 1 to 4 and both aligners, under ten matrices
-    #[arg(long)]
+    #[arg(long, requires = "path")]
     sweep: bool,
     /// Resample the proteins N times, for 95% intervals [default: 200, or 0 in a sweep]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
@@ -45,7 +45,7 @@ struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// First leave out each protein that has this share of identity, such as 0.4, with a longer one
-    #[arg(long, value_name = "IDENTITY")]
+    #[arg(long, value_name = "IDENTITY", requires = "path")]
     reduce: Option<f64>,
     /// List there which protein stands for each
     #[arg(long, value_name = "TABLE", requires = "reduce", value_parser = output_path)]
@@ -63,17 +63,18 @@ fn main() -> ExitCode {
 }
 
 fn evaluate(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
-    let mut methods = arguments.measure.clone();
-    if methods.is_empty() && !arguments.sweep {
-        methods = vec!["gsm.2".parse()?, "fold".parse()?, "segment".parse()?, "sw.b62".parse()?];
-    }
+    let mut measures = arguments.measure.clone();
+    let defaults: &[_] = match (&arguments.input.vectors, arguments.sweep) {
+        _ if !measures.is_empty() => &[],
+        (Some(_), _) => &["cosine", "euclidean"],
+        (None, true) => &[],
+        (None, false) => &["gsm.2", "fold", "segment", "sw.b62"],
+    };
+    measures.extend(defaults.iter().map(|name| name.parse()).collect::<Result<Vec<_>>>()?);
     // Every measure meets the same pairs, so a protein that one cannot use is left out of all.
-    let most_demanding: Option<Method> = arguments.sweep.then(|| "cos.4".parse()).transpose()?;
-    let mut records = arguments.fasta.read()?;
-    for method in methods.iter().chain(&most_demanding) {
-        records = keep_usable(method, records);
-    }
-    ensure!(!records.is_empty(), "{}: no sequence is left", arguments.fasta.path.display());
+    let most_demanding = arguments.sweep.then(|| "cos.4".parse()).transpose()?;
+    let items = arguments.input.open(&measures)?;
+    let records = items.read(&[&measures, most_demanding.as_slice()].concat())?;
     let (mut records, mut labels) = arguments.labels.keep_labelled(records)?;
     if let Err(repeated) = Ids::new(ids(&records)) {
         note(format!("{repeated}; each counts, and copies flatter every measure"));
@@ -92,11 +93,19 @@ fn evaluate(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()>
     let replicates = arguments.bootstrap.unwrap_or(if arguments.sweep { 0 } else { 200 }) as usize;
     let bootstrap = (replicates > 0).then_some(Bootstrap { replicates, seed: arguments.seed });
     let hierarchy = Hierarchy::new(&labels);
-    let study = Study::new(run, &records, &hierarchy, bootstrap)?;
+    let study = match arguments.input.path {
+        Some(_) => Study::new(run, &records, &hierarchy, bootstrap)?,
+        None => Study::of_items(run, &records, &hierarchy, bootstrap)?,
+    };
     for level in (1..=hierarchy.depth()).filter(|&level| study.control().at(level).is_none()) {
         note(format!("left out level {level}, where the labels are all equal or all different"));
     }
-    let verdicts = [vec![study.control().clone()], study.judge(&methods)?].concat();
+    let mut verdicts = vec![study.control().clone()];
+    for measure in &measures {
+        let scorer = items.prepare(measure, &records).and_then(|all| all.all_pairs());
+        let name = measure.to_string();
+        verdicts.push(study.judge_scorer(&name, &scorer.context(name.clone())?)?);
+    }
     let sweep = arguments.sweep.then(|| study.sweep()).transpose()?;
 
     if let Some(path) = &arguments.plot {

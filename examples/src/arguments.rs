@@ -6,6 +6,7 @@ use std::{
 };
 
 use clap::{ArgMatches, Command, Parser, error::ErrorKind};
+use protmetric::io::vectors;
 
 use crate::files::{self, check_is_text, format_ending};
 
@@ -57,7 +58,12 @@ fn paths(command: &Command, matches: &ArgMatches) -> BTreeSet<(String, PathBuf)>
     for flag in command.get_arguments() {
         let name = flag.get_long().map_or("the input".into(), |long| format!("--{long}"));
         let values = matches.try_get_many::<PathBuf>(flag.get_id().as_str()).ok().flatten();
-        found.extend(values.into_iter().flatten().map(|path| (name.clone(), path.clone())));
+        for path in values.into_iter().flatten() {
+            found.insert((name.clone(), path.clone()));
+            if name != "--output" && format_ending(path) == "npy" {
+                found.insert((format!("the ids of {name}"), vectors::ids_path(path)));
+            }
+        }
     }
     found
 }

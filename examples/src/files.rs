@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use protmetric::io::Output;
+use protmetric::io::{Output, pairs::write_ids};
 
 /// Endings that promise something other than tab-separated text, Newick or JSON.
 const NOT_TEXT: [&str; 10] =
@@ -78,6 +78,11 @@ pub fn save(path: &Path, write: impl FnOnce(&mut Output) -> Result<()>) -> Resul
     let mut output = Output::create(path).with_context(failed)?;
     write(&mut output)?;
     output.finish().with_context(failed)
+}
+
+/// Writes a list whole, with a line for each entry.
+pub fn save_lines(path: &Path, lines: impl IntoIterator<Item: AsRef<str>>) -> Result<()> {
+    save(path, |out| Ok(write_ids(out, lines)?))
 }
 
 /// Removes what an earlier run wrote and this one does not, lest it pass for a part of the result.

@@ -5,6 +5,7 @@ pub mod annotated;
 mod arguments;
 pub mod classes;
 mod files;
+mod items;
 pub mod labels;
 mod matrices;
 mod pairs;
@@ -13,11 +14,12 @@ mod sequences;
 mod tables;
 
 pub use arguments::parse_arguments;
-pub use files::{output_path, remove_stale, save, svg_path};
+pub use files::{output_path, remove_stale, save, save_lines, svg_path};
+pub use items::{AnyMeasure, AnyReferences, Input, Items};
 pub use matrices::MatrixFormat;
 pub use pairs::{Limits, at_least_one, note_repeated};
 pub use program::{Program, note};
-pub use sequences::{Fasta, ids, keep_usable};
+pub use sequences::{Fasta, ids, keep_usable, note_dna};
 pub use tables::PairColumns;
 
 /// The Rust in the manual is compiled and run as tests.

@@ -10,12 +10,11 @@ use protmetric::{
     io::{
         Ids, Output,
         matrix::{self, Format, Writer},
-        pairs::write_ids,
         vectors::ids_path,
     },
 };
 
-use crate::{output_path, remove_stale, save};
+use crate::{output_path, remove_stale, save, save_lines};
 
 /// The flags that say how a matrix is written.
 #[derive(Clone, Debug, clap::Args)]
@@ -67,11 +66,11 @@ impl MatrixFormat {
             save(table, |out| Ok(matrix::write_strict_names(out, row_ids)?))?;
         }
         if format == Format::Npy && out.is_file() {
-            save(&ids_path(path), |out| Ok(write_ids(out, row_ids)?))?;
+            save_lines(&ids_path(path), row_ids)?;
             let columns = path.with_added_extension("column-ids");
             match scorer.shape().is_one_collection() {
                 true => remove_stale(&columns)?,
-                false => save(&columns, |out| Ok(write_ids(out, column_ids)?))?,
+                false => save_lines(&columns, column_ids)?,
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
-use std::num::NonZeroUsize;
+use std::{fmt::Display, num::NonZeroUsize, ops::RangeInclusive};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use protmetric::{io::Ids, pairwise::Cutoff};
 
 use crate::note;
@@ -17,6 +17,15 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Refuses a threshold that every pair would pass, or none, as it is meant for another measure.
+    pub fn check_range(self, name: impl Display, range: &RangeInclusive<f64>) -> Result<()> {
+        let Some(within) = self.within.filter(|x| x.is_finite() && !range.contains(x)) else {
+            return Ok(());
+        };
+        let [low, high] = [range.start(), range.end()].map(|end| (end * 1e3).round() / 1e3);
+        bail!("--within {within} lies outside the range of {name}, which is from {low} to {high}")
+    }
+
     /// What counts as a hit, if either flag is given.
     pub fn cutoff(self) -> Option<Cutoff> {
         match (self.top.map(usize::from), self.within) {

@@ -5,9 +5,9 @@ use std::{
 
 use anyhow::{Result, ensure};
 use protmetric::{
-    Method,
+    Method, Sequence,
     fasta::{self, Record},
-    io::{self, FileError, Sample, pairs, table},
+    io::{self, FileError, Sample, pairs},
     pairwise::Shard,
 };
 
@@ -76,7 +76,7 @@ impl Fasta {
 
     /// Returns what the user should be told about the file.
     fn read_batches(&self, mut take: impl FnMut(Vec<Record>) -> Result<()>) -> Result<Vec<String>> {
-        let wanted = self.ids.as_ref().map(|path| io::read_file(path, read_ids)).transpose()?;
+        let wanted = self.ids.as_ref().map(|path| read_ids(path)).transpose()?;
         let text = io::read_file(&self.path, Ok::<_, std::io::Error>)?;
         let (mut batches, mut taken) = (fasta::Batches::new(text, wanted.as_deref())?, false);
         for batch in &mut batches {
@@ -109,8 +109,10 @@ impl Fasta {
     }
 }
 
-fn read_ids(text: io::Text) -> Result<Vec<String>, table::Error> {
-    Ok(Vec::from_iter(BTreeSet::from_iter(pairs::read_ids(text, |_| false)?)))
+/// The distinct ids that a file lists.
+pub(crate) fn read_ids(path: &Path) -> Result<Vec<String>> {
+    let ids = io::read_file(path, |text| pairs::read_ids(text, |_| false))?;
+    Ok(Vec::from_iter(BTreeSet::from_iter(ids)))
 }
 
 /// The id of each record.
@@ -118,13 +120,19 @@ pub fn ids(records: &[Record]) -> Vec<&str> {
     records.iter().map(|record| &*record.id).collect()
 }
 
-/// Leaves out, and names, the records that a method cannot compare. It also notes any DNA.
-pub fn keep_usable(method: &Method, records: Vec<Record>) -> Vec<Record> {
+/// Notes any DNA among records that will be read as proteins, by something that `takes` those.
+pub fn note_dna(name: &str, records: &[Record], takes: impl Fn(&[Sequence]) -> bool) {
     let dna: Vec<_> =
         records.iter().filter(|r| r.sequence.looks_like_dna()).map(|r| &r.id).collect();
-    if !dna.is_empty() && !method.to_string().ends_with(".dna") {
-        note(format!("{method} is for proteins, but these look like DNA or RNA: {}", Sample(&dna)));
+    let proteins = ["MKVLEFQ", "GSPLIEW", "DRYLPHQ"].map(|unit| Sequence::new(unit.repeat(10)));
+    if !dna.is_empty() && takes(&proteins.map(Result::unwrap_or_default)) {
+        note(format!("{name} is for proteins, but these look like DNA or RNA: {}", Sample(&dna)));
     }
+}
+
+/// Leaves out, and names, the records that a method cannot compare. It also notes any DNA.
+pub fn keep_usable(method: &Method, records: Vec<Record>) -> Vec<Record> {
+    note_dna(&method.to_string(), &records, |proteins| method.prepare(proteins).is_ok());
     let usable = method.usable(&records);
     if !usable.left_out().is_empty() {
         let ids: Vec<_> =

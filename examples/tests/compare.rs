@@ -140,3 +140,27 @@ fn the_best_rescored_hit_does_not_depend_on_how_many_are_listed() {
     };
     assert_eq!(best(1), best(10));
 }
+
+#[test]
+fn a_threshold_or_an_alphabet_that_cannot_be_meant_is_refused() {
+    let flags = [FAMILIES, "--measure", "cos.5", "--within", "0.9", "--clusters"];
+    assert!(refusal("compare", &flags).contains("from 0 to 0.693"));
+    for measure in ["cos.2.dna", "cos.12.dna", "spectrum.3.dna", "spectrum.3+mismatch.4.1.dna"] {
+        assert!(refusal("compare", &[FAMILIES, "--measure", measure]).contains("is not DNA"));
+    }
+    let folder = Folder::new();
+    let genes = folder.file("genes.fa", ">a\nATGGCGTANCGTTAGC\n>b\nATGGCGTRYCGTTAGG\n");
+    assert_eq!(compare(&[&genes, "--measure", "spectrum.3.dna+spectrum.2.dna"]).notes, "");
+}
+
+#[test]
+fn a_matrix_replaces_that_of_either_measure() {
+    let with = |first, second, more: &[&str]| {
+        let flags = [FAMILIES, "--top", "1", "--candidates", "2", "--measure", first];
+        compare(&[&flags, &["--rescore", second][..], more].concat()).out
+    };
+    let matrix = ["--matrix", "crates/alphabet/matrices/PAM40"];
+    assert_eq!(with("cos.3", "nw.b62.11.1", &matrix), with("cos.3", "nw.p40.11.1", &[]));
+    assert_eq!(with("cos.2.b62", "sw.b62.11.1", &matrix), with("cos.2.p40", "sw.p40.11.1", &[]));
+    assert!(refusal("compare", &[&[FAMILIES][..], &matrix].concat()).contains("no matrix"));
+}

@@ -56,6 +56,14 @@ pub enum AlphabetError {
     UnknownName(String),
 }
 
+/// A protein that was given where DNA is counted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the sequence that starts {start} is not DNA, and this measure's alphabet is")]
+pub struct NotDna {
+    /// Its first residues.
+    pub start: String,
+}
+
 impl Alphabet {
     /// The code of every letter outside the alphabet.
     pub const UNKNOWN: u8 = u8::MAX;
@@ -138,6 +146,23 @@ impl Alphabet {
         let first = self.letter(code).map(|letter| letter as u8);
         let others = (b'A'..=b'Z').filter(move |&l| self.code(l) == Some(code) && Some(l) != first);
         first.into_iter().chain(others)
+    }
+
+    /// Refuses a protein under the four bases, where its A, C, G and T would pass for them.
+    ///
+    /// # Errors
+    ///
+    /// If this is a DNA alphabet, and over a tenth of the letters are E, F, I, L, P or Q, which
+    /// stand for no base.
+    pub fn check(&self, sequence: &Sequence) -> Result<(), NotDna> {
+        let is_dna = self.size == 4
+            && b"ACGT".iter().all(|base| self.letters[..4].contains(base))
+            && self.code(b'L').is_none();
+        let others = sequence.as_bytes().iter().filter(|letter| b"EFILPQ".contains(letter));
+        if is_dna && others.count() * 10 > sequence.len() {
+            return Err(NotDna { start: sequence.as_str().chars().take(20).collect() });
+        }
+        Ok(())
     }
 
     /// Translates a sequence into codes.

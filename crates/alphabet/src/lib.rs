@@ -21,7 +21,7 @@ mod matrix;
 mod sequence;
 mod star;
 
-pub use alphabet::{Alphabet, AlphabetError};
+pub use alphabet::{Alphabet, AlphabetError, NotDna};
 pub use encoded::Encoded;
 pub use matrix::{MatrixError, StandardMatrix, SubstitutionMatrix};
 pub use sequence::{InvalidResidue, Sequence, SequenceBuilder};

@@ -19,10 +19,13 @@ pub(crate) fn count_all(
     Ok(counts)
 }
 
-/// Refuses sequences whose vectors would not fit in memory.
+/// Refuses sequences that do not suit the alphabet, or whose vectors would not fit in memory.
 pub(crate) fn check_room(vectoriser: &dyn Vectoriser, all: &[&Sequence]) -> Result<usize, Error> {
     /// At most, in a sequence's vector and in an index.
     const BYTES_PER_WORD: u128 = 16;
+    if let Some((alphabet, _)) = vectoriser.space().words() {
+        all.iter().try_for_each(|x| alphabet.check(x)).map_err(protmetric_kword::Error::from)?;
+    }
     let words = all.par_iter().map(|sequence| vectoriser.most_words(sequence) as u128);
     Ok(check_memory(words.sum::<u128>() * BYTES_PER_WORD)?)
 }

@@ -17,6 +17,7 @@
 //! | Sequences | `fasta` | `fasta` |
 //! | Distance or similarity matrices as TSV or PHYLIP | `matrix` | `matrix` |
 //! | The same, written for NumPy | `matrix` | `npy` |
+//! | Sparse counts as Matrix Market or LIBSVM, or as npz | `sparse` | `matrix`, or `npy` |
 //! | Dense vectors from NumPy | `vectors` | `npy` |
 
 mod controls;
@@ -33,6 +34,8 @@ pub mod pairs;
 pub mod profiles;
 #[cfg(feature = "matrix")]
 pub mod scores;
+#[cfg(feature = "matrix")]
+pub mod sparse;
 pub mod table;
 #[cfg(feature = "npy")]
 pub mod vectors;

@@ -1,4 +1,5 @@
-use protmetric_alphabet::MatrixError;
+use protmetric_alphabet::{MatrixError, NotDna};
+use protmetric_pairwise::OutOfMemory;
 
 /// Why k-mers could not be counted or compared.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +30,10 @@ pub enum Error {
     OutOfSpace { code: usize, dimension: usize },
     #[error("a vector of {found} dimensions does not fit {space}, which has {expected}")]
     Dimension { space: String, expected: usize, found: usize },
+    #[error("the count matrix {0}; take a smaller k, or fewer sequences")]
+    TooLarge(#[from] OutOfMemory),
+    #[error(transparent)]
+    NotDna(#[from] NotDna),
     #[error(transparent)]
     Matrix(#[from] MatrixError),
 }

@@ -9,6 +9,8 @@
 //! | [`Words::spaced`] | The letters at chosen places of each window | The windows |
 //! | [`SequenceSpace`] | Every word that resembles a window (Dai and Wang 2008) | About 3ᵏ times that |
 //!
+//! [`CountMatrix`] gives the counts of many sequences as one matrix, with its words.
+//!
 //! A window that holds an unknown letter is skipped. Nothing is ever sized by the 20ᵏ possible
 //! words, so k may go up to 14 for proteins and 31 for DNA.
 //!
@@ -26,6 +28,7 @@
 
 mod counts;
 mod error;
+mod matrix;
 mod pattern;
 mod sequence_space;
 mod space;
@@ -35,6 +38,7 @@ mod words;
 
 pub use counts::Counts;
 pub use error::Error;
+pub use matrix::CountMatrix;
 pub use pattern::Pattern;
 pub use sequence_space::SequenceSpace;
 pub use space::Space;

@@ -91,7 +91,7 @@ impl Vectoriser for SequenceSpace {
     }
 
     fn most_words(&self, sequence: &Sequence) -> usize {
-        self.words.count(sequence).map_or(usize::MAX, |windows| self.bound(windows.indices()))
+        self.words.count(sequence).map_or(0, |windows| self.bound(windows.indices()))
     }
 
     fn as_sequence_space(&self) -> Option<&SequenceSpace> {

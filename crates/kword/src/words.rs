@@ -106,12 +106,14 @@ impl Vectoriser for Words {
     }
 
     fn count(&self, sequence: &Sequence) -> Result<CsVec<u32>, Error> {
+        self.alphabet.check(sequence)?;
         tally(self.codes(sequence), self.space.dimension())
     }
 
     fn has_words(&self, sequence: &Sequence) -> bool {
         let known = |&letter: &u8| self.alphabet.code(letter).is_some();
         sequence.as_bytes().windows(self.pattern.span()).any(|window| window.iter().all(known))
+            || self.alphabet.check(sequence).is_err()
     }
 
     fn most_words(&self, sequence: &Sequence) -> usize {

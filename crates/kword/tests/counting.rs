@@ -99,3 +99,37 @@ fn vectors_of_different_spaces_name_both() {
         "cannot compare vectors of 3-words (protein) with vectors of xx-x-words (dayhoff)"
     );
 }
+
+#[test]
+fn a_count_matrix_holds_each_sequences_windows_under_their_words() {
+    let letter = |i: usize| char::from(b"ACDEFGHIKLMNPQRSTVWYX"[(i * i / 7 + i / 3) % 21]);
+    let texts: Vec<String> = (0..300).map(|i| (i..i + i % 40).map(letter).collect()).collect();
+    let sequences: Vec<Sequence> = texts.iter().map(|text| text.parse().unwrap()).collect();
+    // Every word occurs, some do, and too many are possible for a bitmap.
+    for k in [1, 3, 9] {
+        let matrix = CountMatrix::new(&Words::new(Alphabet::protein(), k).unwrap(), &sequences);
+        let matrix = matrix.unwrap();
+        let words: Vec<_> = matrix.words().collect();
+        assert!(words.is_sorted_by(|a, b| a < b));
+        assert!(matrix.counts().to_csc().outer_iterator().all(|column| column.nnz() > 0));
+        assert_eq!(matrix.counts().rows(), texts.len());
+        for (text, row) in texts.iter().zip(matrix.counts().outer_iterator()) {
+            let mut windows: Vec<_> =
+                text.as_bytes().windows(k).filter(|w| !w.contains(&b'X')).collect();
+            windows.sort_unstable();
+            let found = row.iter().flat_map(|(at, &n)| vec![words[at].as_bytes(); n as usize]);
+            assert!(found.eq(windows), "{text}");
+        }
+    }
+    let all = CountMatrix::with_all_words(&Words::new(Alphabet::protein(), 2).unwrap(), &sequences);
+    assert_eq!(all.unwrap().words().nth(399).unwrap(), "YY");
+}
+
+#[test]
+fn the_dna_alphabet_refuses_proteins() {
+    let words = Words::new(Alphabet::dna(), 4).unwrap();
+    let protein = "ENMALGALAHARGSRDKVLGVATQ".parse().unwrap();
+    assert!(words.has_words(&protein), "it must reach the error, and not be left out as short");
+    assert!(words.count(&protein).unwrap_err().to_string().contains("not DNA"));
+    assert_eq!(words.vectorise(&"ACGTNNRYKMSWACGU".parse().unwrap()).unwrap().total(), 2);
+}

@@ -96,6 +96,6 @@ pub fn read_ids(text: impl BufRead, is_known: impl Fn(&str) -> bool) -> Result<V
 /// # Errors
 ///
 /// If writing fails.
-pub fn write_ids(mut out: impl Write, ids: &[impl AsRef<str>]) -> io::Result<()> {
-    ids.iter().try_for_each(|id| writeln!(out, "{}", id.as_ref()))
+pub fn write_ids(mut out: impl Write, ids: impl IntoIterator<Item: AsRef<str>>) -> io::Result<()> {
+    ids.into_iter().try_for_each(|id| writeln!(out, "{}", id.as_ref()))
 }

@@ -125,13 +125,18 @@ impl WordKernel {
     ///
     /// If a sequence has tens of millions of equal words, or its counts do not fit in memory.
     pub fn exact(&self, x: &Sequence, y: &Sequence) -> Result<u128, Error> {
-        self.of_letters(self.alphabet().encode(x).codes(), self.alphabet().encode(y).codes())
+        self.of_letters(self.letters(x)?.codes(), self.letters(y)?.codes())
     }
 
     /// The letters' codes, if the sequences' counts will fit in memory.
     fn encode(&self, sequences: &[&Sequence]) -> Result<Vec<Encoded>, Error> {
         self.check_memory(sequences.iter().map(|sequence| sequence.len()))?;
-        Ok(sequences.iter().map(|sequence| self.alphabet().encode(sequence)).collect())
+        sequences.iter().map(|sequence| self.letters(sequence)).collect()
+    }
+
+    fn letters(&self, x: &Sequence) -> Result<Encoded, Error> {
+        self.alphabet().check(x).map_err(protmetric_kword::Error::from)?;
+        Ok(self.alphabet().encode(x))
     }
 
     fn check_memory(&self, lengths: impl IntoIterator<Item = usize>) -> Result<(), Error> {
@@ -155,7 +160,7 @@ impl Kernel for WordKernel {
     }
 
     fn own(&self, x: &Sequence) -> Result<f64, Error> {
-        self.own_of_letters(self.alphabet().encode(x).codes())
+        self.own_of_letters(self.letters(x)?.codes())
     }
 
     fn has_features(&self, x: &Sequence) -> bool {

@@ -133,7 +133,7 @@ impl Folded for Tables {
         width: usize,
         starts: &[usize],
     ) -> Result<Vec<Projection>, Error> {
-        let x = self.kernel.alphabet().encode(x);
+        let x = self.kernel.letters(x)?;
         let own = self.kernel.own_in_windows(x.codes(), width, starts)?;
         let mut windows: Vec<_> = own.into_iter().map(|own| Projection { sum: 0.0, own }).collect();
         for (span, sums) in self.running_sums(x.codes()) {
