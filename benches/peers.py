@@ -9,6 +9,8 @@ Prints `peer<TAB>seconds`, a line per peer; the last line is the fastest.
 
     words FASTA MEASURE          cos, ed, js or gsm, as in cos.3 or gsm.3.b40
     nearest FASTA K N            the N nearest of each by the cosine of K-words
+    vectorise FASTA K            the sparse matrix of K-word counts, with its words
+    vectors NPY MEASURE N        the N nearest of each row, exact, by cosine or euclidean
     mismatch FASTA K M           the exact Gram matrix
     svm FASTA SPLITS             the fits of every family alone, Gram matrix given
     align FASTA sw|nw            all pairs, BLOSUM62, first gap position 12, each further one 1
@@ -146,6 +148,39 @@ def nearest(path: str, k: str, count: str) -> Peers:
         return sp_matmul_topn(vectors, vectors.T.tocsr(), top_n=int(count) + 1, sort=True)
 
     return {"sparse_dot_topn f32": search}
+
+
+def vectorise(path: str, k: str) -> Peers:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    def count() -> object:
+        vectoriser = CountVectorizer(analyzer="char", ngram_range=(int(k), int(k)), lowercase=False)
+        return vectoriser.fit_transform(sequences(path)), vectoriser.vocabulary_
+
+    return {"CountVectorizer": count}
+
+
+def vectors(path: str, measure: str, count: str) -> Peers:
+    import faiss
+    from sklearn.neighbors import NearestNeighbors
+
+    def load() -> Array:
+        """Between rows of length 1 the Euclidean distance ranks as the cosine does."""
+        rows = np.load(path)
+        if measure == "cosine":
+            faiss.normalize_L2(rows)
+        return rows
+
+    def flat_index() -> object:
+        rows = load()
+        index = (faiss.IndexFlatIP if measure == "cosine" else faiss.IndexFlatL2)(rows.shape[1])
+        index.add(rows)
+        return index.search(rows, int(count) + 1)
+
+    def brute_force() -> object:
+        return NearestNeighbors(n_neighbors=int(count), algorithm="brute").fit(load()).kneighbors()
+
+    return {"faiss flat f32": flat_index, "scikit-learn brute force": brute_force}
 
 
 def mismatch_gram(path: str, k: int, m: int) -> Array:
@@ -306,7 +341,7 @@ def best_of_two(job: Job) -> float:
 
 JOBS: dict[str, Callable[..., Peers]] = {
     job.__name__.replace("_", "-"): job
-    for job in (words, nearest, mismatch, svm, align, nj, auc, go_load, go_pairs, go_kernel)
+    for job in (words, nearest, vectorise, vectors, mismatch, svm, align, nj, auc, go_load, go_pairs, go_kernel)
 }
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ mod baselines;
 mod function;
 mod kernels;
 mod search;
+mod vectors;
 mod words;
 
 use std::{ffi::OsString, path::PathBuf, process::Command};
@@ -35,8 +36,14 @@ struct Job {
 
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let groups =
-        [words::jobs()?, baselines::jobs()?, kernels::jobs()?, function::jobs()?, search::jobs()?];
+    let groups = [
+        words::jobs()?,
+        baselines::jobs()?,
+        kernels::jobs()?,
+        function::jobs()?,
+        search::jobs()?,
+        vectors::jobs()?,
+    ];
     let mut jobs: Vec<_> = groups.into_iter().flatten().collect();
     jobs.retain(|job| {
         arguments.only.is_empty() || arguments.only.iter().any(|part| job.name.contains(part))
