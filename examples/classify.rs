@@ -12,7 +12,9 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use protmetric::{
     Run,
-    classifier::{Classifier, DEFAULT_KERNEL, Prediction, Training, Window, kernel_by_name},
+    classifier::{
+        Classifier, DEFAULT_KERNEL, NamedKernel, Prediction, Training, Window, kernel_by_name,
+    },
     io::{Output, table::escape},
     kernel::Blend,
 };
@@ -57,10 +59,10 @@ struct Train {
     /// The classes' weights
     #[arg(long, default_value = "balanced")]
     weights: Weights,
-    /// The share of unrelated sequences that each class may call
+    /// The share of unrelated sequences that all classes together may call
     #[arg(long, value_name = "X", default_value_t = 0.01)]
     fpr: f64,
-    /// Unrelated sequences to set the threshold on, in place of the held-out negatives
+    /// Unrelated sequences to set thresholds and p-values on [default: 1,000 built-in proteins]
     #[arg(long, value_name = "FASTA")]
     background: Option<PathBuf>,
     /// Score long sequences in windows of N residues; 0 scores them whole [default: the members'
@@ -118,7 +120,7 @@ fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
     let Train { files, kernel: kernels, c: cs, .. } = arguments;
     let set = files.read(kernels)?;
     let examples = set.examples();
-    let mut training = Training::new(kernels[0].clone());
+    let mut training = Training::new(NamedKernel(kernels[0].clone()));
     (training.svm.c, training.svm.weights) = (cs[0], arguments.weights.into());
     (training.false_positive_rate, training.seed) = (arguments.fpr, arguments.seed);
     training.window = match arguments.window {
@@ -151,6 +153,11 @@ fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
         let (window, threshold) = (class.window().unwrap_or(0), class.threshold());
         let (auc, recall) = (class.held_out_auc(), class.held_out_recall());
         writeln!(out, "{name}\t{support}\t{window}\t{threshold}\t{auc:.4}\t{recall:.4}")?;
+        if !class.is_learned() {
+            note(format!(
+                "class {name} did no better than chance when held out, and calls nothing"
+            ));
+        }
     }
     Ok(())
 }
@@ -159,25 +166,33 @@ fn predict(Use { fasta, model }: &Use, out: &mut Output) -> Result<()> {
     let classifier = Classifier::load(model)?;
     let several = classifier.classes().len() > 1;
     let (none, more) = if several { ("unassigned", "\tlikeliest") } else { ("negative", "") };
-    let mut header = format!("id\tscore\tclass\tprobability\tstart\tend\tdecision{more}\n");
+    let mut header =
+        format!("id\tscore\tclass\tprobability\tstart\tend\tdecision{more}\tp_value\n");
+    let (mut scored, mut called) = (0, 0);
     fasta.for_each_batch(|batch| {
         let records = keep_scorable(classifier.kernel(), batch);
         let predictions = classifier.predict_all(&records)?;
         out.write_all(std::mem::take(&mut header).as_bytes())?;
         for (record, found) in records.iter().zip(predictions) {
             let found = found.with_context(|| format!("{} has no score", record.id))?;
-            let Prediction { score, probability, window, decision, .. } = &found;
+            let Prediction { score, probability, window, decision, p_value, .. } = &found;
+            (scored, called) = (scored + 1, called + usize::from(found.is_member));
             let [id, class, likeliest] =
                 [&record.id, found.called().unwrap_or(none), found.class].map(escape);
             let (start, end) = (window.start + 1, window.end);
             let more = if several { format!("\t{likeliest}") } else { String::new() };
             writeln!(
                 out,
-                "{id}\t{score}\t{class}\t{probability:.4}\t{start}\t{end}\t{decision}{more}"
+                "{id}\t{score}\t{class}\t{probability:.4}\t{start}\t{end}\t{decision}{more}\t{p_value:.2e}"
             )?;
         }
         Ok(())
-    })
+    })?;
+    let expected = classifier.expected_false_calls(scored);
+    note(format!(
+        "called {called} of {scored}; were all unrelated, expect {expected:.1} false calls"
+    ));
+    Ok(())
 }
 
 fn motifs(arguments: &Motifs, out: &mut Output) -> Result<()> {

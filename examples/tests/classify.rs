@@ -24,10 +24,9 @@ fn unseen_members_of_several_families_get_their_labels() {
     let (test, train): (Vec<_>, Vec<_>) = all.iter().enumerate().partition(|pair| pair.0 % 4 == 0);
     let model = folder.path("model");
     let train = write(&folder, "train", train.iter().map(|pair| pair.1));
-    let summary = run(
-        "classify",
-        &["train", &train, "--kernel", "spectrum.3", "-c", "1,10", "--model", &model],
-    );
+    // Six members teach little, so each of the twelve classes may call 1%.
+    let flags = ["--kernel", "spectrum.3", "-c", "1,10", "--fpr", "0.12", "--model", &model];
+    let summary = run("classify", &[&["train", &train], &flags[..]].concat());
     assert_eq!((summary.rows().len(), summary.notes.matches("held-out AUC").count()), (13, 2));
 
     let short = Record { id: "short".into(), sequence: "MK".parse().unwrap(), ..Record::default() };
@@ -40,13 +39,23 @@ fn unseen_members_of_several_families_get_their_labels() {
 }
 
 #[test]
-fn a_model_of_close_subfamilies_leaves_strangers_unassigned() {
+fn the_stated_rate_holds_on_human_proteins_for_all_classes_together() {
     let folder = Folder::new();
     let model = folder.path("model");
-    run("classify", &["train", "examples/data/smc.fasta", "--model", &model]);
-    let printed = run("classify", &["predict", "examples/data/human.fasta", "--model", &model]);
-    // Each of nine classes may call one in a hundred of the 253.
-    assert!(printed.rows().iter().filter(|row| row[2] == "unassigned").count() >= 230);
+    let membrane =
+        ["--positives", "examples/tests/data/cytochrome-b.fasta", "--negatives", FAMILIES];
+    for files in [&["examples/data/smc.fasta"][..], &[FAMILIES], &membrane] {
+        run("classify", &[&["train", "--model", &model], files].concat());
+        let printed = run("classify", &["predict", "examples/data/human.fasta", "--model", &model]);
+        let rows = printed.rows();
+        let called: Vec<_> =
+            rows[1..].iter().filter(|row| !["unassigned", "negative"].contains(&row[2])).collect();
+        // At a rate of 1%, more than 6 of 253 are called once in 70 times.
+        assert!(called.len() <= 6, "{files:?}: {called:?}");
+        assert_eq!(rows[0].last(), Some(&"p_value"));
+        assert!(called.iter().all(|row| row[row.len() - 1].parse::<f64>().unwrap() <= 0.01));
+        assert!(printed.notes.contains(&format!("called {} of 253", called.len())));
+    }
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub struct Sigmoid {
 impl Sigmoid {
     /// Fits by maximum likelihood. Give it held-out values: those of training examples crowd at ±1.
     ///
+    /// The slope is never negative: if the positives score lower, every value gets the same probability.
+    ///
     /// # Errors
     ///
     /// If the lists differ in length, a class is missing, a value is not finite, or Newton's method
@@ -35,8 +37,10 @@ impl Sigmoid {
         let point = |(&label, value)| ((value - centre) * scale, targets[usize::from(label)]);
         let points: Vec<_> = labels.iter().zip(values).map(point).collect();
 
-        let prior = Self { slope: 0.0, intercept: ((positives + 1.0) / (negatives + 1.0)).ln() };
-        let fitted = prior.refine(&points).ok_or(Error::NotCalibrated)?;
+        let mean = (negatives * targets[0] + positives * targets[1]) / (negatives + positives);
+        let flat = Self { slope: 0.0, intercept: (mean / (1.0 - mean)).ln() };
+        let fitted = flat.refine(&points).ok_or(Error::NotCalibrated)?;
+        let fitted = if fitted.slope < 0.0 { flat } else { fitted };
         let slope = fitted.slope * scale;
         let intercept = fitted.intercept - slope * centre;
         intercept.is_finite().then_some(Self { slope, intercept }).ok_or(Error::NotCalibrated)

@@ -4,9 +4,8 @@ use anyhow::Result;
 use protmetric::{
     Run, Sequence,
     classifier::{
-        Example, Training,
+        Error, Example, Training,
         homology::{Approach, Family, Splits},
-        kernel_by_name,
     },
     eval::auc,
     fasta::{self, Record},
@@ -42,7 +41,13 @@ pub fn proteins(names: &[&str]) -> Result<()> {
                 if is_member { Example::of("member", x) } else { Example::negative(x) }
             };
             let examples: Vec<_> = thin(&family.train).into_iter().map(example).collect();
-            let model = Training::new(kernel_by_name(name)?).fit(Run::new(), &examples)?;
+            let model = Training::new(name.parse()?).fit(Run::new(), &examples);
+            if let Err(Error::NotLearned { .. }) = model {
+                let chance = figures.iter_mut().flat_map(|all| all.iter_mut().zip([0.5, 0.0, 0.0]));
+                chance.for_each(|(all, figure)| all.push(figure));
+                continue;
+            }
+            let model = model?;
 
             let (domains, labels): (Vec<_>, Vec<_>) = thin(&family.test).into_iter().unzip();
             let others: Vec<_> = domains.iter().zip(&labels).filter(|pair| !pair.1).collect();

@@ -69,11 +69,12 @@ mod tests {
     #[test]
     fn the_axes_are_centred_eigenvectors_of_the_matrix() {
         let scores = residues::scores(StandardMatrix::Blosum45);
-        let weighted = |a: usize, axis: usize| BACKGROUND[a] / 1000.0 * f64::from(POINTS[a][axis]);
+        let coordinate = |a: usize, axis: usize| f64::from(POINTS[a][axis]);
+        let weighted = |a: usize, axis: usize| BACKGROUND[a] / 1000.0 * coordinate(a, axis);
         let mut larger = f64::INFINITY;
         for u in 0..AXES {
             assert!((0..N).map(|a| weighted(a, u)).sum::<f64>().abs() < 1e-6);
-            let variance: f64 = (0..N).map(|a| weighted(a, u) * f64::from(POINTS[a][u])).sum();
+            let variance: f64 = (0..N).map(|a| weighted(a, u) * coordinate(a, u)).sum();
             assert!(0.0 < variance && variance < std::mem::replace(&mut larger, variance));
             for v in 0..AXES {
                 let term =

@@ -12,6 +12,8 @@ pub struct Class {
     pub(super) name: String,
     pub(super) machine: Machine,
     pub(super) calibration: Calibration,
+    /// The number of classes in its model, which p-values allow for.
+    pub(super) among: usize,
 }
 
 impl Class {
@@ -20,9 +22,16 @@ impl Class {
         &self.name
     }
 
-    /// A [score](Prediction::score) above this is called a member.
+    /// Whether its held-out members were ranked better than chance explains, at a level of 1%. A
+    /// class that was not learned calls nothing.
+    pub fn is_learned(&self) -> bool {
+        self.calibration.threshold.is_some()
+    }
+
+    /// A [score](Prediction::score) above this is called a member. It is infinite if the class was
+    /// not learned.
     pub fn threshold(&self) -> f64 {
-        self.calibration.threshold
+        self.calibration.threshold.unwrap_or(f64::INFINITY)
     }
 
     /// The width of the windows in which longer sequences are scored, if they are.
@@ -58,10 +67,13 @@ impl Class {
     pub fn predict(&self, sequence: &Sequence) -> Result<Option<Prediction<'_>>, Error> {
         Ok(self.machine.scan(sequence)?.map(|best| {
             let score = self.calibration.score(&best);
+            let share = self.calibration.unrelated.share(score);
             Prediction {
                 class: &self.name,
                 score,
-                is_member: score > self.calibration.threshold,
+                is_member: score > self.threshold(),
+                // Šidák's correction, 1 − (1 − share)ⁿ.
+                p_value: -(self.among as f64 * (-share).ln_1p()).exp_m1(),
                 probability: self.calibration.probability(score),
                 window: best.window,
                 decision: best.decision,

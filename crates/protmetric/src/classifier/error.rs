@@ -1,4 +1,4 @@
-use crate::{MethodError, eval, kernel, svm};
+use crate::{MethodError, align, eval, kernel, pairwise, svm};
 
 /// Why a classifier could not be trained, read or used. Positions count from 0.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +21,11 @@ pub enum Error {
     OneGroup(String),
     #[error("examples {first} and {second} are the same sequence, but of different classes")]
     TwoClasses { first: usize, second: usize },
+    #[error(
+        "nothing was learned: held-out members were ranked no better than chance explains (the best \
+         class, {class:?}, has an AUC of {auc:.2}); give more members, or try another kernel"
+    )]
+    NotLearned { class: String, auc: f64 },
     #[error("the false-positive rate must lie between 0 and 1, not {0}")]
     Rate(f64),
 
@@ -40,9 +45,11 @@ pub enum Error {
     #[error(transparent)]
     Method(#[from] MethodError),
     #[error(transparent)]
-    Pairwise(#[from] crate::pairwise::Error),
-    #[error(transparent)]
     Kernel(#[from] kernel::Error),
+    #[error(transparent)]
+    Align(#[from] align::Error),
+    #[error(transparent)]
+    Pairwise(#[from] pairwise::Error),
     #[error(transparent)]
     Svm(#[from] svm::Error),
     #[error(transparent)]

@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Class, Classifier, Error, calibration::Calibration, class::Machine, kernel_by_name};
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
 };
 
 const FORMAT: &str = "protmetric classifier";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -120,14 +120,17 @@ impl Classifier {
         let model = parse(text)?;
         let kernel = kernel(&model.kernel)?;
         let kernel = if model.normalised { kernel } else { kernel.raw() };
+        let among = model.classes.len();
         let class = |StoredClass { name, window, bias, calibration, support }| {
             let support = support.into_iter().map(|(weight, x)| Ok((Sequence::new(x)?, weight)));
             let support = support.collect::<Result<_, InvalidResidue>>().map_err(damaged)?;
-            Ok(Class { name, machine: Machine::new(&kernel, support, bias, window)?, calibration })
+            let machine = Machine::new(&kernel, support, bias, window)?;
+            Ok(Class { name, machine, calibration, among })
         };
         let classes = model.classes.into_iter().map(class).collect::<Result<Vec<_>, Error>>()?;
-        if classes.is_empty() {
-            return Err(damaged("it has no class"));
+        let lacks_scores = |class: &Class| class.calibration.unrelated.is_empty();
+        if !classes.iter().any(Class::is_learned) || classes.iter().any(lacks_scores) {
+            return Err(damaged("it has no calibrated class"));
         }
         Ok(Self { kernel, false_positive_rate: model.false_positive_rate, classes })
     }
@@ -148,15 +151,31 @@ fn parse(mut text: impl BufRead) -> Result<Model, Error> {
     })?;
     match value["version"].as_u64() {
         _ if value["format"] != FORMAT => return Err(Error::NotModel),
-        Some(VERSION) => {}
+        Some(1..=VERSION) => {}
         Some(found) if found > VERSION => return Err(Error::Newer { found, newest: VERSION }),
         _ => return Err(damaged("it has no version")),
     }
-    let file: File<Value> = serde_json::from_value(value).map_err(damaged)?;
+    let mut file: File<Value> = serde_json::from_value(value).map_err(damaged)?;
     if file.checksum != checksum(&file.model) {
         return Err(damaged("its checksum does not match"));
     }
+    if file.version == 1 {
+        upgrade(&mut file.model).ok_or_else(|| damaged("it is not of version 1"))?;
+    }
     serde_json::from_value(file.model).map_err(damaged)
+}
+
+/// Version 1 knows one point of the scores of unrelated sequences: each class's threshold, which the
+/// model's rate of them passes.
+fn upgrade(model: &mut Value) -> Option<()> {
+    let rate = model.get("false_positive_rate")?.clone();
+    for class in model.get_mut("classes")?.as_array_mut()? {
+        let calibration = class.get_mut("calibration")?.as_object_mut()?;
+        let points = json!([[calibration.get("threshold")?, rate]]);
+        let unrelated = json!({ "points": points, "scale": calibration.remove("tail_scale")? });
+        calibration.insert("unrelated".into(), unrelated);
+    }
+    Some(())
 }
 
 /// FNV-1a of the values, not of their text, so that layout and line ends do not matter.

@@ -38,10 +38,11 @@ mod file;
 pub mod homology;
 mod motifs;
 mod search;
+mod survival;
 mod training;
 mod unrelated;
 
-use std::ops::Range;
+use std::{ops::Range, str::FromStr};
 
 use rayon::prelude::*;
 
@@ -58,6 +59,18 @@ use crate::{Method, Sequence, kernel::Blend};
 /// The kernel of [`Training::default`].
 pub const DEFAULT_KERNEL: &str = "fold";
 
+/// A kernel to train with. It parses from any kernel's name, or a weighted sum of names.
+#[derive(Clone, Debug)]
+pub struct NamedKernel(pub Blend);
+
+impl FromStr for NamedKernel {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        kernel_by_name(name).map(Self)
+    }
+}
+
 /// The kernel, or weighted sum of kernels, that has a name.
 ///
 /// # Errors
@@ -73,7 +86,7 @@ pub fn kernel_by_name(name: &str) -> Result<Blend, Error> {
 pub struct Classifier {
     kernel: Blend,
     false_positive_rate: f64,
-    /// At least one.
+    /// At least one is learned.
     classes: Vec<Class>,
 }
 
@@ -87,6 +100,8 @@ pub struct Prediction<'a> {
     pub score: f64,
     /// Whether the score is above the class's threshold.
     pub is_member: bool,
+    /// The chance that an unrelated sequence does as well under any of the model's classes.
+    pub p_value: f64,
     /// The chance of membership, if members were as common as in training.
     pub probability: f64,
     /// The residues that scored best, counted from 0.
@@ -108,9 +123,16 @@ impl Classifier {
         &self.kernel
     }
 
-    /// The share of unrelated sequences that each class's threshold was set to let through.
+    /// The [rate](Training::false_positive_rate) that the thresholds were set for. In a model of
+    /// release 0.1.0 it is each class's own.
     pub fn false_positive_rate(&self) -> f64 {
         self.false_positive_rate
+    }
+
+    /// How many of so many unrelated sequences are expected to be called, by all classes together.
+    pub fn expected_false_calls(&self, sequences: usize) -> f64 {
+        let share = |class: &Class| class.calibration.unrelated.share(class.threshold());
+        sequences as f64 * self.classes.iter().map(share).sum::<f64>().min(1.0)
     }
 
     /// The classes, in order of name.
@@ -118,15 +140,15 @@ impl Classifier {
         &self.classes
     }
 
-    /// The most probable of the classes that call a sequence, or else of all. It is `None` if the
-    /// sequence has too few known letters for the kernel.
+    /// The most probable of the classes that call a sequence, or else of all that were
+    /// learned. It is `None` if the sequence has too few known letters for the kernel.
     ///
     /// # Errors
     ///
     /// If the kernel fails on the sequence.
     pub fn predict(&self, sequence: &Sequence) -> Result<Option<Prediction<'_>>, Error> {
         let mut best: Option<Prediction<'_>> = None;
-        for class in &self.classes {
+        for class in self.classes.iter().filter(|class| class.is_learned()) {
             let Some(next) = class.predict(sequence)? else { return Ok(None) };
             let merit = |found: &Prediction<'_>| (found.is_member, found.probability, found.score);
             best = best.filter(|best| merit(best) >= merit(&next)).or(Some(next));

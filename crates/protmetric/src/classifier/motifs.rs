@@ -2,7 +2,7 @@ use std::{collections::HashMap, ops::Range};
 
 use rayon::prelude::*;
 
-use super::{Class, Error, unrelated::reversed};
+use super::{Class, Error};
 use crate::{Sequence, eval, kernel::Expansion};
 
 /// About so many residues of decoys set the threshold.
@@ -104,6 +104,10 @@ impl<'a> Motifs<'a> {
         });
         regions.filter(|region| region.peak > self.threshold).collect()
     }
+}
+
+fn reversed(residues: &[u8]) -> Sequence {
+    Sequence::new(Vec::from_iter(residues.iter().rev().copied())).unwrap_or_default()
 }
 
 fn word_scores(expansion: &Expansion, x: &Sequence) -> Result<Vec<(Range<usize>, f64)>, Error> {

@@ -1,12 +1,11 @@
 use rayon::prelude::*;
 
 use super::{
-    Class, Classifier, DEFAULT_KERNEL, Error, Example,
+    Class, Classifier, DEFAULT_KERNEL, Error, Example, NamedKernel,
     calibration::Calibration,
     class::{Best, Machine},
     example::Task,
-    kernel_by_name,
-    unrelated::{decoys, random_proteins},
+    unrelated::{PROTEINS, without_relatives},
 };
 use crate::{
     Run, Sequence,
@@ -35,13 +34,13 @@ pub struct Training {
     pub kernel: Blend,
     /// C = 1 and balanced class weights by default.
     pub svm: Svm,
-    /// The share of unrelated sequences that each class may call; 0.01 by default.
+    /// The share of unrelated sequences that all classes together may call; 0.01 by default.
     pub false_positive_rate: f64,
     /// How much of a long sequence is scored at a time.
     pub window: Window,
     /// The parts that are held out in turn; 5 by default.
     pub folds: usize,
-    /// It decides the folds and the random proteins.
+    /// It decides the folds.
     pub seed: u64,
     /// A larger Gram matrix is not stored, but computed a row at a time; 4 GiB by default.
     pub matrix_bytes: usize,
@@ -49,13 +48,13 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        Self::new(kernel_by_name(DEFAULT_KERNEL).expect("the default kernel exists"))
+        Self::new(DEFAULT_KERNEL.parse().expect("the default kernel exists"))
     }
 }
 
 impl Training {
     /// The default settings with another kernel.
-    pub fn new(kernel: Blend) -> Self {
+    pub fn new(NamedKernel(kernel): NamedKernel) -> Self {
         Self {
             kernel,
             svm: Svm { weights: ClassWeights::Balanced, ..Svm::default() },
@@ -69,13 +68,14 @@ impl Training {
 
     /// Trains each class against all other examples.
     ///
-    /// Its threshold is the strictest that any of four samples asks for: those other examples
-    /// while held out, the longer of them, reversed decoys made of them, and random proteins.
+    /// Thresholds and p-values come from a built-in sample of 1,000 real proteins, less those that
+    /// align with the class; for DNA, from the other examples while held out.
     ///
     /// # Errors
     ///
     /// If a setting is out of range, a class or its rest has under two distinct examples, one
-    /// sequence is in two classes or is not [usable](Blend::usable), or a fit does not converge.
+    /// sequence is in two classes or is not [usable](Blend::usable), a fit does not converge, or no
+    /// class is [learned](Class::is_learned).
     pub fn fit(&self, run: Run<'_>, examples: &[Example<'_>]) -> Result<Classifier, Error> {
         self.train(run, examples, None)
     }
@@ -112,11 +112,21 @@ impl Training {
         let gram = self.gram(run, examples)?;
         let is_dna =
             2 * examples.iter().filter(|e| e.sequence.looks_like_dna()).count() > examples.len();
-        let mut strangers = if is_dna { Vec::new() } else { random_proteins(self.seed) };
-        strangers.retain(|stranger| crate::Compare::is_usable(&self.kernel, stranger));
-        let fitter = Fitter { training: self, kernel: gram.kernel(), examples, strangers };
-        let classes: Vec<_> = tasks.par_iter().map(|task| fitter.class(task, background)).collect();
-        let classes = classes.into_iter().collect::<Result<_, _>>()?;
+        let built_in =
+            PROTEINS.iter().filter(|x| !is_dna && crate::Compare::is_usable(&self.kernel, x));
+        let unrelated = match (background, built_in.collect::<Vec<_>>()) {
+            (Some(background), _) => Unrelated::Given(background),
+            (None, proteins) if proteins.len() > PROTEINS.len() / 2 => Unrelated::BuiltIn(proteins),
+            (None, _) => Unrelated::Negatives,
+        };
+        let fitter = Fitter { training: self, kernel: gram.kernel(), examples, unrelated };
+        let classes: Vec<_> =
+            tasks.par_iter().map(|task| fitter.class(task, tasks.len())).collect();
+        let classes = classes.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let best = classes.iter().max_by(|a, b| a.held_out_auc().total_cmp(&b.held_out_auc()));
+        if let Some(best) = best.filter(|_| !classes.iter().any(Class::is_learned)) {
+            return Err(Error::NotLearned { class: best.name.clone(), auc: best.held_out_auc() });
+        }
         Ok(Classifier { kernel: self.kernel.clone(), false_positive_rate: rate, classes })
     }
 
@@ -129,38 +139,45 @@ impl Training {
     }
 }
 
+/// Where the scores of unrelated sequences come from.
+enum Unrelated<'a> {
+    Given(&'a [&'a Sequence]),
+    BuiltIn(Vec<&'a Sequence>),
+    Negatives,
+}
+
 struct Fitter<'a> {
     training: &'a Training,
     kernel: Kernel<'a>,
     examples: &'a [Example<'a>],
-    strangers: Vec<Sequence>,
+    unrelated: Unrelated<'a>,
 }
 
 impl Fitter<'_> {
-    fn class(&self, task: &Task<'_>, background: Option<&[&Sequence]>) -> Result<Class, Error> {
-        let window = self.window(task);
+    fn class(&self, task: &Task<'_>, among: usize) -> Result<Class, Error> {
+        let members = task.examples.iter().filter(|example| example.1);
+        let members: Vec<_> = members.map(|&(i, _)| self.examples[i].sequence).collect();
+        let window = self.window(&members);
         let (machine, held_out) =
             rayon::join(|| self.machine(&task.examples, window), || self.held_out(task, window));
-        let (machine, (held_out, decoys), labels) = (machine?, held_out?, task.labels());
-        let negatives =
-            held_out.iter().zip(&labels).filter(|pair| !pair.1).map(|pair| pair.0.clone());
-        // Short domains score lower than whole proteins do, and alone would set too low a threshold.
-        let long = negatives.clone().filter(|best| 2 * best.window.len() >= window.unwrap_or(0));
-        let (samples, random) = match background {
-            Some(background) => (vec![scan(&machine, background)?], Vec::new()),
-            None => (
-                vec![negatives.collect(), long.collect(), decoys],
-                scan(&machine, &self.strangers)?,
-            ),
+        let (machine, held_out, labels) = (machine?, held_out?, task.labels());
+        let unrelated = match &self.unrelated {
+            Unrelated::Given(background) => scan(&machine, background)?,
+            Unrelated::BuiltIn(proteins) => {
+                let scored = proteins.iter().copied().zip(scan(&machine, proteins)?);
+                without_relatives(scored.collect(), &members)?
+            }
+            Unrelated::Negatives => {
+                held_out.iter().zip(&labels).filter(|x| !x.1).map(|x| x.0.clone()).collect()
+            }
         };
         let rate = self.training.false_positive_rate;
-        let calibration = Calibration::new(&labels, &held_out, &samples, &random, rate)?;
-        Ok(Class { name: task.class.into(), machine, calibration })
+        let calibration = Calibration::new(&labels, &held_out, &unrelated, (rate, among))?;
+        Ok(Class { name: task.class.into(), machine, calibration, among })
     }
 
-    fn window(&self, task: &Task<'_>) -> Option<usize> {
-        let members = task.examples.iter().filter(|example| example.1);
-        let mut lengths: Vec<_> = members.map(|&(i, _)| self.examples[i].sequence.len()).collect();
+    fn window(&self, members: &[&Sequence]) -> Option<usize> {
+        let mut lengths: Vec<_> = members.iter().map(|member| member.len()).collect();
         lengths.sort_unstable();
         match self.training.window {
             Window::LikeMembers => Some(lengths[lengths.len() / 2]),
@@ -176,28 +193,18 @@ impl Fitter<'_> {
         Machine::new(&self.training.kernel, support, model.bias(), window)
     }
 
-    /// The best window of each example, and of decoys, under the machine of the other folds.
-    fn held_out(
-        &self,
-        task: &Task<'_>,
-        window: Option<usize>,
-    ) -> Result<(Vec<Best>, Vec<Best>), Error> {
+    /// The best window of each example under the machine of the other folds.
+    fn held_out(&self, task: &Task<'_>, window: Option<usize>) -> Result<Vec<Best>, Error> {
         let folds = task.folds.assignments();
-        let sequence = |&(i, _): &(usize, bool)| self.examples[i].sequence;
         let score = |fold| {
             let (test, train): (Vec<_>, Vec<_>) =
                 task.examples.iter().partition(|example| folds[example.0] == fold);
-            let machine = self.machine(&train, window)?;
-            let negatives = test.iter().filter(|example| !example.1).map(sequence);
-            let decoys = decoys(negatives, window.unwrap_or(0));
-            let test: Vec<_> = test.iter().map(sequence).collect();
-            Ok((scan(&machine, &test)?.into_iter(), scan(&machine, &decoys)?))
+            let test: Vec<_> = test.iter().map(|&(i, _)| self.examples[i].sequence).collect();
+            Ok(scan(&self.machine(&train, window)?, &test)?.into_iter())
         };
         let scored: Vec<_> = (0..task.folds.count()).into_par_iter().map(score).collect();
-        let (mut scored, decoys): (Vec<_>, Vec<_>) =
-            scored.into_iter().collect::<Result<_, Error>>()?;
-        let examples = folds.iter().filter_map(|&fold| scored[fold].next()).collect();
-        Ok((examples, decoys.concat()))
+        let mut scored = scored.into_iter().collect::<Result<Vec<_>, Error>>()?;
+        Ok(folds.iter().filter_map(|&fold| scored[fold].next()).collect())
     }
 }
 

@@ -1,43 +1,40 @@
-//! What stands in for the unrelated proteins that a classifier will meet.
+//! Real proteins that stand in for the unrelated ones that a classifier will meet.
 
-use rand::{SeedableRng, seq::IndexedRandom};
-use rand_chacha::ChaCha8Rng;
+use std::sync::LazyLock;
 
-use crate::Sequence;
+use super::{Error, class::Best};
+use crate::{References, Run, Sequence, align::Significance, fasta};
 
-/// The same letters, without their words.
-pub(super) fn reversed(residues: &[u8]) -> Sequence {
-    Sequence::new(Vec::from_iter(residues.iter().rev().copied())).unwrap_or_default()
-}
+/// A protein that aligns with a member at this E-value or less is a relative of the class.
+const RELATED: f64 = 0.01;
+/// Only so many of the highest-scoring proteins are aligned. The rest bear on no threshold.
+const SUSPECTS: usize = 50;
+/// They are aligned with at most so many members.
+const MEMBERS: usize = 64;
 
-/// Negatives joined end to end, until all but the last fill a window of `width`, and reversed.
-///
-/// They are as long as a window and new to the machine, however short and alike the negatives are.
-pub(super) fn decoys<'a>(
-    negatives: impl Iterator<Item = &'a Sequence>,
-    width: usize,
-) -> Vec<Sequence> {
-    let mut joined: Vec<Vec<u8>> = Vec::new();
-    for negative in negatives.map(Sequence::as_bytes) {
-        match joined.last_mut() {
-            Some(last) if last.len() < width => last.extend(negative),
-            _ => joined.push(negative.into()),
+/// Shuffled or random sequences would not do: they lack the membrane spans, coiled coils and
+/// repeats that make most false calls.
+pub(super) static PROTEINS: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
+    let records = fasta::read(&include_bytes!("unrelated.fasta")[..]).expect("it is FASTA");
+    records.into_iter().map(|record| record.sequence).collect()
+});
+
+/// The best windows of scored proteins, less those of the relatives of a class's members.
+pub(super) fn without_relatives(
+    mut scored: Vec<(&Sequence, Best)>,
+    members: &[&Sequence],
+) -> Result<Vec<Best>, Error> {
+    scored.sort_by(|a, b| b.1.decision.total_cmp(&a.1.decision));
+    let members = Vec::from_iter(members.iter().step_by(members.len().div_ceil(MEMBERS)).copied());
+    let suspects = Vec::from_iter(scored.iter().take(SUSPECTS).map(|protein| protein.0));
+    let significance = Significance::new(members.iter().map(|member| member.len()).sum());
+    let scores = References::new(significance.aligner(), &members)?.against(&suspects)?;
+    let mut is_relative = vec![false; scored.len()];
+    for (i, hits) in Run::new().nearest(&scores, 1)?.iter().enumerate() {
+        if significance.least_evalue(suspects[i].len(), hits[0].score) <= RELATED {
+            let found = significance.test(suspects[i], members[hits[0].column])?;
+            is_relative[i] = found.is_some_and(|(_, evalue)| evalue <= RELATED);
         }
     }
-    joined.iter().map(|residues| reversed(residues)).collect()
-}
-
-/// Random proteins of 50 to 650 residues. They stand for the rest of a proteome where all the
-/// training sequences are of one kind.
-pub(super) fn random_proteins(seed: u64) -> Vec<Sequence> {
-    /// A hundred or so residues in the usual proportions.
-    const USUAL: &[u8] = b"AAAAAAAACCDDDDDEEEEEEEFFFFGGGGGGGHHIIIIIIKKKKKKLLLLLLLLLLMMNNNNPPPPP\
-                           QQQQRRRRRRSSSSSSSTTTTTVVVVVVVWYYY";
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let protein = |length| {
-        Sequence::new(Vec::from_iter(
-            (0..length).filter_map(|_| USUAL.choose(&mut random).copied()),
-        ))
-    };
-    (50..650).step_by(2).flat_map(protein).collect()
+    Ok(scored.into_iter().zip(is_relative).filter(|pair| !pair.1).map(|pair| pair.0.1).collect())
 }

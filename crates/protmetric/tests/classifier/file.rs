@@ -51,7 +51,7 @@ fn released_models_of_the_tuned_kernels_keep_their_predictions() {
 #[test]
 fn a_loaded_model_gives_identical_scores() {
     let (folder, queries) = (tempfile::tempdir().unwrap(), proteins(9, 200, MOTIF, 3));
-    let mut raw = training("spectrum.2.KR,DE,ILV");
+    let mut raw = training("spectrum.4.KR,DE,ILV,G,P,S,T,W,C,H");
     raw.kernel = raw.kernel.raw();
     for training in [training("0.3*mismatch.5.1+gappy.1.2.dayhoff"), raw, Default::default()] {
         let (saved, path) = (trained(&training, 20), folder.path().join("model"));
@@ -74,8 +74,8 @@ fn layout_does_not_matter_and_damage_is_named() {
     {
         assert!(matches!(read(&VERSION_1.replacen(old, new, 1)), Err(Error::Damaged(_))), "{old}");
     }
-    let newer = VERSION_1.replace("\"version\": 1", "\"version\": 2, \"novelty\": 0");
-    assert!(matches!(read(&newer), Err(Error::Newer { found: 2, .. })));
+    let newer = VERSION_1.replace("\"version\": 1", "\"version\": 3, \"novelty\": 0");
+    assert!(matches!(read(&newer), Err(Error::Newer { found: 3, .. })));
     for other in ["", ">a\nMKV\n", "{\"version\": 1}", "[1, 2]"] {
         assert!(matches!(read(other), Err(Error::NotModel)), "{other}");
     }

@@ -34,13 +34,70 @@ fn the_decision_is_the_kernel_expansion_of_the_best_window() {
 }
 
 #[test]
-fn the_stated_share_of_strangers_is_called_at_any_length() {
+fn the_stated_share_of_unrelated_sequences_is_called_at_any_length() {
     let training = Training { false_positive_rate: 0.05, ..training("mismatch.5.1") };
-    let classifier = trained(&training, 500);
+    let (positives, negatives) = (proteins(15, 60, MOTIF, 1), proteins(500, 60, "", 2));
+    let (examples, background) = (examples(&positives, &negatives), proteins(500, 60, "", 6));
+    let classifier = training.fit_with_background(Run::new(), &examples, &background).unwrap();
     for length in [60, 200, 1000] {
         let rate = share_called(&classifier, &proteins(500, length, "", 4));
         assert!((0.015..0.1).contains(&rate), "{length}: {rate}");
         assert!(share_called(&classifier, &proteins(40, length, MOTIF, 5)) > 0.9);
+    }
+}
+
+#[test]
+fn the_rate_and_the_p_values_are_for_all_classes_together() {
+    let classes = [("a", MOTIF), ("b", "DEAHRYYNQF"), ("c", "CPECGKVFIH"), ("d", "MYWRNDLIAE")];
+    let members = [0, 1, 2, 3].map(|i| proteins(12, 60, classes[i].1, i as u64));
+    let examples: Vec<_> =
+        (0..4).flat_map(|i| members[i].iter().map(move |x| Example::of(classes[i].0, x))).collect();
+    let training = Training { false_positive_rate: 0.05, ..training("mismatch.5.1") };
+    let background = proteins(2000, 60, "", 6);
+    let classifier = training.fit_with_background(Run::new(), &examples, &background).unwrap();
+
+    let unrelated = proteins(2000, 60, "", 7);
+    let found: Vec<_> = classifier.predict_all(&unrelated).unwrap().into_iter().flatten().collect();
+    let (called, expected) =
+        (2000.0 * share_called(&classifier, &unrelated), classifier.expected_false_calls(2000));
+    assert!(expected <= 100.0 && (called - expected).abs() < 4.0 * expected.sqrt(), "{called}");
+    assert!(found.iter().all(|found| !found.is_member || found.p_value <= 0.05));
+    for (level, counts) in [(0.01, 5..35), (0.1, 150..250), (0.5, 850..1100)] {
+        let count = found.iter().filter(|found| found.p_value <= level).count();
+        assert!(counts.contains(&count), "{level}: {count}");
+    }
+}
+
+#[test]
+fn a_class_that_is_no_better_than_chance_calls_nothing() {
+    let training = training("spectrum.3");
+    let (noise, negatives) = (proteins(10, 60, "", 1), proteins(30, 60, "", 2));
+    let refusal = training.fit(Run::new(), &examples(&noise, &negatives));
+    assert!(matches!(refusal, Err(Error::NotLearned { .. })), "{refusal:?}");
+
+    let members = proteins(15, 60, MOTIF, 3);
+    let mut examples = examples(&members, &negatives);
+    examples.extend(noise.iter().map(|x| Example::of("noise", x)));
+    let mut file = Vec::new();
+    training.fit(Run::new(), &examples).unwrap().write(&mut file).unwrap();
+    let classifier = Classifier::read(&file[..]).unwrap();
+    let [family, unlearned] = classifier.classes() else { panic!() };
+    assert!(family.is_learned() && !unlearned.is_learned());
+    for x in &noise {
+        assert!(!unlearned.predict(x).unwrap().unwrap().is_member);
+        assert_eq!(classifier.predict(x).unwrap().unwrap().class, "family");
+    }
+}
+
+#[test]
+fn every_kernel_parses_and_a_handful_of_examples_will_do() {
+    let parse = |texts: [&str; 4]| texts.map(|text| Sequence::new(text).unwrap());
+    let members = parse(["MKGPSGSGKSTLL", "EIGPSGSGKTTFA", "VVGPNGSGKSTMI", "ALGESGSGKSSLW"]);
+    let others = parse(["DEEHWRNCYQAPL", "MNRYFHDCAIWEQ", "QWCHAYDRMPENV", "FYHIDMWACRQEN"]);
+    let classifier = training("fold").fit(Run::new(), &examples(&members, &others)).unwrap();
+    assert_eq!([&members, &others].map(|all| share_called(&classifier, all)), [1.0, 0.0]);
+    for name in ["soft", "remote", "2*outline+spectrum.2"] {
+        assert_eq!(training(name).kernel.to_string(), name);
     }
 }
 
@@ -58,8 +115,8 @@ fn a_background_sets_the_threshold() {
     let training = Training { false_positive_rate: 0.1, ..training("spectrum.3") };
     let fit =
         |all| training.fit_with_background(Run::new(), &examples(&positives, &negatives), all);
-    // The threshold is the score of rank ⌊20 − √20⌋ = 15.
-    assert_eq!(share_called(&fit(&background[..]).unwrap(), &background), 14.0 / 199.0);
+    // The threshold lies at rank 20 − √20, or 15.5.
+    assert_eq!(share_called(&fit(&background[..]).unwrap(), &background), 15.0 / 199.0);
     assert!(matches!(fit(&background[..1]), Err(Error::Background)));
 }
 

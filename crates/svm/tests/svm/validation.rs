@@ -48,8 +48,17 @@ proptest! {
             sigmoid.probability(values[i]) - if labels[i] { 1.0 - doubt } else { doubt }
         };
         prop_assert!((0..labels.len()).map(miss).sum::<f64>().abs() < 1e-6);
-        prop_assert!(scale == 0.0 || (0..labels.len()).map(|i| miss(i) * plain[i]).sum::<f64>().abs() < 1e-6);
+        // The likelihood is level, or would rise only if the slope went below 0.
+        let gradient: f64 = (0..labels.len()).map(|i| miss(i) * plain[i]).sum();
+        prop_assert!(sigmoid.slope >= 0.0);
+        prop_assert!(scale == 0.0 || gradient.abs() < 1e-6 || (sigmoid.slope == 0.0 && gradient > 0.0));
     }
+}
+
+#[test]
+fn a_probability_never_falls_as_the_value_rises() {
+    let sigmoid = Sigmoid::fit(&[true, true, false, false], &[-2.0, -1.0, 1.0, 2.0]).unwrap();
+    assert_eq!([-2.0, 2.0].map(|value| sigmoid.probability(value)), [0.5, 0.5]);
 }
 
 #[test]
