@@ -246,6 +246,8 @@ fn other_formats_and_tables_agree() {
         "\"protein\"\t\"go_id\"\n\"1\"\ta\tGO:0000002\n\"5\"\ta\tGO:0000003\n\"6\"\tb\tGO:0000011\n",
         "\"protein\" \"go_id\"\n\"a1\" \"a\" GO:0000002\n\"a2\" \"a\" GO:0000003\n\"b\" \"b\" GO:0000011\n",
         "\"id\",\"terms\"\n\"a\",GO:0000002,GO:0000003\n\"b\",GO:0000011\n",
+        "id,Protein names,Gene Names,go\na,NOT protein,X|NOT,GO:0000002;GO:0000003\nb,,NOT Y,GO:0000011\n",
+        "a,GO:0000002,NOT a known kinase\na,GO:0000003\nb,GO:0000011\nb,GO:0000002,NOT enables\n",
         "go_id,go_name,protein\nGO:0000002,two,a\nGO:0000003,three,a\nGO:0000011,x,b\n",
         "GO:0000002,the second,a\nGO:0000003,the third,a\nGO:0000011,other,b\n",
         "id,protein,go\n1,a,GO:0000002\n2,a,GO:0000003\n3,b,GO:0000011\n",

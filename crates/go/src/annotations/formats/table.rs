@@ -5,7 +5,7 @@ use std::io::BufRead;
 use foldhash::HashSet;
 use protmetric_io::table::{self, Column, Reader, Role, Row, Table};
 
-use super::words;
+use super::{is_negation, words};
 use crate::{Annotation, Builder, Error, Evidence, Ontology};
 
 const SYMBOL: Role = Role::new(
@@ -16,6 +16,10 @@ const SYMBOL: Role = Role::new(
 const SYNONYMS: Role = Role::new("synonyms", &["genenames* *synonym *synonyms entryname"]);
 const EVIDENCE: Role = Role::new("evidence", &["*evidence *evidencecode", "eco ecoid"]);
 const DATABASE: Role = Role::new("databases", &["db geneproductdb"]);
+const QUALIFIER: Role = Role::new("qualifiers", &["qualifier* negation"]);
+/// In these, `NOT` is part of a name, as of the gene NR4A2 or the CCR4-NOT complex.
+const NAMES: Role =
+    Role::new("names", &["*name *names *symbol *synonym *synonyms *description gene"]);
 const TERMS: Role = Role::new("terms", &["go gos goid* goterm* geneontology* term terms termid"]);
 
 /// Adds the rows, and counts the titles and headers above them.
@@ -50,6 +54,8 @@ struct Layout {
     database: Option<usize>,
     /// The column that is headed so, or else those that hold codes.
     evidence: Result<usize, Vec<usize>>,
+    /// The columns in which `NOT` does not negate.
+    prose: Vec<usize>,
     /// The heading of each column whose terms are not annotations.
     remarks: Vec<Option<String>>,
 }
@@ -112,6 +118,10 @@ impl Layout {
             symbol,
             synonyms: table.headed(SYNONYMS, &all),
             database: headed(DATABASE),
+            prose: match headed(QUALIFIER) {
+                Some(qualifier) => all.iter().copied().filter(|&at| at != qualifier).collect(),
+                None => [table.headed(NAMES, &all), table.headed(SYNONYMS, &all)].concat(),
+            },
             evidence: headed(EVIDENCE).ok_or_else(coded),
             remarks: (0..=all.last().copied().unwrap_or(0)).map(remark).collect(),
         })
@@ -138,10 +148,10 @@ impl Layout {
 
         // `not` alone is also a gene's symbol.
         let negates = |(at, cell): (usize, &str)| {
-            cell.split([' ', ',']).next() == Some("NOT")
-                || cell
-                    .split('|')
-                    .any(|word| word == "NOT" || word == "not" && Some(at) != self.symbol)
+            let is_not = |word| word == "NOT" || word == "not" && Some(at) != self.symbol;
+            let is_qualifier = cell.split([' ', ',']).count() <= 2 && cell.starts_with("NOT");
+            !self.prose.contains(&at)
+                && (cell.split('|').any(is_not) || is_qualifier && is_negation(cell))
         };
         let value = |column: Option<usize>| column.and_then(|at| row.value(at)).unwrap_or("");
         let symbol = match self.symbol {
