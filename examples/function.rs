@@ -11,9 +11,9 @@ use anyhow::{Result, ensure};
 use clap::{Parser, builder::Resettable};
 use protmetric::{
     Run, Scorer,
-    go::{Aspect, Comparison, Entity, Measure, Model, Term},
+    go::{Aspect, Entity, Measure, Model, Term},
     io::{Output, pairs::PairTable, table::escape},
-    pairwise::{Sense, adapt},
+    pairwise::{References, Selection, Sense, adapt},
 };
 use protmetric_examples::{
     Limits, MatrixFormat, PairColumns, Program,
@@ -92,7 +92,9 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
             false => "no annotation at or below them, which only wang and simui can do without",
         };
         let ids = kept_names(scorer.rows(), listed.names(), lack)?;
-        return write(arguments, run, &scorer, ([&ids, &ids], &listed.pairs), out);
+        let pairs = kept_pairs(scorer.rows(), &listed.pairs);
+        let scorer = (&scorer as _, scorer.pairs_without_value());
+        return write(arguments, run, scorer, ([&ids, &ids], &pairs), out);
     }
 
     let all = annotations.entities().iter().map(|entity| (entity.id(), entity));
@@ -102,26 +104,42 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
         return explain(&model, &listed, out);
     } else if !arguments.queries.is_empty() {
         let queries = annotated.read_others(&arguments.queries, ontology)?;
-        let scorer = model.references(entities)?.scorer(queries.entities())?;
-        let rows = kept_names(scorer.rows(), queries.entities().iter().map(Entity::id), NO_TERM)?;
-        let columns = kept_names(scorer.columns(), listed.names(), NO_TERM)?;
-        return write(arguments, run, &scorer, ([&rows, &columns], &[]), out);
+        let queries = queries.entities();
+        let (asked, known) =
+            (Selection::usable(&model, queries), Selection::usable(&model, &listed.items));
+        let rows = kept_names(&asked, queries.iter().map(Entity::id), NO_TERM)?;
+        let columns = kept_names(&known, listed.names(), NO_TERM)?;
+        let scorer =
+            References::new(&model, &known.pick(entities))?.against(&asked.pick(queries))?;
+        return write(arguments, run, (&scorer, 0), ([&rows, &columns], &[]), out);
     }
     let scorer = model.matrix_scorer(entities)?;
     let ids = kept_names(scorer.rows(), listed.names(), NO_TERM)?;
-    write(arguments, run, &scorer, ([&ids, &ids], &listed.pairs), out)
+    let pairs = kept_pairs(scorer.rows(), &listed.pairs);
+    write(arguments, run, (&scorer, 0), ([&ids, &ids], &pairs), out)
 }
 
 const NO_TERM: &str = "no usable term";
 
+/// The listed pairs of which both sides were kept, numbered as the scorer's rows.
+fn kept_pairs(rows: &Selection, pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
+    let kept = pairs.iter().filter_map(|&(x, y)| rows.position_of(x).zip(rows.position_of(y)));
+    let kept: Vec<_> = kept.collect();
+    if kept.len() < pairs.len() {
+        note(format!("left out the {} pairs that they are in", pairs.len() - kept.len()));
+    }
+    kept
+}
+
+/// `apart` counts the pairs of terms that have no value.
 fn write(
     arguments: &Arguments,
     run: Run<'_>,
-    scorer: &Comparison,
+    (scorer, mut apart): (&dyn Scorer, u64),
     (ids, pairs): ([&[&str]; 2], &[(usize, usize)]),
     out: &mut Output,
 ) -> Result<()> {
-    let (rows, mut apart) = (0..ids[0].len(), scorer.pairs_without_value());
+    let rows = 0..ids[0].len();
     let mut table = PairTable::new(out, true);
     if let Some(cutoff) = arguments.limits.cutoff() {
         run.stream_hits(scorer, rows, cutoff, |row, mut hits| {
@@ -129,14 +147,9 @@ fn write(
             anyhow::Ok(table.hits(ids[0][row], &hits, ids[1])?)
         })?;
     } else if arguments.pairs.is_some() {
-        let row = |input| scorer.rows().position_of(input);
-        let kept: Vec<_> = pairs.iter().filter_map(|&(x, y)| row(x).zip(row(y))).collect();
-        if kept.len() < pairs.len() {
-            note(format!("left out the {} pairs that they are in", pairs.len() - kept.len()));
-        }
-        let scored = kept.iter().zip(run.pairs(scorer, &kept)?);
+        let scored = pairs.iter().zip(run.pairs(scorer, pairs)?);
         let (valued, scores): (Vec<_>, Vec<_>) = scored.filter(|pair| pair.1.is_finite()).unzip();
-        apart = (kept.len() - valued.len()) as u64;
+        apart = (pairs.len() - valued.len()) as u64;
         table.pairs(&valued, &scores, ids)?;
     } else {
         ensure!(

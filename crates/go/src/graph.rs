@@ -3,7 +3,9 @@ use std::{cmp::Reverse, collections::BTreeSet, fmt, sync::Arc};
 use protmetric_diffusion::Graph;
 use rayon::prelude::*;
 
-use crate::{Annotations, Aspect, Error, Ontology, Term, components::components, lists::Lists};
+use crate::{
+    Annotations, Aspect, Entity, Error, Ontology, Term, components::components, lists::Lists,
+};
 
 /// The union of all entities' subgraphs, with how often each term is used. Clones share it.
 ///
@@ -186,6 +188,19 @@ impl UnifiedGraph {
             Some(nodes).filter(|nodes| !nodes.is_empty())
         };
         Vec::from_iter(self.source.entities.iter().filter_map(nodes).collect::<BTreeSet<_>>())
+    }
+
+    /// The sorted `(namespace, node)` pairs that an entity is scored by.
+    pub(crate) fn place(&self, entity: &Entity) -> Vec<(usize, usize)> {
+        let lacking =
+            entity.terms().iter().filter(|&&term| self.locate(term).is_none() && self.covers(term));
+        let terms =
+            entity.terms().iter().copied().chain(lacking.flat_map(|&term| self.stand_ins(term)));
+        let mut places: Vec<_> = terms.filter_map(|term| self.locate(term)).collect();
+        places.retain(|place| self.compares_in(place.0));
+        places.sort_unstable();
+        places.dedup();
+        places
     }
 
     /// Whether the graph has any term of this one's namespace.

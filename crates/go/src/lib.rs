@@ -23,7 +23,7 @@
 //! | Read, filter or pool annotations | [`Annotations`], [`Builder`], [`Report`], [`Domain`] |
 //! | Weigh edges and terms by their use | [`UnifiedGraph`] |
 //! | Choose a measure by name | [`Measure`] |
-//! | Compare terms, entities or new entities | [`Model`], [`Comparison`], [`References`] |
+//! | Compare terms, entities or new entities | [`Model`], [`Comparison`], [`References`](protmetric_pairwise::References) |
 //! | See which term matched which | [`Explanation`] |
 //! | Link, cluster and export | [`Universe`] |
 //!
@@ -72,5 +72,5 @@ pub use measure::{Base, Combine, Measure, Terms, Weights};
 pub use model::Model;
 pub use ontology::{Aspect, Omitted, Ontology, Resolved, Term};
 pub use protmetric_diffusion::Method;
-pub use score::{Comparison, References};
+pub use score::Comparison;
 pub use universe::{Bridge, Convergence, Link, Threshold, Universe};

@@ -3,8 +3,7 @@ use protmetric_diffusion::Metric;
 use rayon::prelude::*;
 
 use crate::{
-    Annotations, Aspect, Base, Comparison, Entity, Error, Measure, Namespace, References, Term,
-    UnifiedGraph,
+    Annotations, Aspect, Base, Comparison, Entity, Error, Measure, Namespace, Term, UnifiedGraph,
     score::{Mean, Side},
 };
 
@@ -155,19 +154,7 @@ impl Model {
         &self,
         entities: impl IntoIterator<Item = &'a Entity>,
     ) -> Result<Comparison, Error> {
-        Comparison::square(self, Side::of_entities(self, entities)?)
-    }
-
-    /// Prepares entities once, to score batches of queries against them.
-    ///
-    /// # Errors
-    ///
-    /// As for [`matrix_scorer`](Self::matrix_scorer).
-    pub fn references<'a>(
-        &self,
-        entities: impl IntoIterator<Item = &'a Entity>,
-    ) -> Result<References, Error> {
-        References::new(self, Side::of_entities(self, entities)?)
+        Comparison::square(self, Side::of_entities(self, entities)?.into())
     }
 
     /// Prepares terms against each other. It keeps those that the graph holds, and terms of different

@@ -5,7 +5,7 @@ mod common;
 use common::Plain;
 use proptest::{prelude::*, test_runner::RngSeed};
 use protmetric_go::{Annotations, Aspect, Base, Entity, Error, Measure, Model, Ontology, Term};
-use protmetric_pairwise::{Block, Run, Scorer};
+use protmetric_pairwise::{Block, Compare, References, Run, Scorer, Selection};
 
 const NAMES: [&str; 22] = [
     "blend",
@@ -117,8 +117,9 @@ proptest! {
                 Entity::new(ontology, "stripped", terms.map(|&term| ontology.id(term)))
             });
             let stripped = stripped.collect::<Result<Vec<_>, _>>()?;
-            let less = model.references(kept.iter().copied())?.scorer(&stripped)?;
-            for (row, &entity) in less.rows().kept().iter().enumerate() {
+            let usable = Selection::usable(&model, &stripped);
+            let less = References::new(&model, &kept)?.against(&usable.pick(&stripped))?;
+            for (row, &entity) in usable.kept().iter().enumerate() {
                 for other in (0..kept.len()).filter(|&other| other != entity) {
                     let order = whole.sense().order(whole.score(entity, other), less.score(row, other));
                     prop_assert!(order.is_le(), "{name}: {entity}, {other}");
@@ -136,15 +137,16 @@ proptest! {
             let kept = square.rows().pick(annotations.entities());
             prop_assert!(blocks_equal_single_scores(&square), "{name}");
             for columns in [kept.len(), kept.len().div_ceil(4)] {
-                let cross = model.references(kept[..columns].iter().copied())?.scorer(kept.iter().copied())?;
+                let cross = References::new(&model, &kept[..columns])?.against(&kept)?;
                 prop_assert!(blocks_equal_single_scores(&cross), "{name}");
                 let block = Block { rows: 0..kept.len(), columns: 0..columns };
-                prop_assert!(block.pairs().all(|(i, j)| cross.value(i, j) == square.value(i, j)));
+                prop_assert!(block.pairs().all(|(i, j)| cross.score(i, j) == square.score(i, j)));
+                prop_assert_eq!(cross.self_scores()?.rows, square.self_scores()?.rows);
             }
             let last = kept.len() - 1;
-            prop_assert_eq!(model.score(kept[last], kept[last / 2])?, square.value(last, last / 2));
-            let matrix = Run::new().matrix::<f64>(&model.matrix_scorer(annotations.entities())?)?;
-            prop_assert!(matrix.as_slice().iter().all(|score| score.is_finite()));
+            prop_assert_eq!(model.between(kept[last], kept[last / 2]).unwrap(), square.score(last, last / 2));
+            let matrix = Run::new().matrix::<f64>(&References::new(&model, &kept)?.all_pairs()?)?;
+            prop_assert_eq!(matrix, Run::new().matrix(&square)?);
         }
     }
 

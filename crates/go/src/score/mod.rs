@@ -7,23 +7,24 @@
 
 mod blend;
 mod classic;
+mod compare;
 mod directed;
 mod jaccard;
 mod mean;
 mod part;
-mod references;
 mod side;
 mod terms;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 pub(crate) use mean::Mean;
 use part::Part;
-use protmetric_pairwise::{Block, Filler, Scorer, Selection, Sense, Shape, Tile};
-pub use references::References;
+use protmetric_pairwise::{
+    Block, BoxedError, Filler, Scorer, Selection, Sense, Shape, Tile, adapt::SelfScores,
+};
 pub(crate) use side::Side;
 use terms::TermCosts;
 
@@ -35,16 +36,11 @@ use crate::{Error, Model};
 /// has a value, but a term has none outside its namespace. As a [`Scorer`] it then gives the infinity
 /// that means least alike, which sorts last and passes no threshold.
 pub struct Comparison {
+    model: Model,
     shape: Shape,
-    sense: Sense,
-    rows: Selection,
-    columns: Selection,
-    /// The fingerprints of the rows and of the columns, which are equal for an entity and itself.
-    fingerprints: [Vec<u64>; 2],
+    rows: Arc<Side>,
+    columns: Arc<Side>,
     spaces: Vec<Space>,
-    /// `None` if no pair shares more than one namespace.
-    mean: Option<Mean>,
-    level: Level,
 }
 
 /// The costs in one namespace.
@@ -85,8 +81,8 @@ impl Comparison {
     /// `columns` is `None` where the rows are compared with each other.
     fn new(
         model: &Model,
-        rows: &Side,
-        columns: Option<&Side>,
+        rows: &Arc<Side>,
+        columns: Option<&Arc<Side>>,
         part: impl Fn(usize) -> Result<Part, Error>,
     ) -> Result<Self, Error> {
         let shape = match columns {
@@ -99,51 +95,52 @@ impl Comparison {
             let part = shared.then(|| part(space)).transpose()?;
             Ok(Space { part, rows: x.annotated(), columns: y.annotated() })
         });
+        let spaces = spaces.collect::<Result<_, Error>>()?;
         Ok(Self {
+            model: model.clone(),
             shape,
-            sense: model.measure().sense(),
-            rows: rows.selection.clone(),
-            columns: columns.selection.clone(),
-            fingerprints: [rows, columns].map(|side| side.fingerprints.clone()),
-            spaces: spaces.collect::<Result<_, Error>>()?,
-            mean: model.mean.clone(),
-            level: model.level,
+            rows: rows.clone(),
+            columns: columns.clone(),
+            spaces,
         })
     }
 
-    pub(crate) fn square(model: &Model, side: Side) -> Result<Self, Error> {
+    pub(crate) fn square(model: &Model, side: Arc<Side>) -> Result<Self, Error> {
         Self::new(model, &side, None, |space| Part::square(model, space, &side.spaces[space]))
     }
 
     pub(crate) fn of_terms(model: &Model, terms: Side, sets: Option<Side>) -> Result<Self, Error> {
-        let comparison = Self::new(model, &terms, sets.as_ref(), |space| {
+        let (terms, sets) = (Arc::new(terms), sets.map(Arc::new));
+        let mut comparison = Self::new(model, &terms, sets.as_ref(), |space| {
             let sets = sets.as_ref().map(|sets| &sets.spaces[space]);
             Part::of_terms(model, space, &terms.spaces[space], sets)
         })?;
-        Ok(Self { mean: None, ..comparison })
+        // A term lies in one namespace.
+        comparison.model.mean = None;
+        Ok(comparison)
     }
 
     /// Which inputs became rows, and which were left out for want of annotations.
     pub fn rows(&self) -> &Selection {
-        &self.rows
+        &self.rows.selection
     }
 
     /// Which inputs became columns.
     pub fn columns(&self) -> &Selection {
-        &self.columns
+        &self.columns.selection
     }
 
     /// The score of a pair, or `None` if it lies outside or is a term and another namespace.
     pub fn value(&self, row: usize, column: usize) -> Option<f64> {
         let inside = row < self.shape.rows() && column < self.shape.columns();
-        inside.then(|| self.cost(row, column))?.map(|cost| self.sense.rank(cost))
+        inside.then(|| self.cost(row, column))?.map(|cost| self.sense().rank(cost))
     }
 
     fn cost(&self, row: usize, column: usize) -> Option<f64> {
         let mut costs = self.spaces.iter().map(|space| space.cost(row, column));
-        let Some(mean) = &self.mean else { return costs.find_map(|cost| cost) };
+        let Some(mean) = &self.model.mean else { return costs.find_map(|cost| cost) };
         // Whatever is unknown about an entity, it is no different from itself there.
-        let itself = self.fingerprints[0][row] == self.fingerprints[1][column];
+        let itself = self.rows.fingerprints[row] == self.columns.fingerprints[column];
         let counted = costs.zip(&mean.shares).filter(|(cost, _)| cost.is_some() || !itself);
         let (sum, weight) = counted.fold((0.0, 0.0), |(sum, weight), (cost, &share)| {
             (sum + mean.summand(share, cost.unwrap_or(f64::INFINITY)), weight + share.weight)
@@ -154,7 +151,7 @@ impl Comparison {
     /// The number of pairs that have no value, which only terms can lack. Within one collection,
     /// each counts once.
     pub fn pairs_without_value(&self) -> u64 {
-        if self.mean.is_some() {
+        if self.model.mean.is_some() {
             return 0;
         }
         let count = |annotated: &[bool]| annotated.iter().map(|&is| u64::from(is)).sum::<u64>();
@@ -166,7 +163,7 @@ impl Comparison {
     /// Does for a block what [`cost`](Self::cost) does for one pair.
     #[inline(always)]
     fn fill(&self, block: &Block, out: &mut [f64], costs: &mut Vec<f64>) {
-        let Some(mean) = &self.mean else {
+        let Some(mean) = &self.model.mean else {
             let used = || self.spaces.iter().filter(|space| space.part.is_some());
             let is_whole = |space: &&Space| space.rows.iter().chain(&space.columns).all(|&is| is);
             if let Some(Space { part: Some(part), .. }) = used().find(is_whole) {
@@ -183,10 +180,10 @@ impl Comparison {
             space.fold(block, (out, costs), |sum, cost| sum + mean.summand(share, cost));
             weight += share.weight;
         }
-        let others = &self.fingerprints[1][block.columns.clone()];
+        let others = &self.columns.fingerprints[block.columns.clone()];
         for (row, out) in block.rows.clone().zip(out.chunks_mut(others.len())) {
             out.iter_mut().for_each(|sum| *sum = mean.finish(*sum, weight));
-            let own = self.fingerprints[0][row];
+            let own = self.rows.fingerprints[row];
             if others.contains(&own) {
                 for at in (0..others.len()).filter(|&at| others[at] == own) {
                     out[at] = self.cost(row, block.columns.start + at).unwrap_or(out[at]);
@@ -202,11 +199,21 @@ impl Scorer for Comparison {
     }
 
     fn sense(&self) -> Sense {
-        self.sense
+        self.model.measure().sense()
     }
 
     fn score(&self, row: usize, column: usize) -> f64 {
-        self.value(row, column).unwrap_or(self.sense.rank(f64::INFINITY))
+        self.value(row, column).unwrap_or(self.sense().rank(f64::INFINITY))
+    }
+
+    fn self_scores(&self) -> Result<SelfScores, protmetric_pairwise::Error> {
+        if self.shape.is_symmetric() || self.rows.fingerprints.is_empty() {
+            return SelfScores::diagonal(self);
+        }
+        let [rows, columns] = [&self.rows, &self.columns].map(|side| {
+            Self::square(&self.model, side.clone()).map_err(BoxedError::from)?.self_scores()
+        });
+        Ok(SelfScores { rows: rows?.rows, columns: columns?.rows })
     }
 
     /// Large, so that what is fetched of the table of costs serves many entities.
@@ -215,17 +222,17 @@ impl Scorer for Comparison {
     }
 
     fn filler(&self) -> Box<dyn Filler + '_> {
-        let mut costs = Vec::new();
+        let (mut costs, sense) = (Vec::new(), self.sense());
         Box::new(move |block: &Block, out: &mut [f64]| {
-            dispatch!(self.level, _ => self.fill(block, out, &mut costs));
-            out.iter_mut().for_each(|cost| *cost = self.sense.rank(*cost));
+            dispatch!(self.model.level, _ => self.fill(block, out, &mut costs));
+            out.iter_mut().for_each(|cost| *cost = sense.rank(*cost));
         })
     }
 }
 
 impl fmt::Debug for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Comparison").field("shape", &self.shape).field("sense", &self.sense))
+        (f.debug_struct("Comparison").field("shape", &self.shape).field("sense", &self.sense()))
             .finish_non_exhaustive()
     }
 }

@@ -40,26 +40,8 @@ impl Side {
             }
             checked = entity.ontology();
         }
-        let place = |entity: &&Entity| {
-            let mut places = Vec::new();
-            for &term in entity.terms() {
-                match graph.locate(term) {
-                    Some(place) => places.push(place),
-                    None if graph.covers(term) => {
-                        places.extend(
-                            graph.stand_ins(term).iter().filter_map(|&up| graph.locate(up)),
-                        );
-                    }
-                    None => {}
-                }
-            }
-            places.retain(|place| graph.compares_in(place.0));
-            places.sort_unstable();
-            places.dedup();
-            places
-        };
-        let side =
-            Self::new(model, entities.par_iter().map(place).collect(), model.measure().terms);
+        let places = entities.par_iter().map(|entity| graph.place(entity)).collect();
+        let side = Self::new(model, places, model.measure().terms);
         let fingerprint = |e: &Entity| FixedState::default().hash_one((e.id(), e.terms()));
         let fingerprints = side.selection.pick(entities).into_iter().map(fingerprint).collect();
         Ok(Self { fingerprints, ..side })
