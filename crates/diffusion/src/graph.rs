@@ -1,6 +1,7 @@
 use std::mem::replace;
 
 use fearless_simd::Level;
+use protmetric_pairwise::Clusters;
 use sprs::{CsMat, CsMatView, TriMat};
 
 use crate::{Error, lanes::Lanes};
@@ -102,31 +103,26 @@ impl Graph {
 
     /// Each node's connected component, numbered in order of their first nodes.
     pub fn components(&self) -> Vec<usize> {
-        let mut components = vec![0; self.nodes()];
-        self.depth_first(|node, component| components[node] = component);
-        components
+        Clusters::components(self.nodes(), self.weights.iter().map(|(_, ends)| ends))
     }
 
     pub(crate) fn degrees(&self) -> Vec<f64> {
         (0..self.nodes()).map(|node| self.degree(node)).collect()
     }
 
-    /// Visits each node with its component, neighbours close together.
-    pub(crate) fn depth_first(&self, mut visit: impl FnMut(usize, usize)) {
+    /// Every node, neighbours close together.
+    pub(crate) fn depth_first(&self) -> Vec<usize> {
         let mut seen = vec![false; self.nodes()];
-        let (mut pending, mut component) = (Vec::new(), 0);
+        let (mut order, mut pending) = (Vec::new(), Vec::new());
         for start in 0..self.nodes() {
-            if replace(&mut seen[start], true) {
-                continue;
-            }
-            pending.push(start);
+            pending.extend((!replace(&mut seen[start], true)).then_some(start));
             while let Some(node) = pending.pop() {
-                visit(node, component);
+                order.push(node);
                 let next = self.neighbours(node).map(|(next, _)| next);
                 pending.extend(next.filter(|&next| !replace(&mut seen[next], true)));
             }
-            component += 1;
         }
+        order
     }
 }
 

@@ -1,11 +1,10 @@
 use std::{cmp::Reverse, collections::BTreeSet, fmt, sync::Arc};
 
 use protmetric_diffusion::Graph;
+use protmetric_pairwise::Clusters;
 use rayon::prelude::*;
 
-use crate::{
-    Annotations, Aspect, Entity, Error, Ontology, Term, components::components, lists::Lists,
-};
+use crate::{Annotations, Aspect, Entity, Error, Ontology, Term, lists::Lists};
 
 /// The union of all entities' subgraphs, with how often each term is used. Clones share it.
 ///
@@ -106,7 +105,7 @@ impl UnifiedGraph {
         };
         let mut held: Vec<Term> = ontology.terms().filter(is_held).collect();
         let edges = |&term: &Term| ontology.parents(term).map(move |up| (term.index(), up.index()));
-        let roots = components(usage.len(), held.iter().flat_map(edges));
+        let roots = Clusters::components(usage.len(), held.iter().flat_map(edges));
         let group = |term: &Term| (ontology.namespace_index(*term), roots[term.index()]);
         held.sort_by_cached_key(|term| (group(term), Reverse(usage[term.index()])));
         let groups: Vec<&[Term]> = held.chunk_by(|a, b| group(a) == group(b)).collect();

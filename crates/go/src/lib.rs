@@ -50,7 +50,6 @@
 //! the two directed means between entities is our choice.
 
 mod annotations;
-mod components;
 mod error;
 mod explain;
 mod graph;

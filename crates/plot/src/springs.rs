@@ -1,5 +1,9 @@
 //! Places a graph's nodes: edges pull, nodes push, and the components are packed in rows.
 
+use std::collections::BTreeMap;
+
+use protmetric_pairwise::Clusters;
+
 use crate::canvas::{Bounds, Point};
 
 const ROUNDS: usize = 200;
@@ -17,7 +21,12 @@ pub(crate) fn positions(nodes: usize, edges: &[(usize, usize)]) -> Vec<Point> {
         neighbours[b].push(a);
     }
     let mut points = vec![(0.0, 0.0); nodes];
-    let mut boxes: Vec<_> = (components(&neighbours).into_iter())
+    let mut components = BTreeMap::<usize, Vec<usize>>::new();
+    for (node, number) in Clusters::components(nodes, edges.iter().copied()).into_iter().enumerate()
+    {
+        components.entry(number).or_default().push(node);
+    }
+    let mut boxes: Vec<_> = (components.into_values())
         .map(|members| {
             relax(&members, &neighbours, &mut points);
             (fit(&members, &mut points), members)
@@ -36,24 +45,6 @@ pub(crate) fn positions(nodes: usize, edges: &[(usize, usize)]) -> Vec<Point> {
         (x, bottom) = (x + width, bottom.max(y + height));
     }
     points
-}
-
-/// Each component's nodes, breadth first.
-fn components(neighbours: &[Vec<usize>]) -> Vec<Vec<usize>> {
-    let mut seen = vec![false; neighbours.len()];
-    let mut unseen = move |node: &usize| !std::mem::replace(&mut seen[*node], true);
-    let mut components = Vec::new();
-    for start in 0..neighbours.len() {
-        if unseen(&start) {
-            let (mut members, mut next) = (vec![start], 0);
-            while let Some(&node) = members.get(next) {
-                members.extend(neighbours[node].iter().copied().filter(&mut unseen));
-                next += 1;
-            }
-            components.push(members);
-        }
-    }
-    components
 }
 
 /// Nodes push in proportion to their degrees, which keeps dense clusters from collapsing.

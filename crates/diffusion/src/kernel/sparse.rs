@@ -25,8 +25,7 @@ impl Sparse {
         edge: impl Fn(usize, usize, f64) -> f64,
     ) -> Self {
         // Neighbours lie close for the cache, and equal lengths together for the branch predictor.
-        let mut order = Vec::with_capacity(graph.nodes());
-        graph.depth_first(|node, _| order.push(node));
+        let mut order = graph.depth_first();
         for window in order.chunks_mut(512) {
             window.sort_by_key(|&node| graph.neighbours(node).len());
         }

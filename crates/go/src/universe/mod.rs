@@ -1,15 +1,14 @@
 //! The graph of entities that are near in function.
 
-mod clusters;
 mod export;
 mod links;
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 pub use links::{Link, Threshold};
-use protmetric_pairwise::{Run, Scorer, Sense};
+use protmetric_pairwise::{Clusters, Run, Scorer, Sense};
 
-use crate::{Error, components::components};
+use crate::Error;
 
 /// The functional domain universe: entities, linked where they are near under some scorer.
 ///
@@ -68,7 +67,10 @@ impl Universe {
             return Err(Error::NotSymmetric(scorer.shape()));
         }
         let (threshold, links) = links::find(run, scorer, threshold)?;
-        let clusters = by_size(&clusters::find(scorer.shape().rows(), &links));
+        let clusters = by_size(&Clusters::communities(
+            scorer.shape().rows(),
+            links.iter().map(|link| (link.x, link.y)),
+        ));
         Ok(Self { sense: scorer.sense(), threshold, links, clusters })
     }
 
@@ -109,7 +111,10 @@ impl Universe {
 
     /// Each entity's connected component, numbered from the largest down.
     pub fn components(&self) -> Vec<usize> {
-        by_size(&components(self.entities(), self.links.iter().map(|link| (link.x, link.y))))
+        by_size(&Clusters::components(
+            self.entities(),
+            self.links.iter().map(|link| (link.x, link.y)),
+        ))
     }
 
     /// The entities that link clusters, the most evenly shared first. They are candidates for steps

@@ -2,33 +2,37 @@
 
 use std::collections::BTreeMap;
 
-use super::Link;
-use crate::components::components;
+use super::Clusters;
 
 /// Each node's neighbours, with the number of links to each. A loop counts both its ends.
 type Adjacency = Vec<Vec<(usize, u64)>>;
 
-/// Each entity's cluster, numbered in the order of their first members.
-pub(super) fn find(entities: usize, links: &[Link]) -> Vec<usize> {
-    let mut graph: Adjacency = vec![Vec::new(); entities];
-    for link in links {
-        graph[link.x].push((link.y, 1));
-        graph[link.y].push((link.x, 1));
-    }
-    let mut clusters: Vec<usize> = (0..entities).collect();
-    while let Some(groups) = regroup(&graph) {
-        clusters.iter_mut().for_each(|cluster| *cluster = groups[*cluster]);
-        let mut merged = vec![BTreeMap::<usize, u64>::new(); entities];
-        for (node, edges) in graph.iter().enumerate() {
-            for &(next, count) in edges {
-                *merged[groups[node]].entry(groups[next]).or_default() += count;
-            }
+impl Clusters {
+    /// Each item's community by the Louvain method: a connected group with more links inside than its
+    /// degrees predict. It numbers them, and panics, as [`components`](Self::components) does.
+    pub fn communities(
+        items: usize,
+        links: impl Iterator<Item = (usize, usize)> + Clone,
+    ) -> Vec<usize> {
+        let mut graph: Adjacency = vec![Vec::new(); items];
+        for (x, y) in links.clone() {
+            graph[x].push((y, 1));
+            graph[y].push((x, 1));
         }
-        graph = merged.into_iter().map(Vec::from_iter).collect();
+        let mut clusters: Vec<usize> = (0..items).collect();
+        while let Some(groups) = regroup(&graph) {
+            clusters.iter_mut().for_each(|cluster| *cluster = groups[*cluster]);
+            let mut merged = vec![BTreeMap::<usize, u64>::new(); items];
+            for (node, edges) in graph.iter().enumerate() {
+                for &(next, count) in edges {
+                    *merged[groups[node]].entry(groups[next]).or_default() += count;
+                }
+            }
+            graph = merged.into_iter().map(Vec::from_iter).collect();
+        }
+        // A node that moves away can leave its old cluster in pieces.
+        Self::components(items, links.filter(|&(x, y)| clusters[x] == clusters[y]))
     }
-    // A node that moves away can leave its old cluster in pieces.
-    let inner = links.iter().filter(|link| clusters[link.x] == clusters[link.y]);
-    components(entities, inner.map(|link| (link.x, link.y)))
 }
 
 /// Moves nodes to neighbouring groups while modularity grows. `None` if none moves.

@@ -1,3 +1,5 @@
+mod louvain;
+
 /// The connected components of items, as links between them pass by.
 ///
 /// ```
@@ -16,6 +18,17 @@ impl Clusters {
     /// So many items, each alone.
     pub fn new(items: usize) -> Self {
         Self { earlier: (0..items).collect() }
+    }
+
+    /// The [number](Self::numbers) of each item's connected component, under some links.
+    ///
+    /// # Panics
+    ///
+    /// If a link names an item that does not exist.
+    pub fn components(items: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<usize> {
+        let mut clusters = Self::new(items);
+        links.into_iter().for_each(|(a, b)| clusters.join(a, b));
+        clusters.numbers()
     }
 
     /// Links two items.
