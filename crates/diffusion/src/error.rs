@@ -55,3 +55,9 @@ pub enum Error {
     #[error("{:.1} GB of memory is needed at once and is not available; take fewer nodes", *.bytes as f64 / 1e9)]
     Memory { bytes: u128 },
 }
+
+impl From<protmetric_pairwise::OutOfMemory> for Error {
+    fn from(memory: protmetric_pairwise::OutOfMemory) -> Self {
+        Self::Memory { bytes: memory.bytes }
+    }
+}

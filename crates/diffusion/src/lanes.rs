@@ -4,13 +4,9 @@
 //! vectors. Lanes never mix and nothing is fused or reordered: a vector gives the same bits in any
 //! lane and under any instruction set.
 
-use std::{
-    fmt,
-    ops::{Deref, DerefMut},
-    sync::Mutex,
-};
+use std::sync::Mutex;
 
-use memmap2::MmapMut;
+use protmetric_pairwise::Pages;
 use rayon::prelude::*;
 
 use crate::Error;
@@ -67,58 +63,7 @@ pub(crate) fn centre(vectors: &mut [Lanes], weight: impl Fn(usize) -> f64) {
     }
 }
 
-/// Rows of zeros, aligned for SIMD, whose pages are first touched by the thread that fills them.
-pub struct Panel {
-    memory: MmapMut,
-    rows: usize,
-}
-
-impl Panel {
-    /// So many rows of zeros.
-    ///
-    /// # Errors
-    ///
-    /// If the system refuses the memory.
-    pub fn zeros(rows: usize) -> Result<Self, Error> {
-        const HUGE_PAGE: usize = 2 << 20;
-        let bytes = rows as u128 * size_of::<Lanes>() as u128;
-        // Only whole huge pages are given as such.
-        let padded = match usize::try_from(bytes) {
-            Ok(small) if small < HUGE_PAGE / 4 => Some(small),
-            large => large.ok().and_then(|large| large.checked_next_multiple_of(HUGE_PAGE)),
-        };
-        let memory = padded.and_then(|padded| MmapMut::map_anon(padded).ok());
-        let memory = memory.ok_or(Error::Memory { bytes })?;
-        // Faults on small pages cost more than filling them. A refusal only costs that time.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory, rows })
-    }
-}
-
-impl Deref for Panel {
-    type Target = [Lanes];
-
-    #[inline]
-    fn deref(&self) -> &[Lanes] {
-        bytemuck::cast_slice(&self.memory[..self.rows * size_of::<Lanes>()])
-    }
-}
-
-impl DerefMut for Panel {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [Lanes] {
-        bytemuck::cast_slice_mut(&mut self.memory[..self.rows * size_of::<Lanes>()])
-    }
-}
-
-impl fmt::Debug for Panel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Panel").field("rows", &self.rows).finish()
-    }
-}
-
-/// Runs every job in the current rayon pool, lending each a scratch panel of `rows` rows that holds
+/// Runs every job in the current rayon pool, lending each `rows` rows of scratch space, which hold
 /// whatever an earlier job left there.
 ///
 /// # Errors
@@ -129,13 +74,16 @@ pub fn for_each_with_scratch<J: Send>(
     rows: usize,
     run: impl Fn(J, &mut [Lanes]) + Sync,
 ) -> Result<(), Error> {
+    // Faults on small pages cost more than filling them, and only whole huge pages are given as such.
+    const HUGE_PAGE: usize = (2 << 20) / size_of::<Lanes>();
+    let padded = if rows < HUGE_PAGE / 4 { rows } else { rows.next_multiple_of(HUGE_PAGE) };
     let workers = rayon::current_num_threads().min(jobs.len());
     let jobs = Mutex::new(jobs);
     let next = || jobs.lock().ok()?.next();
     (0..workers).into_par_iter().try_for_each(|_| {
-        let mut scratch = Panel::zeros(rows)?;
+        let mut scratch = Pages::zeros(padded as u128)?;
         while let Some(job) = next() {
-            run(job, &mut scratch);
+            run(job, &mut scratch[..rows]);
         }
         Ok(())
     })

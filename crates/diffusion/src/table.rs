@@ -2,11 +2,12 @@ use std::array::from_fn;
 
 use fearless_simd::{Level, dispatch};
 use ndarray::Array2;
+use protmetric_pairwise::Pages;
 use rayon::prelude::*;
 
 use crate::{
     Error,
-    lanes::{LANES, Lanes, Panel, for_each_with_scratch, zip},
+    lanes::{LANES, Lanes, for_each_with_scratch, zip},
 };
 
 /// Distances or kernel values between some nodes of a graph, exactly symmetric.
@@ -16,7 +17,7 @@ use crate::{
 #[derive(Debug)]
 pub struct Table {
     nodes: Vec<usize>,
-    cells: Panel,
+    cells: Pages<Lanes>,
 }
 
 /// The number of rows in all strips before this one.
@@ -33,7 +34,7 @@ impl Table {
         graph_size: usize,
         columns: impl Fn(&[usize], &mut [Lanes], &mut [Lanes]) + Sync,
     ) -> Result<Self, Error> {
-        let mut cells = Panel::zeros(start(nodes.len().div_ceil(LANES)))?;
+        let mut cells = Pages::zeros(start(nodes.len().div_ceil(LANES)) as u128)?;
         let jobs = strips(&mut cells).into_iter().zip(nodes.chunks(LANES));
         for_each_with_scratch(jobs, 3 * graph_size, |(strip, sources), scratch| {
             let (panel, scratch) = scratch.split_at_mut(graph_size);

@@ -55,6 +55,7 @@ pub use error::{BoxedError, Cause, Error};
 pub use hits::{Cutoff, Hit};
 pub use matrix::{Element, Matrix};
 pub use memory::{MemoryWatch, OutOfMemory, check_memory};
+#[doc(hidden)]
 pub use pages::Pages;
 pub use run::{Progress, Run};
 pub use scorer::{Filler, Scorer, Sense, from_fn};

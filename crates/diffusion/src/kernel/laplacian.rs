@@ -4,7 +4,7 @@ use super::Kernel;
 use crate::{
     Error, Graph,
     elimination::{Algebra, Factor, Order},
-    lanes::{LANES, Lanes, Panel, add_scaled, all_are, zip},
+    lanes::{LANES, Lanes, add_scaled, all_are, zip},
 };
 
 struct Conductance;
@@ -43,8 +43,7 @@ impl Laplacian {
         let rows = factor.order.iter().map(|&node| (components[node], 0.0)).collect();
         let mut kernel = Self { factor, rows, sizes, level: graph.level };
 
-        let mut sums = Panel::zeros(graph.nodes())?;
-        sums.fill([1.0; LANES]);
+        let mut sums = vec![[1.0; LANES]; graph.nodes()];
         kernel.solve(&mut sums);
         for ((component, mean), sum) in kernel.rows.iter_mut().zip(sums.iter()) {
             *mean = sum[0] / kernel.sizes[*component];

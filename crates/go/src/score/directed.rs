@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use fearless_simd::dispatch;
-use protmetric_diffusion::lanes::{LANES, Lanes, Panel, for_each_with_scratch, max, min, zip};
-use protmetric_pairwise::check_memory;
+use protmetric_diffusion::lanes::{LANES, Lanes, for_each_with_scratch, max, min, zip};
+use protmetric_pairwise::{OutOfMemory, Pages};
 
 use super::{TermCosts, side::Sets};
 use crate::{Combine, Error, Measure, Model, Namespace, Terms, Weights, lists::Lists};
@@ -13,7 +13,7 @@ use crate::{Combine, Error, Measure, Model, Namespace, Terms, Weights, lists::Li
 pub(super) struct Directed {
     /// For each strip of terms, for each group of [`LANES`] targets, a row for each term. A strip is
     /// written by one thread, and a group's rows are few enough to stay in cache.
-    table: Panel,
+    table: Pages<Lanes>,
     /// Where each source's terms are in the table, for the first group.
     rows: Lists<u32>,
     /// The terms' weights, unless they are equal.
@@ -36,10 +36,10 @@ impl Directed {
         let strips: Vec<usize> = (0..needed.len()).filter(|&strip| needed[strip]).collect();
         // An odd number of groups keeps the strips from falling into the same sets of the cache.
         let stride = (targets.direct.len().div_ceil(LANES) | 1) * LANES;
-        let bytes = strips.len() as u128 * stride as u128 * size_of::<Lanes>() as u128;
-        let rows = check_memory(bytes)? / size_of::<Lanes>();
-        u32::try_from(rows).map_err(|_| protmetric_pairwise::OutOfMemory { bytes })?;
-        let mut table = Panel::zeros(rows)?;
+        let rows = strips.len() as u128 * stride as u128;
+        u32::try_from(rows)
+            .map_err(|_| OutOfMemory { bytes: rows * size_of::<Lanes>() as u128 })?;
+        let mut table = Pages::zeros(rows)?;
 
         let reduction = Reduction::new(space, costs, targets, measure.combine);
         let jobs = strips.iter().zip(table.chunks_mut(stride));
