@@ -6,7 +6,7 @@
 //! their radii. The copies' dot products are exact integers.
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
-use protmetric_pairwise::{Block, Estimate, Screen, check_memory};
+use protmetric_pairwise::{Block, Estimate, Screen, check_memory, cut};
 use rayon::prelude::*;
 
 use crate::{
@@ -209,14 +209,13 @@ impl Screen for QuantisedScreen<'_> {
         let (depth, level) = (centre.len().div_ceil(2), Level::new());
         let cells = &self.queries.as_ref().unwrap_or(copies).cells[block.rows.start * depth..];
         let (mut dots, mut passed) = (Vec::new(), Vec::new());
-        for first in (block.columns.start / BATCH * BATCH..block.columns.end).step_by(BATCH) {
-            let mut limits = [0.0; BATCH];
-            for column in block.columns.start.max(first)..block.columns.end.min(first + BATCH) {
-                limits[column - first] = self.distance(column_limits[column - block.columns.start]);
+        for (batch, lanes, at) in cut(&block.columns, BATCH) {
+            let (first, mut limits) = (batch * BATCH, [0.0; BATCH]);
+            for (lane, &limit) in lanes.clone().zip(&column_limits[at..]) {
+                limits[lane] = self.distance(limit);
             }
             let rows = (block.rows.len(), |at| &cells[at * depth..]);
-            let count = BATCH.min(block.columns.end - first);
-            let width = packed[first / BATCH].multiply(level, rows, 0..count, &mut dots);
+            let width = packed[batch].multiply(level, rows, 0..lanes.end, &mut dots);
             let rows = block.rows.clone().zip(row_limits).zip(dots.chunks_exact(width));
             dispatch!(level, simd => for ((row, &limit), dots) in rows {
                 self.test(simd, (row, self.distance(limit)), (first, &limits), dots, |estimate| {

@@ -3,8 +3,6 @@
 //! Lines of bits are added as binary numbers are in hardware, with one plane of bits for each digit
 //! of the counts.
 
-use std::ops::Range;
-
 use fearless_simd::{prelude::*, u64x8};
 
 use crate::prefetch::prefetch;
@@ -28,19 +26,6 @@ pub(crate) type Planes = [Line; 8];
 #[inline(always)]
 pub(crate) fn bit(reference: usize) -> (usize, u8) {
     (reference % 64, 1 << (reference / 64 % 8))
-}
-
-/// The lines that some references touch: each one's number, its lanes among them, and how far in
-/// those start.
-#[inline(always)]
-pub(crate) fn lines_of(
-    references: &Range<usize>,
-) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
-    (references.start / PER_LINE..references.end.div_ceil(PER_LINE)).map(|number| {
-        let first = number * PER_LINE;
-        let (start, end) = (references.start.max(first), references.end.min(first + PER_LINE));
-        (number, start - first..end - first, start - references.start)
-    })
 }
 
 /// Planes in vector registers.

@@ -61,7 +61,7 @@ pub use run::{Progress, Run};
 pub use scorer::{Filler, Scorer, Sense, from_fn};
 pub use screen::{Estimate, Screen};
 pub use selection::Selection;
-pub use shape::{Block, Shape, Tile};
+pub use shape::{Block, Shape, Tile, cut};
 pub use shard::Shard;
 #[doc(hidden)]
 pub use sparse::{Candidates, Strangers};

@@ -86,6 +86,21 @@ impl Block {
     }
 }
 
+/// Cuts a range at every multiple of `size`. For each piece it gives the number of its group of
+/// `size` items, its place in that group, and its offset in the range.
+#[doc(hidden)]
+#[inline(always)]
+pub fn cut(
+    items: &Range<usize>,
+    size: usize,
+) -> impl Iterator<Item = (usize, Range<usize>, usize)> + use<> {
+    let Range { start, end } = *items;
+    (start / size..if start < end { end.div_ceil(size) } else { 0 }).map(move |group| {
+        let first = group * size;
+        (group, start.max(first) - first..(end - first).min(size), first.saturating_sub(start))
+    })
+}
+
 /// The size of [`Block`] that a scorer prefers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tile {

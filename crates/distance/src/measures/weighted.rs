@@ -3,7 +3,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use protmetric_alphabet::{Sequence, StarSets, SubstitutionMatrix};
 use protmetric_kword::{Counts, Vectoriser, Words};
-use protmetric_pairwise::{Block, BoxedError, Filler, Prepared, Scorer, Sense, Shape, Tile};
+use protmetric_pairwise::{Block, BoxedError, Filler, Prepared, Scorer, Sense, Shape, Tile, cut};
 use rayon::prelude::*;
 
 use crate::{
@@ -166,11 +166,8 @@ impl Scorer for Profiles {
 
     fn filler(&self) -> Box<dyn Filler + '_> {
         Box::new(|Block { rows, columns }: &Block, out: &mut [f64]| {
-            for first in (columns.start / LANES * LANES..columns.end).step_by(LANES) {
-                let (panel, wanted) = (
-                    &self.panels[first / LANES],
-                    first.max(columns.start)..columns.end.min(first + LANES),
-                );
+            for (panel, lanes, at) in cut(columns, LANES) {
+                let panel = &self.panels[panel];
                 let rows =
                     self.rows()[rows.clone()].iter().zip(out.chunks_exact_mut(columns.len()));
                 dispatch!(Level::new(), _ => for (profile, out) in rows {
@@ -180,7 +177,7 @@ impl Scorer for Profiles {
                             *sum += term(x, [y[0][lane], y[1][lane]]);
                         }
                     }
-                    out[wanted.start - columns.start..][..wanted.len()].copy_from_slice(&sums[wanted.start - first..][..wanted.len()]);
+                    out[at..][..lanes.len()].copy_from_slice(&sums[lanes.clone()]);
                 });
             }
         })

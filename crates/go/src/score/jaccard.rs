@@ -2,13 +2,9 @@
 
 use fearless_simd::Level;
 use protmetric_diffusion::lanes::{LANES, Lanes, zip};
-use protmetric_pairwise::Block;
+use protmetric_pairwise::{Block, cut};
 
-use super::{
-    directed::fold,
-    part::{groups, store},
-    side::Sets,
-};
+use super::{directed::fold, part::store, side::Sets};
 use crate::{Base, Model, lists::Lists};
 
 pub(super) struct Jaccard {
@@ -56,7 +52,7 @@ impl Jaccard {
         let mut memory = vec![0.0; (self.weights.len() + 1) * LANES];
         let aligned = memory.as_ptr().align_offset(size_of::<Lanes>()).min(LANES);
         let spread = memory[aligned..].as_chunks_mut::<LANES>().0;
-        for (group, lanes, at) in groups(&block.columns) {
+        for (group, lanes, at) in cut(&block.columns, LANES) {
             let mut totals = [0.0; LANES];
             let members = || lanes.clone().map(|lane| (lane, group * LANES + lane));
             for (lane, column) in members() {

@@ -2,7 +2,7 @@ use std::{ops::Range, sync::Arc};
 
 use fearless_simd::{Level, dispatch};
 use protmetric_diffusion::lanes::{LANES, Lanes, max};
-use protmetric_pairwise::Block;
+use protmetric_pairwise::{Block, cut};
 
 use super::{TermCosts, directed::Directed, jaccard::Jaccard, side::Sets};
 use crate::{Combine, Error, Measure, Model, Weights};
@@ -112,7 +112,7 @@ impl Matches {
     #[inline(always)]
     fn fill(&self, block: &Block, out: &mut [f64]) {
         let width = block.columns.len();
-        for (group, lanes, at) in groups(&block.columns) {
+        for (group, lanes, at) in cut(&block.columns, LANES) {
             let group = self.forward.group(group);
             for (row, out) in block.rows.clone().zip(out.chunks_exact_mut(width)) {
                 store(&self.forward.costs(row, group), &lanes, &mut out[at..]);
@@ -120,7 +120,7 @@ impl Matches {
         }
         let Some(backward) = &self.backward else { return };
         let (mut tile, mut totals) = ([[0.0; LANES]; LANES], [0.0; LANES]);
-        for (group, lanes, at) in groups(&block.rows) {
+        for (group, lanes, at) in cut(&block.rows, LANES) {
             let group = backward.group(group);
             for first in (0..width).step_by(LANES) {
                 for (column, slot) in block.columns.clone().skip(first).zip(0..LANES) {
@@ -137,16 +137,6 @@ impl Matches {
             }
         }
     }
-}
-
-/// The groups of [`LANES`] items that a range touches: each one's number, its lanes that lie in the
-/// range, and how far into the range they start.
-pub(super) fn groups(items: &Range<usize>) -> impl Iterator<Item = (usize, Range<usize>, usize)> {
-    (items.start / LANES..items.end.div_ceil(LANES)).map(|group| {
-        let first = group * LANES;
-        let (start, end) = (items.start.max(first), items.end.min(first + LANES));
-        (group, start - first..end - first, start - items.start)
-    })
 }
 
 /// Copies some lanes to the start of `out`; all of them without a call to `memcpy`.

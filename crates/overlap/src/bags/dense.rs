@@ -7,12 +7,13 @@
 use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
+use protmetric_pairwise::cut;
 use rayon::prelude::*;
 
 use super::{BagSource, Bags, Built, Job, layout::Layout, lists::Lists, panel::Panel, rows::Rows};
 use crate::{
     Error, Scratch,
-    bits::{PER_LINE, count, lines_of},
+    bits::{PER_LINE, count},
     postings::bitmaps::SPARSEST,
 };
 
@@ -63,10 +64,10 @@ impl Dense {
         out: &mut [f64],
     ) {
         let (width, in_lanes) = (job.references.len(), job.rows.len() >= FEWEST_IN_LANES);
-        for (ours, rows, top) in lines_of(&job.rows) {
+        for (ours, rows, top) in cut(&job.rows, PER_LINE) {
             let ours = &job.bags.panels[ours];
             let counts = scratch.zeros::<Counts>(rows.len());
-            for (theirs, columns, left) in lines_of(&job.references) {
+            for (theirs, columns, left) in cut(&job.references, PER_LINE) {
                 let theirs = &references[theirs];
                 let (x, y) = ((ours, &rows), (theirs, &columns));
                 dispatch!(job.level, simd => self.by_their_bits(simd, x, theirs, counts));
@@ -124,9 +125,9 @@ impl Dense {
         counts: &mut [Counts],
     ) {
         const AT_ONCE: usize = 8;
-        for first in (columns.start / AT_ONCE * AT_ONCE..columns.end).step_by(AT_ONCE) {
+        for (group, ..) in cut(columns, AT_ONCE) {
             let mut down = [[0; PER_LINE]; AT_ONCE];
-            for (column, down) in (first..columns.end).zip(&mut down) {
+            for (column, down) in (group * AT_ONCE..columns.end).zip(&mut down) {
                 for digit in 0..self.layout.digits {
                     count(
                         simd,
@@ -138,7 +139,7 @@ impl Dense {
                 }
             }
             for (lane, counts) in rows.clone().zip(&mut *counts) {
-                let counts = &mut counts.as_chunks_mut::<AT_ONCE>().0[first / AT_ONCE];
+                let counts = &mut counts.as_chunks_mut::<AT_ONCE>().0[group];
                 *counts = std::array::from_fn(|i| counts[i].wrapping_add(down[i][lane % PER_LINE]));
             }
         }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use protmetric_pairwise::Pages;
+use protmetric_pairwise::{Pages, cut};
 use rayon::prelude::*;
 
 use super::Lists;
 use crate::{
     Error, Value,
-    bits::{Counter, GROUP, Line, MOST_ADDED, PER_LINE, Planes, bit, lines_of},
+    bits::{Counter, GROUP, Line, MOST_ADDED, PER_LINE, Planes, bit},
 };
 
 /// A list becomes a bitmap if it holds one reference in so many.
@@ -77,7 +77,7 @@ impl Bitmaps {
                     *planes = counter.planes();
                 });
             }
-            dispatch!(level, simd => for ((_, lanes, at), planes) in lines_of(references).zip(&*planes) {
+            dispatch!(level, simd => for ((_, lanes, at), planes) in cut(references, PER_LINE).zip(&*planes) {
                 let bytes = Counter::of(simd, planes).bytes();
                 for (count, &byte) in counts[at..].iter_mut().zip(&bytes[lanes]) {
                     *count += u32::from(byte);

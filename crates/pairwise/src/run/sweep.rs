@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 
 use super::{Meter, Run, search::Search};
-use crate::{Block, Error, Filler, Scorer, Strangers, hits::Sieve};
+use crate::{Block, Error, Filler, Scorer, Strangers, cut, hits::Sieve};
 
 /// The columns that a collector needs of each row.
 #[derive(Clone, Copy, PartialEq)]
@@ -111,12 +111,10 @@ impl<'a> Sweep<'a> {
     }
 
     pub(super) fn blocks(&self, strip: &Range<usize>) -> impl Iterator<Item = Block> {
-        let Range { mut start, end } = self.extent.columns(strip, self.scorer.shape().columns());
-        let width = self.scorer.tile().columns.clamp(1, end.max(1));
-        std::iter::from_fn(move || {
-            let columns = start..end.min((start / width + 1) * width);
-            start = columns.end;
-            (!columns.is_empty()).then(|| Block { rows: strip.clone(), columns })
+        let all = self.extent.columns(strip, self.scorer.shape().columns());
+        cut(&all, self.scorer.tile().columns.max(1)).map(move |(_, part, at)| Block {
+            rows: strip.clone(),
+            columns: all.start + at..all.start + at + part.len(),
         })
     }
 
