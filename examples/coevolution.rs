@@ -23,7 +23,9 @@ use protmetric_examples::{
     parse_arguments, save,
 };
 
-/// Prints how each functional measure changes with other scores, by default in molecular function.
+/// Correlates functional distance with sequence similarity, structural scores or phylogenetic profiles.
+///
+/// It prints rank correlations and curve fits. By default it uses molecular function only.
 #[derive(Parser)]
 #[command(mut_arg("ontology", |flag| flag.required(true)))]
 #[command(group = ArgGroup::new("other").args(["sequences", "scores", "profiles"]).multiple(true).required(true))]
@@ -37,16 +39,16 @@ struct Arguments {
     sequences: Option<PathBuf>,
     #[command(flatten)]
     scores: ScoreFile,
-    /// Rows of an id and, for each genome, 0 for absent or more for present
+    /// Phylogenetic profiles: rows of an id and, for each genome, 0 for absent or more for present
     #[arg(long, value_name = "TABLE")]
     profiles: Option<PathBuf>,
     /// The functional measures; may be repeated
     #[arg(long, value_name = "NAME", default_values = ["lle", "diffusion.7", "laplacian", "geodesic"])]
     measure: Vec<Measure>,
-    /// Cut the range of the other score into so many bins [default: 10 to 100, by the number of pairs]
+    /// The number of bins of the sequence, structure or profile score [default: 10 to 100, by the number of pairs]
     #[arg(long, value_name = "N")]
     bins: Option<usize>,
-    /// Fit only the bins that hold so many pairs
+    /// Fit only the bins that hold at least N pairs
     #[arg(long, value_name = "N", default_value_t = 10)]
     least: usize,
     #[command(flatten)]

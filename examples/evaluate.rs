@@ -91,7 +91,7 @@ fn evaluate(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()>
     }
 
     let replicates = arguments.bootstrap.unwrap_or(if arguments.sweep { 0 } else { 200 }) as usize;
-    let bootstrap = (replicates > 0).then_some(Bootstrap { replicates, seed: arguments.seed });
+    let bootstrap = (replicates > 0).then_some(Bootstrap::new(replicates, arguments.seed));
     let hierarchy = Hierarchy::new(&labels);
     let study = match arguments.input.path {
         Some(_) => Study::new(run, &records, &hierarchy, bootstrap)?,

@@ -21,7 +21,10 @@ use protmetric_examples::{
     note, parse_arguments,
 };
 
-/// Compares annotated entities, by default over all namespaces.
+/// Scores the semantic similarity of proteins, domains or terms from their GO or other annotations.
+///
+/// It prints a matrix, or with --top, --within or --pairs a list of pairs. By default it uses all
+/// namespaces (GO aspects).
 #[derive(Parser)]
 #[command(mut_arg("ontology", |flag| flag.required(true).requires(Resettable::Reset)))]
 struct Arguments {
@@ -36,18 +39,18 @@ struct Arguments {
     /// Compare only the accessions or symbols that start the lines of this file
     #[arg(long, value_name = "FILE")]
     ids: Option<PathBuf>,
-    /// Score only the pairs in this table
+    /// Score only the pairs of ids in this table
     #[arg(long, value_name = "FILE", conflicts_with_all = ["ids", "top", "within", "queries"])]
     pairs: Option<PathBuf>,
     #[command(flatten)]
     columns: PairColumns,
-    /// For each of those pairs, list which term matched which
+    /// For each pair of --pairs, list every term with its best match
     #[arg(long, requires = "pairs", conflicts_with = "terms")]
     explain: bool,
-    /// Compare terms, and not the entities that have them
+    /// Compare ontology terms instead of proteins; wang and simui then need no --annotations
     #[arg(long, conflicts_with = "queries")]
     terms: bool,
-    /// Annotations of new entities, to score against the others without changing any weight
+    /// Annotations of query proteins to score against --annotations, which alone give the term frequencies
     #[arg(long, value_name = "FILE")]
     queries: Vec<PathBuf>,
     #[command(flatten)]

@@ -28,29 +28,31 @@ use protmetric_examples::{
     note, parse_arguments, remove_stale, save,
 };
 
-/// Prints the links between entities that are near, by default in molecular function.
+/// Builds and clusters a network of functionally similar proteins or domains, and prints its edges.
+///
+/// By default it uses molecular function only.
 #[derive(Parser)]
 #[command(mut_arg("ontology", |flag| flag.required(true)))]
-#[command(mut_arg("labels", |flag| flag.help("Rows of an id and its label, such as a fold, to colour by [default: the cluster]")))]
+#[command(mut_arg("labels", |flag| flag.help("A table of ids and labels, such as SCOP folds, that colour the figure [default: the cluster]")))]
 struct Arguments {
     #[command(flatten)]
     annotated: Annotated,
     #[command(flatten)]
     groups: Groups,
-    /// Any measure of the function example
+    /// The functional measure; `function --help` lists them
     #[arg(long, value_name = "NAME", default_value = "diffusion.7")]
     measure: Measure,
-    /// Link the pairs that are at least as alike as X
+    /// Link pairs with a distance of at most X, or a similarity of at least X
     #[arg(long, value_name = "X", allow_negative_numbers = true, conflicts_with = "quantile")]
     within: Option<f64>,
-    /// Link this share of all pairs, the nearest, and any that tie [default: 0.01]
+    /// Link this fraction of all pairs, the most similar ones, with any ties [default: 0.01]
     #[arg(long, value_name = "Q")]
     quantile: Option<f64>,
     #[command(flatten)]
     labels: LabelSource,
     #[command(flatten)]
     scores: ScoreFile,
-    /// The score from which a pair is related [default: 50 bits, a DALI Z-score of 2, or else past the median]
+    /// The value in --scores from which a pair counts as homologous, and so not convergent [default: 50 bits, a DALI Z-score of 2, or else the median]
     #[arg(long, value_name = "X", allow_negative_numbers = true, requires = "scores")]
     related: Option<f64>,
     /// Also write edges.tsv, clusters.tsv, bridges.tsv, convergent.tsv, universe.graphml and universe.svg here

@@ -40,7 +40,7 @@ fn main() -> Result<()> {
     let ontology = read_file(data("go/go-basic.2019-10-07.obo.gz")?, Ontology::read)?;
     let classic = CLASSIC.iter().map(|name| name.parse()).collect::<Result<Vec<Measure>, _>>()?;
     let measures = [&arguments.measures[..], &classic].concat();
-    let bootstrap = Bootstrap { replicates: arguments.replicates, seed: 0 };
+    let bootstrap = Bootstrap::new(arguments.replicates, 0);
 
     println!("| Set | Measure | Sequence | Pfam | Interaction | Mean |\n|---|---|--:|--:|--:|--:|");
     let mut summary = Vec::new();

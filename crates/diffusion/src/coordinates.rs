@@ -2,39 +2,40 @@ use faer::Mat;
 use ndarray::Array2;
 
 use crate::{
-    Error, Kernel, Method, Metric, eigen,
+    Error, GraphKernel, Metric, MetricKind, eigen,
     kernel::Lle,
     lanes::{LANES, Lanes, centre, for_each_with_scratch},
     metric::{Source, columns},
 };
 
-/// Nodes as points in a few dimensions.
+/// An embedding of a graph's nodes in a few dimensions, from [`Metric::coordinates`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Coordinates {
     /// A row for each node and a column for each dimension. The columns have mean 0, and in each
     /// the value farthest from 0 is positive.
     pub points: Array2<f64>,
-    /// Each dimension's sum of squares, descending.
+    /// Each dimension's eigenvalue, which is its sum of squares, descending.
     pub eigenvalues: Vec<f64>,
 }
 
 impl Metric {
-    /// The principal components of the kernel: the projection to so many dimensions that keeps most of
-    /// the squared distances. With as many dimensions as nodes, it keeps them all.
+    /// Embeds the nodes by kernel PCA, which under `diffusion.M` gives diffusion coordinates. Euclidean
+    /// distances between the points approximate the metric, exactly so with as many dimensions as
+    /// nodes.
     ///
     /// ```
-    /// use protmetric_diffusion::{Graph, Method, Metric};
+    /// use protmetric_diffusion::{Graph, MetricKind, Metric};
     ///
     /// let path = Graph::new(100, (1..100).map(|node| (node - 1, node, 1.0)))?;
-    /// let line = Metric::new(&path, Method::Laplacian)?.coordinates(1)?.points;
+    /// let line = Metric::new(&path, MetricKind::Laplacian)?.coordinates(1)?.points;
     /// assert!(line.iter().is_sorted() || line.iter().is_sorted_by(|a, b| a >= b));
     /// # Ok::<(), protmetric_diffusion::Error>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// For geodesics, for more dimensions than nodes, and if the iteration does not settle.
+    /// For geodesics, for more dimensions than nodes, and if the iteration does not converge.
     pub fn coordinates(&self, dimensions: usize) -> Result<Coordinates, Error> {
         let (kernel, nodes) = (self.kernel("coordinates")?, self.nodes());
         if dimensions > nodes {
@@ -43,7 +44,7 @@ impl Metric {
         let scales = if self.normalised { inverse_norms(kernel)? } else { vec![1.0; nodes] };
         let centred = Centred { kernel, scales };
         let (values, vectors) = match &self.source {
-            Source::BuiltIn(_, Method::Lle, graph)
+            Source::BuiltIn(_, MetricKind::Lle, graph)
                 if !self.normalised && nodes > 1 && !graph.components().contains(&1) =>
             {
                 let (_, vectors) = eigen::largest(&Lle::spread(graph)?, dimensions, 0.0)?;
@@ -64,7 +65,7 @@ impl Metric {
 }
 
 /// 1/√Kss for each node, or 0 where it has no length.
-fn inverse_norms(kernel: &dyn Kernel) -> Result<Vec<f64>, Error> {
+fn inverse_norms(kernel: &dyn GraphKernel) -> Result<Vec<f64>, Error> {
     let nodes: Vec<usize> = (0..kernel.nodes()).collect();
     let mut scales = vec![0.0; nodes.len()];
     let jobs = nodes.chunks(LANES).zip(scales.chunks_mut(LANES));
@@ -80,7 +81,7 @@ fn inverse_norms(kernel: &dyn Kernel) -> Result<Vec<f64>, Error> {
 
 /// A kernel scaled on both sides and centred. A node of scale 0 gets a direction of its own.
 struct Centred<'a> {
-    kernel: &'a dyn Kernel,
+    kernel: &'a dyn GraphKernel,
     scales: Vec<f64>,
 }
 
@@ -94,7 +95,7 @@ impl Centred<'_> {
     }
 }
 
-impl Kernel for Centred<'_> {
+impl GraphKernel for Centred<'_> {
     fn nodes(&self) -> usize {
         self.scales.len()
     }

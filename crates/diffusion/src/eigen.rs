@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    Error, Kernel,
+    Error, GraphKernel,
     lanes::{LANES, Lanes, for_each_with_scratch},
 };
 
@@ -15,7 +15,7 @@ use crate::{
 ///
 /// `noise` is the rounding error in the product with a unit vector, where that can pass the eigenvalues' own.
 pub(crate) fn largest(
-    kernel: &dyn Kernel,
+    kernel: &dyn GraphKernel,
     count: usize,
     noise: f64,
 ) -> Result<(Vec<f64>, Mat<f64>), Error> {
@@ -59,7 +59,7 @@ pub(crate) fn largest(
 
 /// Applies the polynomial that stays small from 0 to `cut` and is steepest above.
 fn filter(
-    kernel: &dyn Kernel,
+    kernel: &dyn GraphKernel,
     mut basis: Mat<f64>,
     degree: usize,
     cut: f64,
@@ -81,7 +81,7 @@ fn filter(
     Ok(basis)
 }
 
-pub(crate) fn product(kernel: &dyn Kernel, vectors: &Mat<f64>) -> Result<Mat<f64>, Error> {
+pub(crate) fn product(kernel: &dyn GraphKernel, vectors: &Mat<f64>) -> Result<Mat<f64>, Error> {
     let mut image = vectors.clone();
     by_panels(&mut image, |panel, scratch| {
         kernel.multiply(panel, &mut scratch[..2 * panel.len()])

@@ -15,15 +15,15 @@ pub enum Error {
     /// A matrix of weights is not symmetric.
     #[error("the weight at ({row}, {column}) is {weight}, but {mirror} at ({column}, {row})")]
     NotSymmetric { row: usize, column: usize, weight: f64, mirror: f64 },
-    /// A name is not that of a method.
+    /// A name is not that of a built-in metric.
     #[error(
-        "unknown method `{0}`; the methods are diffusion.M, lazy.M, heat.T, laplacian, lle and \
+        "unknown metric `{0}`; the metrics are diffusion.M, lazy.M, heat.T, laplacian, lle and \
          geodesic, as in diffusion.7"
     )]
-    UnknownMethod(String),
-    /// A method's power or time is out of range.
-    #[error("`{method}` needs {expected}")]
-    Parameter { method: String, expected: &'static str },
+    UnknownMetric(String),
+    /// A kernel's power or time is out of range.
+    #[error("`{kind}` needs {expected}")]
+    Parameter { kind: String, expected: &'static str },
     /// The heat kernel would take too long.
     #[error(
         "`heat.{time}` would take {steps} products per column on this graph; shorten the time, \
@@ -48,10 +48,10 @@ pub enum Error {
     /// More coordinates were asked for than there are nodes.
     #[error("a graph of {nodes} nodes has no {dimensions} dimensions")]
     Dimensions { dimensions: usize, nodes: usize },
-    /// An eigenvalue iteration did not settle.
+    /// The eigenvalue solver did not converge.
     #[error("the kernel's {0} largest eigenvalues could not be told apart from the rest")]
     NoConvergence(usize),
-    /// The memory is not there.
+    /// There is not enough memory.
     #[error("{:.1} GB of memory is needed at once and is not available; take fewer nodes", *.bytes as f64 / 1e9)]
     Memory { bytes: u128 },
 }

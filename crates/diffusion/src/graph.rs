@@ -6,7 +6,7 @@ use sprs::{CsMat, CsMatView, TriMat};
 
 use crate::{Error, lanes::Lanes};
 
-/// An undirected graph with positive weights. A heavy edge joins nodes that are alike.
+/// An undirected graph with positive weights. A larger weight means more similar nodes.
 ///
 /// ```
 /// use protmetric_diffusion::Graph;
@@ -30,7 +30,7 @@ impl Graph {
     ///
     /// # Errors
     ///
-    /// If an edge leaves the graph or has an unusable weight, or the nodes are past counting in 32 bits.
+    /// If an edge leaves the graph or has an unusable weight, or the nodes number 2³² or more.
     pub fn new(
         nodes: usize,
         edges: impl IntoIterator<Item = (usize, usize, f64)>,

@@ -7,17 +7,18 @@ mod walk;
 pub(crate) use self::{heat::Heat, laplacian::Laplacian, lle::Lle, walk::Walk};
 use crate::lanes::{LANES, Lanes, all_are, zip};
 
-/// A symmetric, positive semi-definite matrix over a graph's nodes, known by what it does to vectors.
+/// A kernel of your own on a graph's nodes: a symmetric, positive semi-definite matrix, given as its
+/// product with vectors so that it need not be stored.
 ///
 /// Where the entries are easier to state, use [`kernel_from_fn`].
 ///
 /// ```
-/// use protmetric_diffusion::{Graph, Kernel, Metric, lanes::Lanes};
+/// use protmetric_diffusion::{Graph, GraphKernel, Metric, lanes::Lanes};
 ///
 /// /// The inverse of the degrees.
 /// struct Rarity(Graph);
 ///
-/// impl Kernel for Rarity {
+/// impl GraphKernel for Rarity {
 ///     fn nodes(&self) -> usize {
 ///         self.0.nodes()
 ///     }
@@ -32,7 +33,7 @@ use crate::lanes::{LANES, Lanes, all_are, zip};
 /// assert_eq!(metric.distance(0, 1)?, 2.0);
 /// # Ok::<(), protmetric_diffusion::Error>(())
 /// ```
-pub trait Kernel: Send + Sync {
+pub trait GraphKernel: Send + Sync {
     /// The number of rows and of columns.
     fn nodes(&self) -> usize;
 
@@ -41,7 +42,7 @@ pub trait Kernel: Send + Sync {
     fn multiply(&self, vectors: &mut [Lanes], scratch: &mut [Lanes]);
 }
 
-/// The kernel whose entries a function gives. It is asked only for `row <= column`.
+/// A [`GraphKernel`] from a function of two nodes, which is called only for `row <= column`.
 ///
 /// ```
 /// use protmetric_diffusion::{Metric, kernel_from_fn};
@@ -53,7 +54,7 @@ pub trait Kernel: Send + Sync {
 pub fn kernel_from_fn(
     nodes: usize,
     entry: impl Fn(usize, usize) -> f64 + Send + Sync,
-) -> impl Kernel {
+) -> impl GraphKernel {
     Entries { nodes, entry }
 }
 
@@ -62,7 +63,7 @@ struct Entries<F> {
     entry: F,
 }
 
-impl<F: Fn(usize, usize) -> f64 + Send + Sync> Kernel for Entries<F> {
+impl<F: Fn(usize, usize) -> f64 + Send + Sync> GraphKernel for Entries<F> {
     fn nodes(&self) -> usize {
         self.nodes
     }

@@ -1,4 +1,4 @@
-//! Several vectors side by side, which is how kernels are multiplied.
+//! The SIMD layout in which a [`GraphKernel`](crate::GraphKernel) multiplies 16 vectors at once.
 //!
 //! A sparse product is bound by following indices, so each index is followed once for [`LANES`]
 //! vectors. Lanes never mix and nothing is fused or reordered: a vector gives the same bits in any
@@ -11,13 +11,14 @@ use rayon::prelude::*;
 
 use crate::Error;
 
-/// How many vectors go side by side.
+/// The number of vectors that are multiplied at once.
 pub const LANES: usize = 16;
 
-/// One entry of each of [`LANES`] vectors.
+/// One node's entry in each of [`LANES`] vectors.
 pub type Lanes = [f64; LANES];
 
 /// Combines two rows lane by lane. Inlined into a function compiled for SIMD, it becomes SIMD.
+#[doc(hidden)]
 #[inline(always)]
 pub fn zip(mut a: Lanes, b: &Lanes, combine: impl Fn(f64, f64) -> f64) -> Lanes {
     for lane in 0..LANES {
@@ -27,12 +28,14 @@ pub fn zip(mut a: Lanes, b: &Lanes, combine: impl Fn(f64, f64) -> f64) -> Lanes 
 }
 
 /// The smaller of two numbers that are not NaN, in one instruction.
+#[doc(hidden)]
 #[inline(always)]
 pub fn min(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
 /// The larger of two numbers that are not NaN, in one instruction.
+#[doc(hidden)]
 #[inline(always)]
 pub fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
@@ -69,6 +72,7 @@ pub(crate) fn centre(vectors: &mut [Lanes], weight: impl Fn(usize) -> f64) {
 /// # Errors
 ///
 /// If the system refuses the memory.
+#[doc(hidden)]
 pub fn for_each_with_scratch<J: Send>(
     jobs: impl ExactSizeIterator<Item = J> + Send,
     rows: usize,

@@ -1,19 +1,20 @@
 use std::{fmt, sync::Arc};
 
 use crate::{
-    Error, Graph, Kernel, Method, Table,
+    Error, Graph, GraphKernel, MetricKind, Table,
     geodesic::Geodesics,
     kernel::{Heat, Laplacian, Lle, Walk},
     lanes::{LANES, Lanes, max},
 };
 
-/// A way of measuring, prepared on a graph. Clones share the preparation.
+/// Distances and kernel values between one graph's nodes, computed on demand. Clones share the
+/// preparation.
 ///
 /// ```
-/// use protmetric_diffusion::{Graph, Method, Metric};
+/// use protmetric_diffusion::{Graph, MetricKind, Metric};
 ///
 /// let star = Graph::new(4, [(0, 1, 1.0), (0, 2, 1.0), (0, 3, 0.1)])?;
-/// let metric = Metric::new(&star, Method::Diffusion(7))?;
+/// let metric = Metric::new(&star, MetricKind::Diffusion(7))?;
 /// let leaves = metric.distances([1, 2, 3])?;
 /// assert_eq!(leaves.between(1, 2), Some(0.0));
 /// assert!(leaves.between(1, 3) > Some(0.1));
@@ -27,36 +28,36 @@ pub struct Metric {
 
 #[derive(Clone)]
 pub(crate) enum Source {
-    BuiltIn(Arc<dyn Kernel>, Method, Arc<Graph>),
-    Own(Arc<dyn Kernel>),
+    BuiltIn(Arc<dyn GraphKernel>, MetricKind, Arc<Graph>),
+    Own(Arc<dyn GraphKernel>),
     Geodesics(Arc<Geodesics>),
 }
 
 impl Metric {
-    /// Prepares a built-in method.
+    /// Prepares a built-in kernel, or shortest paths, on a graph.
     ///
     /// # Errors
     ///
-    /// If the method's parameter is out of range, or too costly on this graph.
-    pub fn new(graph: &Graph, method: Method) -> Result<Self, Error> {
-        let built_in = |kernel| Source::BuiltIn(kernel, method, Arc::new(graph.clone()));
-        let source = match method.checked()? {
-            Method::Diffusion(power) => built_in(Arc::new(Walk::new(graph, 0.0, power))),
-            Method::Lazy(power) => built_in(Arc::new(Walk::new(graph, 0.5, power))),
-            Method::Heat(time) => built_in(Arc::new(Heat::new(graph, time)?)),
-            Method::Laplacian => built_in(Arc::new(Laplacian::new(graph)?)),
-            Method::Lle => built_in(Arc::new(Lle::new(graph)?)),
-            Method::Geodesic => Source::Geodesics(Arc::new(Geodesics::new(graph)?)),
+    /// If the kernel's parameter is out of range, or too costly on this graph.
+    pub fn new(graph: &Graph, kind: MetricKind) -> Result<Self, Error> {
+        let built_in = |kernel| Source::BuiltIn(kernel, kind, Arc::new(graph.clone()));
+        let source = match kind.checked()? {
+            MetricKind::Diffusion(power) => built_in(Arc::new(Walk::new(graph, 0.0, power))),
+            MetricKind::Lazy(power) => built_in(Arc::new(Walk::new(graph, 0.5, power))),
+            MetricKind::Heat(time) => built_in(Arc::new(Heat::new(graph, time)?)),
+            MetricKind::Laplacian => built_in(Arc::new(Laplacian::new(graph)?)),
+            MetricKind::Lle => built_in(Arc::new(Lle::new(graph)?)),
+            MetricKind::Geodesic => Source::Geodesics(Arc::new(Geodesics::new(graph)?)),
         };
         Ok(Self { source, normalised: false })
     }
 
-    /// Measures with a kernel of your own. Its values are checked as they are used.
-    pub fn of_kernel(kernel: impl Kernel + 'static) -> Self {
+    /// The metric of a kernel of your own. Its values are checked as they are used.
+    pub fn of_kernel(kernel: impl GraphKernel + 'static) -> Self {
         Self { source: Source::Own(Arc::new(kernel)), normalised: false }
     }
 
-    /// The same with the kernel Kst / √(Kss·Ktt), so that only directions count. A node with
+    /// The metric of the cosine-normalised kernel, Kst / √(Kss·Ktt). A node with
     /// Kss = 0 has cosine 1 with itself and 0 with every other.
     ///
     /// # Errors
@@ -98,7 +99,7 @@ impl Metric {
         Ok(self.gram(nodes)?.map(0.0, |st, ss, tt| max(ss + tt - 2.0 * st, 0.0).sqrt()))
     }
 
-    /// The kernel's values between some nodes, given in any order.
+    /// The kernel (Gram) matrix of some nodes, given in any order.
     ///
     /// # Errors
     ///
@@ -114,7 +115,7 @@ impl Metric {
         Ok(if self.normalised { table.map(1.0, cosine) } else { table })
     }
 
-    pub(crate) fn kernel(&self, wanted: &'static str) -> Result<&dyn Kernel, Error> {
+    pub(crate) fn kernel(&self, wanted: &'static str) -> Result<&dyn GraphKernel, Error> {
         match &self.source {
             Source::BuiltIn(kernel, ..) | Source::Own(kernel) => Ok(kernel.as_ref()),
             Source::Geodesics(_) => Err(Error::NoKernel(wanted)),
@@ -134,7 +135,7 @@ impl Metric {
 
 /// Fills a lane of `panel` with the kernel's column for each source.
 pub(crate) fn columns(
-    kernel: &dyn Kernel,
+    kernel: &dyn GraphKernel,
     sources: &[usize],
     panel: &mut [Lanes],
     scratch: &mut [Lanes],
@@ -171,12 +172,12 @@ fn check(table: &Table) -> Result<(), Error> {
 
 impl fmt::Debug for Metric {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let method = match self.source {
-            Source::BuiltIn(_, method, _) => Some(method),
-            Source::Geodesics(_) => Some(Method::Geodesic),
+        let kind = match self.source {
+            Source::BuiltIn(_, kind, _) => Some(kind),
+            Source::Geodesics(_) => Some(MetricKind::Geodesic),
             Source::Own(_) => None,
         };
-        (f.debug_struct("Metric").field("method", &method))
+        (f.debug_struct("Metric").field("kind", &kind))
             .field("nodes", &self.nodes())
             .field("normalised", &self.normalised)
             .finish()

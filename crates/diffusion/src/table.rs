@@ -10,7 +10,7 @@ use crate::{
     lanes::{LANES, Lanes, for_each_with_scratch, zip},
 };
 
-/// Distances or kernel values between some nodes of a graph, exactly symmetric.
+/// A symmetric matrix of distances or kernel values between chosen nodes of a graph.
 ///
 /// Rows and columns follow [`nodes`](Self::nodes). It holds one triangle, in strips of [`LANES`]
 /// columns that reach down to the diagonal.
@@ -97,6 +97,7 @@ impl Table {
 
     /// Copies the [`LANES`] columns from `strip × LANES` on into `out`, which has a row for each node.
     /// Lanes past the last column hold anything. Panics outside the table.
+    #[doc(hidden)]
     pub fn copy_strip(&self, strip: usize, out: &mut [Lanes]) {
         let (own, later) = out.split_at_mut(out.len().min((strip + 1) * LANES));
         own.copy_from_slice(&self.cells[start(strip)..][..own.len()]);
@@ -108,7 +109,7 @@ impl Table {
         }
     }
 
-    /// The whole square.
+    /// The full square matrix, as an array.
     ///
     /// # Errors
     ///

@@ -1,17 +1,17 @@
-//! Every method against its formula on dense matrices.
+//! Every metric against its formula on dense matrices.
 
 use faer::{Mat, Side};
 use proptest::{prelude::*, test_runner::RngSeed};
-use protmetric_diffusion::{Error, Graph, Method, Metric, kernel_from_fn};
+use protmetric_diffusion::{Error, Graph, Metric, MetricKind, kernel_from_fn};
 
-const KERNELS: [Method; 7] = [
-    Method::Diffusion(1),
-    Method::Diffusion(7),
-    Method::Lazy(3),
-    Method::Heat(0.01),
-    Method::Heat(20.0),
-    Method::Laplacian,
-    Method::Lle,
+const KERNELS: [MetricKind; 7] = [
+    MetricKind::Diffusion(1),
+    MetricKind::Diffusion(7),
+    MetricKind::Lazy(3),
+    MetricKind::Heat(0.01),
+    MetricKind::Heat(20.0),
+    MetricKind::Laplacian,
+    MetricKind::Lle,
 ];
 
 fn eigenvalues(matrix: &Mat<f64>) -> Vec<f64> {
@@ -28,18 +28,18 @@ fn centring(n: usize) -> Mat<f64> {
     Mat::from_fn(n, n, |i, j| f64::from(i == j) - 1.0 / n as f64)
 }
 
-fn formula(graph: &Graph, method: Method) -> Mat<f64> {
+fn formula(graph: &Graph, kind: MetricKind) -> Mat<f64> {
     let n = graph.nodes();
     let alone = |i| graph.degree(i) == 0.0;
     let w = |i, j| graph.weights().get(i, j).copied().unwrap_or(f64::from(i == j && alone(i)));
     let d = |i| if alone(i) { 1.0 } else { graph.degree(i) };
     let s = Mat::from_fn(n, n, |i, j| w(i, j) / (d(i) * d(j)).sqrt());
     let l = Mat::from_fn(n, n, |i, j| f64::from(i == j) * d(i) - w(i, j));
-    match method {
-        Method::Diffusion(m) => spectral(&s, |x| x.powi(2 * m as i32)),
-        Method::Lazy(m) => spectral(&s, |x| ((1.0 + x) / 2.0).powi(2 * m as i32)),
-        Method::Heat(t) => spectral(&l, |x| (-t * x).exp()),
-        Method::Laplacian => spectral(&l, |x| if x > 1e-9 { 1.0 / x } else { 0.0 }),
+    match kind {
+        MetricKind::Diffusion(m) => spectral(&s, |x| x.powi(2 * m as i32)),
+        MetricKind::Lazy(m) => spectral(&s, |x| ((1.0 + x) / 2.0).powi(2 * m as i32)),
+        MetricKind::Heat(t) => spectral(&l, |x| (-t * x).exp()),
+        MetricKind::Laplacian => spectral(&l, |x| if x > 1e-9 { 1.0 / x } else { 0.0 }),
         _ => {
             let b = Mat::from_fn(n, n, |i, j| l[(i, j)] / d(i));
             let a = b.transpose() * &b;
@@ -88,17 +88,17 @@ proptest! {
     #[test]
     fn kernels_follow_their_formulas_and_are_positive(graph in graphs()) {
         let n = graph.nodes();
-        for method in KERNELS {
-            let (metric, k) = (Metric::new(&graph, method)?, formula(&graph, method));
+        for kind in KERNELS {
+            let (metric, k) = (Metric::new(&graph, kind)?, formula(&graph, kind));
             let gram = metric.gram(0..n)?;
             let cosines = metric.clone().normalised()?.gram(0..n)?;
             for ((i, j), d) in square(&metric).indexed_iter() {
-                prop_assert!(close(gram.at(i, j), k[(i, j)], 1e-9), "{method} at {i}, {j}");
+                prop_assert!(close(gram.at(i, j), k[(i, j)], 1e-9), "{kind} at {i}, {j}");
                 prop_assert!(close(d * d, k[(i, i)] + k[(j, j)] - 2.0 * k[(i, j)], 1e-9));
                 let norms = (k[(i, i)] * k[(j, j)]).sqrt();
                 let lengthless = k[(i, i)].min(k[(j, j)]) < 1e-11;
                 let cosine = if lengthless { f64::from(i == j) } else { k[(i, j)] / norms };
-                prop_assert!(close(cosines.at(i, j), cosine, 1e-8), "{method} at {i}, {j}");
+                prop_assert!(close(cosines.at(i, j), cosine, 1e-8), "{kind} at {i}, {j}");
             }
             prop_assert!(eigenvalues(&Mat::from_fn(n, n, |i, j| gram.at(i, j)))[0] > -1e-9);
         }
@@ -107,7 +107,7 @@ proptest! {
     #[test]
     fn geodesics_are_shortest_paths(graph in graphs()) {
         let expected = floyd_warshall(&graph);
-        for (at, &d) in square(&Metric::new(&graph, Method::Geodesic)?).indexed_iter() {
+        for (at, &d) in square(&Metric::new(&graph, MetricKind::Geodesic)?).indexed_iter() {
             prop_assert!(close(d, expected[at], 1e-12) && d.is_finite() == expected[at].is_finite());
         }
     }
@@ -115,8 +115,8 @@ proptest! {
     #[test]
     fn distances_are_a_metric_with_the_same_bits_in_any_table(graph in graphs()) {
         let n = graph.nodes();
-        for method in KERNELS.into_iter().chain([Method::Geodesic]) {
-            let metric = Metric::new(&graph, method)?;
+        for kind in KERNELS.into_iter().chain([MetricKind::Geodesic]) {
+            let metric = Metric::new(&graph, kind)?;
             let (all, some) = (square(&metric), metric.distances((0..n).rev().step_by(3))?);
             prop_assert_eq!(metric.distance(n - 1, n / 2)?, all[[n / 2, n - 1]]);
             for ((i, j), &d) in all.indexed_iter() {
@@ -129,8 +129,8 @@ proptest! {
 
     #[test]
     fn all_coordinates_keep_all_distances(graph in graphs()) {
-        for method in KERNELS {
-            let plain = Metric::new(&graph, method)?;
+        for kind in KERNELS {
+            let plain = Metric::new(&graph, kind)?;
             for metric in [plain.clone().normalised()?, plain] {
                 let points = metric.coordinates(graph.nodes())?.points;
                 for ((i, j), d) in square(&metric).indexed_iter() {
@@ -149,14 +149,14 @@ fn few_coordinates_are_the_leading_eigenvectors() {
     let star = Graph::new(n, (1..n).map(|node| (node, 0, 1.0))).unwrap();
     let pieces = Graph::new(n, (9..n).map(|node| (node, node / 2, 1.0 / node as f64))).unwrap();
     for graph in [tree, star, pieces] {
-        for method in KERNELS {
-            let found = Metric::new(&graph, method).unwrap().coordinates(3).unwrap();
-            let kernel = centring(n) * formula(&graph, method) * centring(n);
+        for kind in KERNELS {
+            let found = Metric::new(&graph, kind).unwrap().coordinates(3).unwrap();
+            let kernel = centring(n) * formula(&graph, kind) * centring(n);
             let points = Mat::from_fn(n, 3, |i, k| found.points[[i, k]]);
             for (k, &value) in eigenvalues(&kernel).iter().rev().take(3).enumerate() {
-                assert!(close(found.eigenvalues[k], value, 1e-8), "{method}");
+                assert!(close(found.eigenvalues[k], value, 1e-8), "{kind}");
                 let residual = (&kernel * points.col(k) - points.col(k) * value).norm_l2();
-                assert!(residual < 1e-6 * value.max(1.0), "{method}");
+                assert!(residual < 1e-6 * value.max(1.0), "{kind}");
             }
         }
     }
@@ -174,25 +174,25 @@ fn geodesics_of_a_graph_that_fills_in() {
             hops[i] = hops[i].min(hops[j] + 1.0 / weight);
         }
     }
-    let table = Metric::new(&graph, Method::Geodesic).unwrap().distances(0..40).unwrap();
+    let table = Metric::new(&graph, MetricKind::Geodesic).unwrap().distances(0..40).unwrap();
     assert!((0..40).all(|node| close(table.at(0, node), hops[node], 1e-12)));
 }
 
 #[test]
 fn resistances_stay_accurate_at_any_spread_of_weights() {
     let path = Graph::new(4, [(0, 1, 1e12), (1, 2, 1e-12), (2, 3, 1e12)]).unwrap();
-    let distance = Metric::new(&path, Method::Laplacian).unwrap().distance(0, 3).unwrap();
+    let distance = Metric::new(&path, MetricKind::Laplacian).unwrap().distance(0, 3).unwrap();
     assert!(close(distance, 1e6, 1e-12));
 }
 
 #[test]
 fn graphs_of_no_node_or_one_have_results() {
-    for method in KERNELS.into_iter().chain([Method::Geodesic]) {
+    for kind in KERNELS.into_iter().chain([MetricKind::Geodesic]) {
         for n in [0, 1] {
-            let metric = Metric::new(&Graph::new(n, []).unwrap(), method).unwrap();
+            let metric = Metric::new(&Graph::new(n, []).unwrap(), kind).unwrap();
             assert_eq!(square(&metric), ndarray::Array2::<f64>::zeros((n, n)));
         }
-        assert_eq!(method.to_string().to_uppercase().parse(), Ok(method));
+        assert_eq!(kind.to_string().to_uppercase().parse(), Ok(kind));
     }
 }
 
@@ -205,13 +205,16 @@ fn bad_requests_are_named() {
     let one_way = sprs::CsMat::new((2, 2), vec![0, 0, 1], vec![0], vec![1.0]);
     assert!(matches!(Graph::from_weights(one_way.view()), Err(Error::NotSymmetric { .. })));
     for name in ["diffusion", "diffusion.0", "lazy.-1", "heat.nan", "heat.0", "lle.1", ""] {
-        assert!(name.parse::<Method>().is_err(), "{name}");
+        assert!(name.parse::<MetricKind>().is_err(), "{name}");
     }
 
     let graph = Graph::new(2, [(0, 1, 1.0)]).unwrap();
     assert_eq!(Graph::from_weights(graph.weights()).as_ref(), Ok(&graph));
-    assert!(matches!(Metric::new(&graph, Method::Heat(1e300)), Err(Error::TooManySteps { .. })));
-    let paths = Metric::new(&graph, Method::Geodesic).unwrap();
+    assert!(matches!(
+        Metric::new(&graph, MetricKind::Heat(1e300)),
+        Err(Error::TooManySteps { .. })
+    ));
+    let paths = Metric::new(&graph, MetricKind::Geodesic).unwrap();
     assert!(matches!(paths.distance(0, 5), Err(Error::NoSuchNode { .. })));
     assert!(matches!(paths.coordinates(1), Err(Error::NoKernel(_))));
 

@@ -3,7 +3,7 @@ use crate::error::{self, Error};
 
 const MOST_BINS: usize = 1_000_000;
 
-/// The points in one interval of x.
+/// A summary of the points in one interval of x.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bin {
@@ -38,7 +38,7 @@ pub struct Binned {
 }
 
 impl Binned {
-    /// Cuts the range of x into so many bins, and keeps those with at least `least` points.
+    /// Cuts the range of x into `bins` equal intervals, and keeps those with at least `least` points.
     ///
     /// # Errors
     ///

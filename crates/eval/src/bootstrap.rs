@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::error::{self, Error};
 
-/// Seeded resampling of items, with replacement (Efron 1979).
+/// Settings for bootstrap confidence intervals: seeded resampling with replacement (Efron 1979).
 ///
 /// Pairs that share a protein are not independent, so resampling pairs would give intervals that
 /// are far too narrow. [`PairScores::bootstrap`](crate::PairScores::bootstrap) resamples proteins.
@@ -18,6 +18,7 @@ use crate::error::{self, Error};
 /// # Ok::<(), protmetric_eval::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Bootstrap {
     /// How many samples to draw; 1,000 by default.
     pub replicates: usize,
@@ -27,12 +28,17 @@ pub struct Bootstrap {
 
 impl Default for Bootstrap {
     fn default() -> Self {
-        Self { replicates: 1000, seed: 0 }
+        Self::new(1000, 0)
     }
 }
 
 impl Bootstrap {
-    /// Computes a statistic on each sample, given as how often each item was drawn.
+    /// Settings that draw `replicates` samples from `seed`.
+    pub fn new(replicates: usize, seed: u64) -> Self {
+        Self { replicates, seed }
+    }
+
+    /// Computes a statistic on each sample. It receives the number of times that each item was drawn.
     ///
     /// A statistic gives `None` where it is undefined, as when a sample lacks one class.
     pub fn run(self, items: usize, statistic: impl Fn(&[u64]) -> Option<f64> + Sync) -> Replicates {
@@ -47,7 +53,7 @@ impl Bootstrap {
         Replicates { values, draw: (self, items) }
     }
 
-    /// The mean of each sample of values.
+    /// Bootstraps the mean of some values.
     ///
     /// # Errors
     ///
@@ -69,7 +75,7 @@ pub struct Replicates {
 }
 
 impl Replicates {
-    /// The values, where defined.
+    /// The statistic on each sample where it is defined.
     pub fn values(&self) -> impl Iterator<Item = f64> {
         self.values.iter().flatten().copied()
     }
@@ -97,8 +103,8 @@ impl Replicates {
         Ok((quantile((1.0 - confidence) / 2.0), quantile((1.0 + confidence) / 2.0)))
     }
 
-    /// The differences on the same samples. If their interval excludes 0, two measures differ, even
-    /// where their own intervals overlap.
+    /// The paired differences between two statistics. If their interval excludes 0, two measures
+    /// differ, even where their own intervals overlap.
     ///
     /// # Errors
     ///

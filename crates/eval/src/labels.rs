@@ -18,12 +18,12 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// Equal labels are one class.
+    /// Makes a class of each distinct label.
     pub fn new<T: Eq + Hash>(labels: impl IntoIterator<Item = T>) -> Self {
         Self::partial(labels.into_iter().map(Some))
     }
 
-    /// Labels, some of which are missing.
+    /// As [`new`](Self::new), where some items have no label.
     pub fn partial<T: Eq + Hash>(labels: impl IntoIterator<Item = Option<T>>) -> Self {
         let mut numbers = HashMap::new();
         let mut number = |label| {
@@ -50,7 +50,8 @@ impl Labels {
     }
 }
 
-/// Dotted labels, such as SCOP's `a.1.1.2` or the enzyme number `2.7.1.-`.
+/// A classification with several levels, from dotted labels such as SCOP's `a.1.1.2` or the enzyme
+/// number `2.7.1.-`.
 ///
 /// A label ends at its first part that is empty or `-`, and has no class at deeper levels.
 ///

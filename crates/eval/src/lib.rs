@@ -1,4 +1,5 @@
-//! How well scores agree with what is known.
+//! Statistics for benchmarking scores against known labels: ROC curves, nearest-neighbour accuracy,
+//! bootstrap intervals, correlation and curve fits.
 //!
 //! | You have | Use |
 //! |---|---|

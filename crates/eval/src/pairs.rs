@@ -7,7 +7,7 @@ use crate::error::{self, Error};
 use crate::tally::{Thresholds, append_wanted, key, tally};
 use crate::{Bootstrap, Labels, Replicates, Roc};
 
-/// A scorer's pairs, scored once and then judged against any labels.
+/// The scores of all pairs, computed once and then evaluated against any class labels.
 ///
 /// A pair is positive if both items are of one class. In one collection each pair counts once, by
 /// the mean of both directions, and no item pairs with itself. With queries and references, the
@@ -26,7 +26,8 @@ pub struct NearestNeighbours {
     /// For each query that was tested, in order, the share of its equally near neighbours that are
     /// of its class. [`Bootstrap::mean`] turns them into an interval.
     pub correct: Vec<f64>,
-    /// The queries that were not: those without a label, or with no other of their class to find.
+    /// The queries that were not tested: those without a label, or with no other of their class to
+    /// find.
     pub untested: Vec<usize>,
 }
 
@@ -86,7 +87,7 @@ impl PairScores {
         append_wanted(keys, pairs.map(|(&other, &score)| (wanted(other), key(sense, score))));
     }
 
-    /// How the pairs within classes rank among those between classes.
+    /// The ROC curve, with pairs within a class as positives and pairs between classes as negatives.
     ///
     /// # Errors
     ///
@@ -97,7 +98,7 @@ impl PairScores {
         Roc::from_slots(tally(self.rows(), part))
     }
 
-    /// A summary of the [`roc`](Self::roc), such as [`Roc::auc`], on samples of the items.
+    /// Bootstraps a summary of the [`roc`](Self::roc), such as [`Roc::auc`], by resampling the items.
     ///
     /// A pair counts as often as it occurs between copies of its items; copies of one item do not
     /// pair. The pairs are ranked once, and each replicate takes time linear in their number.
@@ -138,7 +139,7 @@ impl PairScores {
         }))
     }
 
-    /// Gives each query the class of its nearest labelled neighbour, leaving itself out.
+    /// Leave-one-out accuracy: each query takes the class of its nearest labelled neighbour.
     ///
     /// # Errors
     ///

@@ -16,7 +16,8 @@ pub fn auc(labels: &[bool], scores: &[f64]) -> Result<f64, Error> {
     Roc::new(labels, scores, Sense::Similarity).map(|roc| roc.auc())
 }
 
-/// The least of the negatives' scores that no more than a share `rate` of them exceed.
+/// The score threshold for a false-positive rate: the lowest of the negatives' scores that no more
+/// than a share `rate` of them exceed.
 ///
 /// Call a score positive if it is strictly above this.
 ///
@@ -36,7 +37,7 @@ pub fn threshold(negatives: &[f64], rate: f64) -> Result<f64, Error> {
     Ok(*negatives.to_vec().select_nth_unstable_by(above, |a, b| b.total_cmp(a)).1)
 }
 
-/// How positives rank among negatives: the ROC curve, and its summaries.
+/// A ROC curve, with its summaries: AUC, ROC50, average precision and median rate of false positives.
 ///
 /// With P positives among n scores it takes O(n log n) time at worst, and O(P) memory.
 ///
@@ -68,7 +69,8 @@ struct Step {
 }
 
 impl Roc {
-    /// Ranks scores. Positives should have high similarities, or low distances.
+    /// The curve of scores whose `labels` are true for positives. Positives should have high
+    /// similarities, or low distances.
     ///
     /// # Errors
     ///

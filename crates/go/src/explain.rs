@@ -2,7 +2,7 @@ use protmetric_pairwise::Scorer;
 
 use crate::{Entity, Error, Model, Term, score::Side};
 
-/// Why two entities score as they do.
+/// The term matches behind the score of two entities, from [`Model::explain`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation {
@@ -44,7 +44,7 @@ pub struct Match {
 }
 
 impl Model {
-    /// Tells which term of one entity matched which of another.
+    /// Lists each term of two entities with its best match in the other.
     ///
     /// ```
     /// use protmetric_go::{Annotations, Aspect, Model, Ontology};

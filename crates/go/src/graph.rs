@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use crate::{Annotations, Aspect, Entity, Error, Ontology, Term, lists::Lists};
 
-/// The union of all entities' subgraphs, with how often each term is used. Clones share it.
+/// The part of an ontology that annotations use: the annotated terms and their ancestors, with the
+/// number of entities under each. Clones share it.
 ///
 /// ```
 /// use protmetric_go::{Annotations, Aspect, Ontology, UnifiedGraph};
@@ -54,7 +55,7 @@ pub struct Namespace {
 }
 
 impl UnifiedGraph {
-    /// Weighs the chosen namespaces by all the entities, whichever of them are compared later.
+    /// Counts the terms of the chosen namespaces over all entities, whichever are compared later.
     ///
     /// # Errors
     ///
@@ -208,8 +209,8 @@ impl UnifiedGraph {
         self.namespaces.iter().any(|space| index(space.terms[0]) == index(term))
     }
 
-    /// What a new entity's term is scored as: itself if the graph holds it, and else its most
-    /// specific ancestors that the graph does hold. Roots say nothing, so there may be none.
+    /// The terms that replace a new entity's term in scoring: itself if the graph holds it, and else
+    /// its most specific ancestors that the graph does hold. Roots say nothing, so there may be none.
     pub fn stand_ins(&self, term: Term) -> Vec<Term> {
         if self.locate(term).is_some() {
             return vec![term];
@@ -234,7 +235,7 @@ impl Namespace {
         &self.terms
     }
 
-    /// For each node, the number of subgraphs that hold it.
+    /// For each node, the number of entities that are annotated to it or to a descendant.
     pub fn usage(&self) -> &[u32] {
         &self.usage
     }
@@ -249,7 +250,7 @@ impl Namespace {
         1.0 - f64::from(self.usage[node]) / self.entities.max(1) as f64
     }
 
-    /// The weighted graph: an edge that n subgraphs hold has weight 1/n.
+    /// The graph on which kernels are computed: an edge that n entities use has weight 1/n.
     pub fn graph(&self) -> Graph {
         let edges =
             self.parents.iter().zip(&self.usage).enumerate().flat_map(|(node, (parents, &n))| {

@@ -1,4 +1,7 @@
-//! How far apart proteins, domains or terms are in function, on the Gene Ontology or any other.
+//! Semantic similarity of proteins, domains or terms, on the Gene Ontology (GO) or any OBO ontology.
+//!
+//! An *entity* is anything that is annotated with terms, and its *subgraph* is those terms with all
+//! their ancestors. A *namespace* is one of GO's three aspects: function, process or component.
 //!
 //! ```
 //! use protmetric_go::{Annotations, Aspect, Model, Ontology};
@@ -21,25 +24,26 @@
 //! |---|---|
 //! | Read an ontology | [`Ontology`] |
 //! | Read, filter or pool annotations | [`Annotations`], [`Builder`], [`Report`], [`Domain`] |
-//! | Weigh edges and terms by their use | [`UnifiedGraph`] |
+//! | Count how often terms are used, for information content (IC) and edge weights | [`UnifiedGraph`] |
 //! | Choose a measure by name | [`Measure`] |
 //! | Compare terms, entities or new entities | [`Model`], [`Comparison`], [`References`](protmetric_pairwise::References) |
 //! | See which term matched which | [`Explanation`] |
-//! | Link, cluster and export | [`Universe`] |
+//! | Build, cluster and export a similarity network | [`Universe`] |
 //!
 //! # Which measure
 //!
-//! Take the default, `blend`: on yeast and human it follows sequence, domains and interactions best.
-//! The kernels (`diffusion.7`, `laplacian`, `lle`) give distances, from a geometry in which rarely
+//! Take the default, `blend`: on yeast and human it agrees best with sequence similarity, shared
+//! domains and interactions.
+//! The kernels (`diffusion.7`, `laplacian`, `lle`) give distances, on a graph in which rarely
 //! used edges are short. Expect them to follow sequence similarity and interactions better than
 //! `geodesic` does, and no better than the classic similarities such as `lin` and `simgic`.
 //! [`Measure`] lists every name.
 //!
 //! # Cost
 //!
-//! A scorer is prepared on the entities that it is given, in the current rayon pool. For n entities
-//! with t terms among them it holds 8nt bytes, and a kernel takes t columns and another 4t² bytes
-//! meanwhile: about 2 GB and 1 GB for biological process in human. A pair then costs one addition
+//! A scorer precomputes tables for the entities that it is given, in the current rayon pool. For n
+//! entities with t terms among them it holds 8nt bytes, and a kernel takes t columns and another 4t²
+//! bytes meanwhile: about 2 GB and 1 GB for biological process in human. A pair then costs one addition
 //! for each of its terms. One pair alone costs only the columns of its own terms.
 //!
 //! # Sources
@@ -70,6 +74,6 @@ pub use graph::{Namespace, UnifiedGraph};
 pub use measure::{Base, Combine, Measure, Terms, Weights};
 pub use model::Model;
 pub use ontology::{Aspect, Omitted, Ontology, Resolved, Term};
-pub use protmetric_diffusion::Method;
+pub use protmetric_diffusion::MetricKind;
 pub use score::Comparison;
 pub use universe::{Bridge, Convergence, Link, Threshold, Universe};

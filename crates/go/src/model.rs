@@ -7,14 +7,14 @@ use crate::{
     score::{Mean, Side},
 };
 
-/// A measure fitted to a unified graph. It scores terms and entities, also ones that it has not seen.
+/// A [`Measure`] fitted to a set of annotations. It scores terms and entities, including new ones.
 ///
 /// Over several namespaces a score is their weighted mean, in which a namespace that either entity lacks
 /// counts as for unrelated entities, and none counts as worse. So a missing annotation never helps.
 /// Only an entity with itself is scored on its own namespaces alone.
 ///
-/// A term that the graph lacks counts as its [stand-ins](UnifiedGraph::stand_ins). A score has the
-/// same bits whichever method gives it and whatever else is compared. Clones share the model.
+/// A term that the graph lacks counts as its [stand-ins](UnifiedGraph::stand_ins). A pair's score
+/// is exactly the same from every method, whatever else is compared. Clones share the model.
 ///
 /// ```
 /// use protmetric_go::{Annotations, Aspect, Entity, Model, Ontology};
@@ -42,7 +42,8 @@ pub struct Model {
 }
 
 impl Model {
-    /// Builds the unified graph and fits a measure to it. For `wang` and `simui`, which follow the
+    /// Fits a measure to annotations, which give the information content and the edge weights.
+    /// For `wang` and `simui`, which follow the
     /// ontology alone, the annotations may be empty.
     ///
     /// # Errors
@@ -62,10 +63,10 @@ impl Model {
     ///
     /// If the measure's options do not go together, or its kernel cannot be prepared.
     pub fn new(graph: &UnifiedGraph, measure: Measure) -> Result<Self, Error> {
-        match measure.method() {
-            Some(method) => {
+        match measure.metric_kind() {
+            Some(kind) => {
                 let spaces = graph.namespaces().par_iter();
-                let metrics = spaces.map(|space| Metric::new(&space.graph(), method));
+                let metrics = spaces.map(|space| Metric::new(&space.graph(), kind));
                 Self::assemble(graph, measure, metrics.collect::<Result<_, _>>()?)
             }
             None if measure.base == Base::Custom => Err(Error::Measure {
@@ -134,18 +135,19 @@ impl Model {
         &self.graph
     }
 
-    /// Its measure.
+    /// The measure that was fitted.
     pub fn measure(&self) -> Measure {
         self.measure
     }
 
-    /// The metric of each namespace, as for the terms' coordinates. A classic measure has none.
+    /// The graph metric of each namespace, which gives the terms' coordinates. Only the kernels,
+    /// `geodesic` and `blend` have any.
     pub fn metrics(&self) -> &[Metric] {
         &self.metrics
     }
 
-    /// Prepares entities against each other for a matrix, the nearest few or listed pairs. It keeps
-    /// those that have a usable term.
+    /// A scorer of all pairs of entities, for a matrix, nearest neighbours or listed pairs. Entities
+    /// without a usable term are left out: see [`Comparison::rows`].
     ///
     /// # Errors
     ///
@@ -157,7 +159,7 @@ impl Model {
         Comparison::square(self, Side::of_entities(self, entities)?.into())
     }
 
-    /// Prepares terms against each other. It keeps those that the graph holds, and terms of different
+    /// A scorer of all pairs of terms. It keeps those that the graph holds, and terms of different
     /// namespaces have [no value](Comparison::value).
     ///
     /// # Errors
@@ -167,8 +169,8 @@ impl Model {
         Comparison::of_terms(self, Side::of_terms(self, terms), None)
     }
 
-    /// Prepares terms, as rows, against the sets of terms that entities have: each score is that of
-    /// the best match in the set. Under `simgic` and `simui` it is that of the two subgraphs.
+    /// A scorer of terms, as rows, against entities: each score is that of the term's best match among
+    /// the entity's terms. Under `simgic` and `simui` it is that of the two subgraphs.
     ///
     /// # Errors
     ///

@@ -57,13 +57,13 @@ fn a_quantile_equals_sorting_all_pairs() {
 
 #[test]
 fn convergent_pairs_are_near_and_unrelated() {
-    let homology =
+    let alignment =
         from_fn(
             Shape::Symmetric(11),
             Sense::Similarity,
             |i, j| if j == 4 { i as f64 } else { 2.0 },
         );
-    let found = cliques().convergent(Run::new(), &homology, 2.0).unwrap();
+    let found = cliques().convergent(Run::new(), &alignment, 2.0).unwrap();
     assert_eq!(
         found.iter().map(|pair| (pair.link.x, pair.link.y, pair.other)).collect::<Vec<_>>(),
         [(0, 4, 0.0), (1, 4, 1.0)]

@@ -41,7 +41,7 @@ fn the_sweep_agrees_with_each_method_alone() {
 
 #[test]
 fn gains_are_taken_on_the_samples_of_the_control() {
-    let (proteins, bootstrap) = (proteins(), Some(Bootstrap { replicates: 200, seed: 1 }));
+    let (proteins, bootstrap) = (proteins(), Some(Bootstrap::new(200, 1)));
     let study = Study::new(Run::new(), &proteins, &labels("a a a b b b c c c"), bootstrap).unwrap();
     let control = &study.control().levels[0];
     assert_eq!((control.gain, control.intervals.unwrap().gain), (0.0, (0.0, 0.0)));

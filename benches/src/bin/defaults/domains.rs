@@ -92,7 +92,7 @@ pub fn pairs(names: &[&str]) -> Result<()> {
     heading(&["AUC on AFproject", "Class", "Fold", "Superfamily", "Family", "Mean"]);
     let records = fasta::read_file(data(HELD_OUT)?)?;
     let hierarchy = Hierarchy::new(records.iter().map(|record| record.label().unwrap_or_default()));
-    let bootstrap = Bootstrap { replicates: 200, seed: 0 };
+    let bootstrap = Bootstrap::new(200, 0);
     for name in names {
         let scores = PairScores::new(Run::new(), &name.parse::<Method>()?.all_pairs(&records)?)?;
         let (mut aucs, mut sums) = (Vec::new(), vec![0.0; bootstrap.replicates]);

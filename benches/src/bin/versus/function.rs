@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use protmetric::{
     Run,
-    diffusion::{Method, Metric},
+    diffusion::{Metric, MetricKind},
     go::{Annotations, Aspect, Entity, Measure, Model, Ontology, UnifiedGraph},
     io::read_file,
 };
@@ -37,7 +37,7 @@ pub fn jobs() -> Result<Vec<Job>> {
                 let unified = UnifiedGraph::new(&load(&files[0], &files[1])?, &"P".into())?;
                 let graph = unified.namespaces()[0].graph();
                 seconds(threads, || {
-                    Ok(Metric::new(&graph, Method::Laplacian)?
+                    Ok(Metric::new(&graph, MetricKind::Laplacian)?
                         .gram(0..graph.nodes())?
                         .to_array()?)
                 })

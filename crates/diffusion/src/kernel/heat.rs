@@ -1,6 +1,6 @@
 use std::mem::swap;
 
-use super::{Kernel, sparse::Sparse};
+use super::{GraphKernel, sparse::Sparse};
 use crate::{
     Error, Graph,
     lanes::{LANES, Lanes, add_scaled, all_are},
@@ -60,7 +60,7 @@ fn series(z: f64, steps: usize) -> Vec<f64> {
     terms.iter().map(|term| term / total).take_while(|&term| term > 2e-16).collect()
 }
 
-impl Kernel for Heat {
+impl GraphKernel for Heat {
     fn nodes(&self) -> usize {
         self.twice_x.order.len()
     }

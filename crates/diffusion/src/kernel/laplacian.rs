@@ -1,6 +1,6 @@
 use fearless_simd::{Level, dispatch};
 
-use super::Kernel;
+use super::GraphKernel;
 use crate::{
     Error, Graph,
     elimination::{Algebra, Factor, Order},
@@ -92,7 +92,7 @@ impl Laplacian {
     }
 }
 
-impl Kernel for Laplacian {
+impl GraphKernel for Laplacian {
     fn nodes(&self) -> usize {
         self.rows.len()
     }

@@ -1,4 +1,4 @@
-use super::{Kernel, Laplacian, sparse::Sparse};
+use super::{GraphKernel, Laplacian, sparse::Sparse};
 use crate::{
     Error, Graph, eigen,
     lanes::{Lanes, centre, zip},
@@ -30,7 +30,7 @@ impl Lle {
 
     /// A⁺ of a connected graph. It has this kernel's eigenvectors in the same order, but the leading
     /// eigenvalues far apart, where the kernel's own agree to many digits.
-    pub fn spread(graph: &Graph) -> Result<impl Kernel + use<>, Error> {
+    pub fn spread(graph: &Graph) -> Result<impl GraphKernel + use<>, Error> {
         let squares = graph.degrees().iter().map(|degree| degree * degree).collect();
         Ok(InverseCost { laplacian: Laplacian::new(graph)?, squares })
     }
@@ -46,7 +46,7 @@ impl Cost {
     }
 }
 
-impl Kernel for Cost {
+impl GraphKernel for Cost {
     fn nodes(&self) -> usize {
         self.forward.order.len()
     }
@@ -57,7 +57,7 @@ impl Kernel for Cost {
     }
 }
 
-impl Kernel for Lle {
+impl GraphKernel for Lle {
     fn nodes(&self) -> usize {
         self.cost.nodes()
     }
@@ -82,7 +82,7 @@ struct InverseCost {
     squares: Vec<f64>,
 }
 
-impl Kernel for InverseCost {
+impl GraphKernel for InverseCost {
     fn nodes(&self) -> usize {
         self.squares.len()
     }

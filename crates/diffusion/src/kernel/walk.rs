@@ -1,6 +1,6 @@
 use std::mem::swap;
 
-use super::{Kernel, sparse::Sparse};
+use super::{GraphKernel, sparse::Sparse};
 use crate::{Graph, lanes::Lanes};
 
 /// (rI + (1−r)S)^(2M), for a walk that rests with probability r.
@@ -21,7 +21,7 @@ impl Walk {
     }
 }
 
-impl Kernel for Walk {
+impl GraphKernel for Walk {
     fn nodes(&self) -> usize {
         self.step.order.len()
     }

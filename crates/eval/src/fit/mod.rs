@@ -21,7 +21,8 @@ pub struct Exponential {
     pub offset: f64,
     /// A, the height above that level at x = 0.
     pub amplitude: f64,
-    /// T. It is negative if the curve steepens as x rises, and huge if the points lie in a line.
+    /// The decay constant T. It is negative if the curve steepens as x rises, and huge if the points
+    /// lie in a line.
     pub decay: f64,
     /// The share of the points' variance that the curve explains.
     pub r_squared: f64,
@@ -49,7 +50,7 @@ impl Exponential {
         Ok(Self { offset: found.base, amplitude, decay, r_squared: found.r_squared })
     }
 
-    /// The curve's y.
+    /// The fitted y at `x`.
     pub fn at(&self, x: f64) -> f64 {
         self.offset + self.amplitude * (-x / self.decay).exp()
     }
@@ -74,7 +75,7 @@ pub struct Logistic {
     pub right: f64,
     /// x₀, where the curve is steepest. Outside the points, it and the slope say little.
     pub centre: f64,
-    /// dx, which is positive.
+    /// dx, the width of the transition, which is positive.
     pub width: f64,
     /// The share of the points' variance that the curve explains.
     pub r_squared: f64,
@@ -101,7 +102,7 @@ impl Logistic {
         Ok(Self { left, right, centre, width, r_squared: found.r_squared })
     }
 
-    /// The curve's y.
+    /// The fitted y at `x`.
     pub fn at(&self, x: f64) -> f64 {
         self.right + (self.left - self.right) / (1.0 + ((x - self.centre) / self.width).exp())
     }

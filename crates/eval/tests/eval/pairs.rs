@@ -42,7 +42,7 @@ proptest! {
         prop_assert_eq!(pairs.roc(&labels), written_out(&[1; 12]));
 
         prop_assume!(pairs.roc(&labels).is_ok());
-        let bootstrap = Bootstrap { replicates: 8, seed: 3 };
+        let bootstrap = Bootstrap::new(8, 3);
         for statistic in [Roc::auc, Roc::average_precision, Roc::median_rfp] {
             let expected = bootstrap.run(12, |copies| written_out(copies).ok().as_ref().map(statistic));
             prop_assert_eq!(pairs.bootstrap(&labels, bootstrap, statistic), Ok(expected));
@@ -83,7 +83,7 @@ fn nearest_neighbours_share_ties_and_name_the_untested() {
 #[test]
 fn intervals_have_the_width_that_theory_gives() {
     let values: Vec<_> = (0..400).map(|i| f64::from(i % 2)).collect();
-    let draw = |seed| Bootstrap { replicates: 4000, seed }.mean(&values).unwrap();
+    let draw = |seed| Bootstrap::new(4000, seed).mean(&values).unwrap();
     let (low, high) = draw(0).interval(0.95).unwrap();
     assert_near(low, 0.5 - 1.96 * 0.025, 0.004);
     assert_near(high, 0.5 + 1.96 * 0.025, 0.004);

@@ -1,30 +1,31 @@
 mod name;
 
-use protmetric_diffusion::Method;
+use protmetric_diffusion::MetricKind;
 use protmetric_pairwise::Sense;
 
 use crate::Error;
 
-/// What a [`Measure`] is built on.
+/// The similarity or distance between terms on which a [`Measure`] is built.
 ///
-/// IC(t) is −ln of the share of the namespace's entities whose subgraph holds t. Where a denominator
-/// is 0, equal inputs give 1 and others 0.
+/// A term's information content, IC(t), is −ln of the share of the namespace's entities whose subgraph
+/// holds t. Where a denominator is 0, equal inputs give 1 and others 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Base {
-    /// `blend`: the mean of two views of how alike terms are. One is the cosine of the `laplacian`
-    /// kernel, which tells near from far even among terms that share little, times the fourth root of
-    /// each term's [rarity](Weights::Rarity), counted with one more entity that lacks it. The
-    /// other is `resnik` over its largest possible value,
-    /// ln(entities), which says how specific their likeness is.
+    /// `blend`, the default: the mean of a graph kernel and a scaled Resnik similarity. The first is
+    /// the cosine of the `laplacian` kernel, which tells near from far even among terms that share
+    /// little, times the fourth root of each term's [rarity](Weights::Rarity), counted with one more
+    /// entity that lacks it. The second is `resnik` over its largest possible value, ln(entities),
+    /// which says how specific their likeness is.
     ///
     /// Entities are compared as under `.direct.rarity.pooled`. Over namespaces it is a power mean
     /// that favours the best, in which each counts by its number of terms in the graph to the power
     /// ⅔. Scores lie between −½ and 1 and, as under `resnik`, a vaguely annotated entity scores
     /// less against itself.
     Blend,
-    /// A kernel or the geodesic on the unified graph, as in `diffusion.7`.
-    Graph(Method),
+    /// A graph kernel or the shortest path on the [`UnifiedGraph`](crate::UnifiedGraph), as in
+    /// `diffusion.7`.
+    Graph(MetricKind),
     /// `custom`: the metrics given to [`Model::with_metrics`](crate::Model::with_metrics).
     Custom,
     /// `resnik`: the IC of the most informative common ancestor.
@@ -35,8 +36,8 @@ pub enum Base {
     Jiang,
     /// `relevance`: lin · (1 − e^−resnik).
     Relevance,
-    /// `wang`: what common ancestors contribute to both terms, over all that they get. An ancestor
-    /// contributes the best product along a path, of 0.8 for `is_a` and 0.6 for any other relation.
+    /// `wang`: the S-values of two terms' common ancestors, over those of all their ancestors. An
+    /// S-value is the best product along a path, of 0.8 for `is_a` and 0.6 for any other relation.
     Wang,
     /// `simgic`: the Jaccard index of two subgraphs, weighted by IC.
     SimGic,
@@ -45,7 +46,8 @@ pub enum Base {
 }
 
 impl Base {
-    /// Whether it follows the ontology alone, and so can score terms that nothing is annotated to.
+    /// Whether it depends only on the ontology's structure, and so can score terms that nothing is
+    /// annotated to.
     pub fn is_structural(self) -> bool {
         matches!(self, Self::Wang | Self::SimUi)
     }
@@ -56,11 +58,11 @@ impl Base {
 pub enum Terms {
     /// `subgraph`: its terms with all their ancestors. The default of the graph's measures.
     Subgraph,
-    /// `direct`: all that it is annotated to. The default of the classic measures.
+    /// `direct`: only the terms that it is annotated to. The default of the classic measures.
     Direct,
 }
 
-/// What a term counts for in a mean of best matches. If none of an entity's terms has any weight,
+/// The weight of each term in a best-match average. If none of an entity's terms has any weight,
 /// they count equally.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -73,7 +75,7 @@ pub enum Weights {
     Rarity,
 }
 
-/// How the values between two entities' terms become one.
+/// How the scores between two entities' terms are combined into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Combine {
@@ -92,7 +94,8 @@ pub enum Combine {
     Average,
 }
 
-/// A way of comparing terms and entities. The default is `blend`, and the paper's is `diffusion.7`.
+/// A semantic similarity or distance, usually parsed from its name. The default is `blend`, and the
+/// paper's is `diffusion.7`.
 ///
 /// A name is a [`Base`] and then any options, each after a dot, in any letter case.
 ///
@@ -117,7 +120,7 @@ pub enum Combine {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Measure {
-    /// What it is built on.
+    /// How two terms are compared.
     pub base: Base,
     /// `cosine`: the kernel is normalised to a diagonal of 1.
     pub cosine: bool,
@@ -125,9 +128,9 @@ pub struct Measure {
     pub similarity: bool,
     /// Which terms are matched.
     pub terms: Terms,
-    /// What each of them counts for.
+    /// How the matched terms are weighted.
     pub weights: Weights,
-    /// How the matches become one score.
+    /// How the terms' scores are combined.
     pub combine: Combine,
 }
 
@@ -146,16 +149,16 @@ impl Measure {
     }
 
     /// The metric that it needs on each namespace, if that is a built-in one.
-    pub(crate) fn method(self) -> Option<Method> {
+    pub(crate) fn metric_kind(self) -> Option<MetricKind> {
         match self.base {
-            Base::Graph(method) => Some(method),
-            Base::Blend => Some(Method::Laplacian),
+            Base::Graph(kind) => Some(kind),
+            Base::Blend => Some(MetricKind::Laplacian),
             _ => None,
         }
     }
 
     pub(crate) fn checked(self) -> Result<Self, Error> {
-        let has_kernel = self.is_on_graph() && self.base != Base::Graph(Method::Geodesic);
+        let has_kernel = self.is_on_graph() && self.base != Base::Graph(MetricKind::Geodesic);
         let problem = if (self.is_jaccard() || self.base == Base::Blend) && self != self.base.into()
         {
             "blend, simgic and simui take no options"

@@ -83,7 +83,7 @@ impl FromStr for Measure {
         }
         let base = match (BASES.iter().find(|known| known.1 == base), base.parse()) {
             (Some(known), _) => known.0,
-            (_, Ok(method)) => Base::Graph(method),
+            (_, Ok(kind)) => Base::Graph(kind),
             (_, Err(error @ protmetric_diffusion::Error::Parameter { .. })) => {
                 return Err(error.into());
             }
@@ -113,7 +113,7 @@ impl FromStr for Measure {
 impl fmt::Display for Measure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.base {
-            Base::Graph(method) => method.fmt(f)?,
+            Base::Graph(kind) => kind.fmt(f)?,
             base => BASES
                 .iter()
                 .filter(|known| known.0 == base)

@@ -2,7 +2,7 @@ use std::{convert::Infallible, fmt, str::FromStr};
 
 use crate::{Error, Ontology};
 
-/// A choice of namespaces.
+/// The namespaces (GO aspects) to use.
 ///
 /// It parses from `all`, or from names with commas between them. The Gene Ontology's may be given
 /// as `F`, `P` and `C`, or `MF`, `BP` and `CC`.

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 
 use crate::{Error, lists::Lists};
 
-/// A current term of an [`Ontology`]. Parents sort before their children.
+/// A handle to a term of an [`Ontology`] that is not obsolete. Parents sort before their children.
 ///
 /// It has meaning only in the ontology that gave it; another's methods may panic on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,7 +23,7 @@ impl Term {
     }
 }
 
-/// What an id stands for.
+/// The result of looking up a term id, which may be current, an `alt_id`, obsolete or unknown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resolved<'a> {
     /// The id of a current term.
@@ -49,7 +49,7 @@ impl Resolved<'_> {
     }
 }
 
-/// What an OBO file held beside its current terms and their edges.
+/// Counts of the stanzas and edges of an OBO file that were merged or left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Omitted {
@@ -149,7 +149,7 @@ impl Ontology {
         Ok(Self(Arc::new(build::build(obo::read(text)?, &relations)?)))
     }
 
-    /// What an id stands for. `GO_0005515` and `go:0005515` are taken for `GO:0005515`.
+    /// Looks up a term id. `GO_0005515` and `go:0005515` are taken for `GO:0005515`.
     pub fn resolve(&self, id: &str) -> Resolved<'_> {
         let respelt = || self.0.ids.get(id.replacen('_', ":", 1).to_ascii_uppercase().as_str());
         match self.0.ids.get(id).or_else(respelt) {
@@ -210,7 +210,7 @@ impl Ontology {
         self.0.version.as_deref()
     }
 
-    /// What was left out in reading.
+    /// Counts of what was merged or left out in reading.
     pub fn omitted(&self) -> Omitted {
         self.0.omitted
     }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use protmetric_pairwise::{BoxedError, Compare, Prepared, Properties, Scorer, Sense};
 
-use super::{Comparison, Side, TermCosts, jaccard::Jaccard, part::Part};
+use super::{Comparison, Side, TermCosts, jaccard::Jaccard, sets::SetCosts};
 use crate::{Base, Combine, Entity, Error, Model};
 
 /// An entity is usable if it has a term in a namespace of the model's graph.
@@ -74,10 +74,10 @@ struct Indexed {
 }
 
 impl Indexed {
-    fn part(&self, queries: &Side, space: usize) -> Result<Part, Error> {
+    fn part(&self, queries: &Side, space: usize) -> Result<SetCosts, Error> {
         let (model, x, y) = (&self.model, &queries.spaces[space], &self.side.spaces[space]);
         if model.measure().is_jaccard() {
-            return Ok(Part::Jaccard(Jaccard::new(model, space, x, y)));
+            return Ok(SetCosts::Jaccard(Jaccard::new(model, space, x, y)));
         }
         let (queried, kept) = (x.matched.items(), &self.costs[space]);
         let known =
@@ -92,7 +92,7 @@ impl Indexed {
                 kept.get_or_init(|| costs)
             }
         };
-        Part::cross(model, space, costs, (x, y))
+        SetCosts::cross(model, space, costs, (x, y))
     }
 }
 

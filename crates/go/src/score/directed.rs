@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use protmetric_diffusion::lanes::{LANES, Lanes, for_each_with_scratch, max, min, zip};
 use protmetric_pairwise::{OutOfMemory, Pages};
 
-use super::{TermCosts, side::Sets};
+use super::{TermCosts, side::TermSets};
 use crate::{Combine, Error, Measure, Model, Namespace, Terms, Weights, lists::Lists};
 
 /// The directed costs from some sources to some targets.
@@ -28,7 +28,7 @@ impl Directed {
         measure: Measure,
         space: &Namespace,
         costs: &TermCosts,
-        (sources, targets): (&Sets, &Sets),
+        (sources, targets): (&TermSets, &TermSets),
     ) -> Result<Self, Error> {
         let terms = sources.matched.map(|&node| costs.row(node) as usize);
         let mut needed = vec![false; costs.nodes.len().div_ceil(LANES)];
@@ -83,9 +83,9 @@ impl Directed {
     pub fn costs(&self, source: usize, group: &[Lanes]) -> Lanes {
         let rows = &self.rows[source];
         let sum = match (self.combine, &self.weights) {
-            (Combine::Best, _) => return fold(group, rows, f64::INFINITY, min),
-            (Combine::Hausdorff, _) => return fold(group, rows, f64::NEG_INFINITY, max),
-            (_, None) => fold(group, rows, 0.0, |sum, cost| sum + cost),
+            (Combine::Best, _) => return reduce_rows(group, rows, f64::INFINITY, min),
+            (Combine::Hausdorff, _) => return reduce_rows(group, rows, f64::NEG_INFINITY, max),
+            (_, None) => reduce_rows(group, rows, 0.0, |sum, cost| sum + cost),
             (_, Some(weights)) => {
                 let mut sum = [0.0; LANES];
                 for (&row, &weight) in rows.iter().zip(&weights[source]) {
@@ -113,7 +113,7 @@ fn term_weights(space: &Namespace, kind: Weights, nodes: &[u32]) -> impl Iterato
 }
 
 #[inline(always)]
-pub(super) fn fold(
+pub(super) fn reduce_rows(
     table: &[Lanes],
     rows: &[u32],
     start: f64,
@@ -136,7 +136,7 @@ struct Reduction {
 }
 
 impl Reduction {
-    fn new(space: &Namespace, costs: &TermCosts, targets: &Sets, combine: Combine) -> Self {
+    fn new(space: &Namespace, costs: &TermCosts, targets: &TermSets, combine: Combine) -> Self {
         let average = combine == Combine::Average;
         let inherit = targets.kind == Terms::Subgraph && !average;
         // A row that lacks a parent here belongs to a source alone, and no target reads it.
@@ -151,7 +151,7 @@ impl Reduction {
     #[inline(always)]
     fn apply(&self, columns: &mut [Lanes], out: &mut [Lanes]) {
         for row in 0..self.parents.len() {
-            let inherited = fold(columns, &self.parents[row], f64::INFINITY, min);
+            let inherited = reduce_rows(columns, &self.parents[row], f64::INFINITY, min);
             columns[row] = zip(inherited, &columns[row], min);
         }
         let mut tile = [[0.0; LANES]; LANES];
@@ -159,10 +159,10 @@ impl Reduction {
             for (target, costs) in (first..self.members.len()).zip(&mut tile) {
                 let members = &self.members[target];
                 *costs = if self.average {
-                    let sum = fold(columns, members, 0.0, |sum, cost| sum + cost);
+                    let sum = reduce_rows(columns, members, 0.0, |sum, cost| sum + cost);
                     zip(sum, &[members.len() as f64; LANES], |sum, count| sum / count)
                 } else {
-                    fold(columns, members, f64::INFINITY, min)
+                    reduce_rows(columns, members, f64::INFINITY, min)
                 };
             }
             for (term, out) in out.iter_mut().enumerate().take(LANES) {

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use protmetric_diffusion::lanes::{LANES, Lanes, zip};
 use protmetric_pairwise::{Block, cut};
 
-use super::{directed::fold, part::store, side::Sets};
+use super::{directed::reduce_rows, sets::store, side::TermSets};
 use crate::{Base, Model, lists::Lists};
 
 pub(super) struct Jaccard {
@@ -20,7 +20,7 @@ struct Subgraphs {
 }
 
 impl Jaccard {
-    pub fn new(model: &Model, space: usize, rows: &Sets, columns: &Sets) -> Self {
+    pub fn new(model: &Model, space: usize, rows: &TermSets, columns: &TermSets) -> Self {
         let mut weights = model.graph().namespaces()[space].information.clone();
         if model.measure().base == Base::SimUi {
             weights.fill(1.0);
@@ -63,7 +63,8 @@ impl Jaccard {
             }
             for (row, out) in block.rows.clone().zip(out.chunks_exact_mut(block.columns.len())) {
                 let own = self.rows.totals[row];
-                let shared = fold(spread, &self.rows.nodes[row], 0.0, |sum, weight| sum + weight);
+                let shared =
+                    reduce_rows(spread, &self.rows.nodes[row], 0.0, |sum, weight| sum + weight);
                 let mut costs =
                     zip(shared, &totals, |shared, other| -shared / (own + other - shared));
                 if own == 0.0 {

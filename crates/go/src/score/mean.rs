@@ -5,7 +5,7 @@
 
 use protmetric_diffusion::lanes::min;
 
-use super::{part::Part, side::Sets};
+use super::{sets::SetCosts, side::TermSets};
 use crate::{Base, Error, Model, Namespace};
 
 /// The number of entities whose pairs show what "unrelated" costs, where the measure has no fixed scale.
@@ -94,8 +94,8 @@ fn worst_fifth(model: &Model, space: usize) -> Result<f64, Error> {
     }
     let step = sets.len().div_ceil(SAMPLE);
     let sample = sets.into_iter().step_by(step);
-    let sample = Sets::new(&graph.namespaces()[space], sample.collect(), model.measure().terms);
-    let (part, count) = (Part::square(model, space, &sample)?, sample.direct.len());
+    let sample = TermSets::new(&graph.namespaces()[space], sample.collect(), model.measure().terms);
+    let (part, count) = (SetCosts::square(model, space, &sample)?, sample.direct.len());
     let pairs = (0..count).flat_map(|x| (0..x).map(move |y| (x, y)));
     let mut costs: Vec<f64> = pairs.map(|(x, y)| part.cost(x, y)).collect();
     costs.sort_by(|a, b| b.total_cmp(a));

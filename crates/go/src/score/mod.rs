@@ -2,7 +2,7 @@
 //!
 //! All work is on *costs*, which are distances or negated similarities, so that the best match is
 //! always the minimum. For each namespace, `terms` gives the costs between terms, `directed` turns them
-//! into each term's cost to each entity, and `part` sums those over an entity's terms. `mean` joins
+//! into each term's cost to each entity, and `sets` sums those over an entity's terms. `mean` joins
 //! the namespaces.
 
 mod blend;
@@ -11,7 +11,7 @@ mod compare;
 mod directed;
 mod jaccard;
 mod mean;
-mod part;
+mod sets;
 mod side;
 mod terms;
 #[cfg(test)]
@@ -21,16 +21,17 @@ use std::{fmt, sync::Arc};
 
 use fearless_simd::dispatch;
 pub(crate) use mean::Mean;
-use part::Part;
 use protmetric_pairwise::{
     Block, BoxedError, Filler, Scorer, Selection, Sense, Shape, Tile, adapt::SelfScores,
 };
+use sets::SetCosts;
 pub(crate) use side::Side;
 use terms::TermCosts;
 
 use crate::{Error, Model};
 
-/// Entities or terms, prepared for the collectors of `protmetric_pairwise`.
+/// A [`Scorer`] of entities or terms, from which a [`Run`](protmetric_pairwise::Run) collects a matrix
+/// or nearest neighbours.
 ///
 /// Rows and columns are the inputs that were kept: see [`rows`](Self::rows). Every pair of entities
 /// has a value, but a term has none outside its namespace. As a [`Scorer`] it then gives the infinity
@@ -46,7 +47,7 @@ pub struct Comparison {
 /// The costs in one namespace.
 struct Space {
     /// `None` if no row or no column is annotated in it.
-    part: Option<Part>,
+    part: Option<SetCosts>,
     /// Whether each row is annotated in it.
     rows: Vec<bool>,
     columns: Vec<bool>,
@@ -58,9 +59,9 @@ impl Space {
         Some(part.cost(row, column))
     }
 
-    /// Folds each pair's cost into `out`, with infinity for a pair that has none.
+    /// Merges each pair's cost into `out`, with infinity for a pair that has none.
     #[inline(always)]
-    fn fold(
+    fn merge_into(
         &self,
         block: &Block,
         (out, costs): (&mut [f64], &mut [f64]),
@@ -83,7 +84,7 @@ impl Comparison {
         model: &Model,
         rows: &Arc<Side>,
         columns: Option<&Arc<Side>>,
-        part: impl Fn(usize) -> Result<Part, Error>,
+        part: impl Fn(usize) -> Result<SetCosts, Error>,
     ) -> Result<Self, Error> {
         let shape = match columns {
             None => Shape::Symmetric(rows.len()),
@@ -106,14 +107,14 @@ impl Comparison {
     }
 
     pub(crate) fn square(model: &Model, side: Arc<Side>) -> Result<Self, Error> {
-        Self::new(model, &side, None, |space| Part::square(model, space, &side.spaces[space]))
+        Self::new(model, &side, None, |space| SetCosts::square(model, space, &side.spaces[space]))
     }
 
     pub(crate) fn of_terms(model: &Model, terms: Side, sets: Option<Side>) -> Result<Self, Error> {
         let (terms, sets) = (Arc::new(terms), sets.map(Arc::new));
         let mut comparison = Self::new(model, &terms, sets.as_ref(), |space| {
             let sets = sets.as_ref().map(|sets| &sets.spaces[space]);
-            Part::of_terms(model, space, &terms.spaces[space], sets)
+            SetCosts::of_terms(model, space, &terms.spaces[space], sets)
         })?;
         // A term lies in one namespace.
         comparison.model.mean = None;
@@ -130,7 +131,7 @@ impl Comparison {
         &self.columns.selection
     }
 
-    /// The score of a pair, or `None` if it lies outside or is a term and another namespace.
+    /// The score of a pair, or `None` if it is out of range or a term meets another namespace.
     pub fn value(&self, row: usize, column: usize) -> Option<f64> {
         let inside = row < self.shape.rows() && column < self.shape.columns();
         inside.then(|| self.cost(row, column))?.map(|cost| self.sense().rank(cost))
@@ -171,13 +172,13 @@ impl Comparison {
             }
             costs.resize(out.len(), 0.0);
             out.fill(f64::INFINITY);
-            return used().for_each(|space| space.fold(block, (out, costs), f64::min));
+            return used().for_each(|space| space.merge_into(block, (out, costs), f64::min));
         };
         costs.resize(out.len(), 0.0);
         out.fill(0.0);
         let mut weight = 0.0;
         for (space, &share) in self.spaces.iter().zip(&mean.shares) {
-            space.fold(block, (out, costs), |sum, cost| sum + mean.summand(share, cost));
+            space.merge_into(block, (out, costs), |sum, cost| sum + mean.summand(share, cost));
             weight += share.weight;
         }
         let others = &self.columns.fingerprints[block.columns.clone()];

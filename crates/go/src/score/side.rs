@@ -10,14 +10,14 @@ use crate::{Entity, Error, Model, Namespace, Term, Terms, lists::Lists};
 #[derive(Clone, Debug)]
 pub(crate) struct Side {
     pub selection: Selection,
-    pub spaces: Vec<Sets>,
+    pub spaces: Vec<TermSets>,
     /// A hash of each entity's id and terms. Terms have none.
     pub fingerprints: Vec<u64>,
 }
 
 /// Each item's nodes in one namespace, ascending.
 #[derive(Clone, Debug)]
-pub(crate) struct Sets {
+pub(crate) struct TermSets {
     pub direct: Lists<u32>,
     /// Those that the measure matches: the direct ones, or the whole subgraph.
     pub matched: Lists<u32>,
@@ -60,7 +60,7 @@ impl Side {
         let items = selection.pick(items);
         let spaces = model.graph().namespaces().iter().enumerate().map(|(at, space)| {
             let nodes = items.iter().map(|item| item.iter().filter(|p| p.0 == at));
-            Sets::new(space, nodes.map(|nodes| nodes.map(|p| p.1 as u32)).collect(), kind)
+            TermSets::new(space, nodes.map(|nodes| nodes.map(|p| p.1 as u32)).collect(), kind)
         });
         Self { spaces: spaces.collect(), selection, fingerprints: Vec::new() }
     }
@@ -70,7 +70,7 @@ impl Side {
     }
 }
 
-impl Sets {
+impl TermSets {
     pub fn new(space: &Namespace, direct: Lists<u32>, kind: Terms) -> Self {
         let subgraph = |item: usize| space.parents.closure(direct[item].iter().copied());
         let matched = match kind {

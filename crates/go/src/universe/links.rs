@@ -2,12 +2,12 @@ use protmetric_pairwise::{Cutoff, Run, Scorer};
 
 use crate::Error;
 
-/// Two entities that are near.
+/// An edge of a [`Universe`](super::Universe): two entities whose score passes the threshold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
-    /// The earlier entity.
+    /// The lower of the two row numbers.
     pub x: usize,
-    /// The later entity.
+    /// The higher of the two.
     pub y: usize,
     /// Their score.
     pub score: f64,
@@ -18,6 +18,7 @@ pub struct Link {
 /// A fixed score does not carry over between graphs: the paper's 0.23 for `diffusion.7` links about
 /// 40% of the pairs of E. coli's Pfam families.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Threshold {
     /// Those at least as alike as a score.
     Within(f64),

@@ -10,7 +10,8 @@ use protmetric_pairwise::{Clusters, Run, Scorer, Sense};
 
 use crate::Error;
 
-/// The functional domain universe: entities, linked where they are near under some scorer.
+/// A similarity network: entities, linked where their score passes a threshold, and clustered. On
+/// domains it is the "functional domain universe" of Lerman and Shakhnovich.
 ///
 /// Entities are numbered as the scorer's rows.
 ///
@@ -42,11 +43,12 @@ pub struct Bridge {
     pub entity: usize,
     /// Each cluster that it reaches and its number of links there, the most first.
     pub clusters: Vec<(usize, usize)>,
-    /// The chance that two of its links, drawn with replacement, lead to different clusters.
+    /// The participation coefficient: the chance that two of its links, drawn with replacement,
+    /// lead to different clusters.
     pub participation: f64,
 }
 
-/// A pair that is near in function and unrelated by another score.
+/// A candidate for convergent evolution: a linked pair that is unrelated by another score.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Convergence {
@@ -79,7 +81,7 @@ impl Universe {
         self.clusters.len()
     }
 
-    /// The score that was the threshold. A quantile gives none if no pair has a finite score.
+    /// The score at which links were cut off. A quantile gives none if no pair has a finite score.
     pub fn threshold(&self) -> Option<f64> {
         self.threshold
     }
@@ -104,7 +106,7 @@ impl Universe {
     /// Each entity's cluster, numbered from the largest down. One with no link is a cluster alone.
     ///
     /// Clusters are connected groups with more links inside than their degrees lead one to expect,
-    /// found by the Louvain method without chance. Unlike components, they can touch.
+    /// found by a deterministic Louvain method. Unlike components, they can have links between them.
     pub fn clusters(&self) -> &[usize] {
         &self.clusters
     }
@@ -117,8 +119,8 @@ impl Universe {
         ))
     }
 
-    /// The entities that link clusters, the most evenly shared first. They are candidates for steps
-    /// on an evolutionary path from one function to another.
+    /// The entities that link clusters, by falling participation coefficient. They are candidates for
+    /// steps on an evolutionary path from one function to another.
     pub fn bridges(&self) -> Vec<Bridge> {
         let mut reach = vec![BTreeMap::<usize, usize>::new(); self.entities()];
         for (from, to) in self.links.iter().flat_map(|link| [(link.x, link.y), (link.y, link.x)]) {

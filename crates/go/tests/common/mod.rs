@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use protmetric_diffusion::{Graph, Method, Metric, Table};
+use protmetric_diffusion::{Graph, Metric, MetricKind, Table};
 use protmetric_go::{Annotations, Base, Combine, Entity, Measure, Ontology, Term, Terms, Weights};
 use protmetric_pairwise::Sense;
 
@@ -34,13 +34,12 @@ impl<'a> Plain<'a> {
         plain.terms =
             plain.subgraphs.iter().flatten().copied().collect::<Set>().into_iter().collect();
         let blend = measure.base == Base::Blend;
-        let method = if let Base::Graph(method) = measure.base { Some(method) } else { None };
-        if let Some(method) = method.or(blend.then_some(Method::Laplacian)) {
+        let kind = if let Base::Graph(kind) = measure.base { Some(kind) } else { None };
+        if let Some(kind) = kind.or(blend.then_some(MetricKind::Laplacian)) {
             let edges =
                 plain.terms.iter().flat_map(|&t| ontology.parents(t).map(move |up| (t, up)));
             let edges = edges.map(|(t, up)| (plain.node(t), plain.node(up), 1.0 / plain.usage(t)));
-            let metric =
-                Metric::new(&Graph::new(plain.terms.len(), edges).unwrap(), method).unwrap();
+            let metric = Metric::new(&Graph::new(plain.terms.len(), edges).unwrap(), kind).unwrap();
             let metric =
                 if measure.cosine || blend { metric.normalised().unwrap() } else { metric };
             let nodes = 0..plain.terms.len();

@@ -2,32 +2,34 @@ use std::{fmt, str::FromStr};
 
 use crate::Error;
 
-/// A built-in way of measuring on a graph. The [crate's page](crate) compares them.
+/// A built-in graph kernel, or the shortest path, with its parameter. The [crate's page](crate)
+/// compares them.
 ///
 /// ```
-/// use protmetric_diffusion::Method;
+/// use protmetric_diffusion::MetricKind;
 ///
-/// assert_eq!("Heat.0.5".parse(), Ok(Method::Heat(0.5)));
-/// assert_eq!(Method::Diffusion(7).to_string(), "diffusion.7");
+/// assert_eq!("Heat.0.5".parse(), Ok(MetricKind::Heat(0.5)));
+/// assert_eq!(MetricKind::Diffusion(7).to_string(), "diffusion.7");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Method {
-    /// `diffusion.M`: S^(2M). Only even powers are kernels.
+pub enum MetricKind {
+    /// `diffusion.M`: random walks of M steps, S^(2M). Only even powers are kernels.
     Diffusion(u32),
     /// `lazy.M`: ((I+S)/2)^(2M), the walk that rests half of the time.
     Lazy(u32),
-    /// `heat.T`: exp(−T·L).
+    /// `heat.T`: continuous diffusion for a time T, exp(−T·L).
     Heat(f64),
     /// `laplacian`: the pseudoinverse L⁺, which gives commute times up to a constant.
     Laplacian,
-    /// `lle`: C(λI − A)C, where A = (I−P)ᵀ(I−P), λ is its largest eigenvalue, and C centres.
+    /// `lle`: locally linear embedding, C(λI − A)C, where A = (I−P)ᵀ(I−P), λ is its largest eigenvalue,
+    /// and C centres.
     Lle,
     /// `geodesic`: the shortest path, where an edge is 1/weight long.
     Geodesic,
 }
 
-impl Method {
+impl MetricKind {
     pub(crate) fn checked(self) -> Result<Self, Error> {
         let expected = match self {
             Self::Diffusion(power) | Self::Lazy(power) if !(1..=10_000).contains(&power) => {
@@ -36,16 +38,16 @@ impl Method {
             Self::Heat(time) if !(time > 0.0 && time.is_finite()) => "a finite time above 0",
             _ => return Ok(self),
         };
-        Err(Error::Parameter { method: self.to_string(), expected })
+        Err(Error::Parameter { kind: self.to_string(), expected })
     }
 }
 
-impl FromStr for Method {
+impl FromStr for MetricKind {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let lower = name.trim().to_ascii_lowercase();
-        let method = match (lower.as_str(), lower.split_once('.')) {
+        let kind = match (lower.as_str(), lower.split_once('.')) {
             (_, Some(("diffusion", power))) => power.parse().ok().map(Self::Diffusion),
             (_, Some(("lazy", power))) => power.parse().ok().map(Self::Lazy),
             (_, Some(("heat", time))) => time.parse().ok().map(Self::Heat),
@@ -54,11 +56,11 @@ impl FromStr for Method {
             ("geodesic", _) => Some(Self::Geodesic),
             _ => None,
         };
-        method.ok_or_else(|| Error::UnknownMethod(name.to_owned()))?.checked()
+        kind.ok_or_else(|| Error::UnknownMetric(name.to_owned()))?.checked()
     }
 }
 
-impl fmt::Display for Method {
+impl fmt::Display for MetricKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Diffusion(power) => write!(f, "diffusion.{power}"),

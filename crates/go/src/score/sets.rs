@@ -4,11 +4,11 @@ use fearless_simd::{Level, dispatch};
 use protmetric_diffusion::lanes::{LANES, Lanes, max};
 use protmetric_pairwise::{Block, cut};
 
-use super::{TermCosts, directed::Directed, jaccard::Jaccard, side::Sets};
+use super::{TermCosts, directed::Directed, jaccard::Jaccard, side::TermSets};
 use crate::{Combine, Error, Measure, Model, Weights};
 
 /// The costs within one namespace. They mean nothing for an item that is not annotated there.
-pub(super) enum Part {
+pub(super) enum SetCosts {
     Matches(Matches),
     Jaccard(Jaccard),
 }
@@ -21,9 +21,9 @@ pub(super) struct Matches {
     level: Level,
 }
 
-impl Part {
+impl SetCosts {
     /// Entities against each other.
-    pub fn square(model: &Model, space: usize, sets: &Sets) -> Result<Self, Error> {
+    pub fn square(model: &Model, space: usize, sets: &TermSets) -> Result<Self, Error> {
         if model.measure().is_jaccard() {
             return Ok(Self::Jaccard(Jaccard::new(model, space, sets, sets)));
         }
@@ -37,7 +37,7 @@ impl Part {
         model: &Model,
         space: usize,
         costs: &TermCosts,
-        (x, y): (&Sets, &Sets),
+        (x, y): (&TermSets, &TermSets),
     ) -> Result<Self, Error> {
         let from = |sides| directed(model, model.measure(), space, costs, sides);
         Ok(Self::matches(model, from((x, y))?, Some(from((y, x))?)))
@@ -47,8 +47,8 @@ impl Part {
     pub fn of_terms(
         model: &Model,
         space: usize,
-        terms: &Sets,
-        sets: Option<&Sets>,
+        terms: &TermSets,
+        sets: Option<&TermSets>,
     ) -> Result<Self, Error> {
         let sets = sets.unwrap_or(terms);
         if model.measure().is_jaccard() {
@@ -85,7 +85,7 @@ fn directed(
     measure: Measure,
     space: usize,
     costs: &TermCosts,
-    sides: (&Sets, &Sets),
+    sides: (&TermSets, &TermSets),
 ) -> Result<Arc<Directed>, Error> {
     Directed::new(model, measure, &model.graph().namespaces()[space], costs, sides).map(Arc::new)
 }
