@@ -100,6 +100,23 @@ fn filters_groups_terms_and_queries() {
 }
 
 #[test]
+fn the_coordinates_of_terms_give_their_distances() {
+    let folder = Folder::new();
+    let files = small(&folder);
+    let files = files.each_ref().map(String::as_str);
+    let flags = [&files[..], &["--aspect", "m", "--measure", "lazy.2"]].concat();
+    let (embedded, distances) =
+        (run("coordinates", &flags), run("function", &[&flags[..], &["--terms"]].concat()));
+    let (points, distances) = (embedded.rows(), distances.rows());
+    assert_eq!(points[0], ["term", "name", "namespace", "x1", "x2", "x3"]);
+    let number = |cell: &str| cell.parse::<f64>().unwrap();
+    let square: f64 =
+        (3..6).map(|axis| (number(points[1][axis]) - number(points[2][axis])).powi(2)).sum();
+    assert_eq!([points[1][0], points[2][0]], distances[0][1..3]);
+    assert!((square.sqrt() - number(distances[1][2])).abs() < 1e-9);
+}
+
+#[test]
 fn refusals_name_their_cause() {
     let refused = |arguments: &[&str]| refusal("function", &[&SAMPLE, arguments].concat());
     assert!(refused(&["--measure", "diffusion"]).contains("diffusion.7"));
