@@ -1,4 +1,4 @@
-//! Compares sequences: a matrix, the nearest few of each, those within a threshold, or given pairs.
+//! Compares sequences or vectors: a matrix, the nearest few, all within a threshold, or given pairs.
 //!
 //! ```text
 //! cargo run --release --example compare -- examples/data/families.fasta --measure gsm.3.b40

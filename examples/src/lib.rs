@@ -36,5 +36,6 @@ mod manual {
         evaluation "../../docs/evaluation.md",
         extending "../../docs/extending.md",
         function "../../docs/function.md",
+        vectors "../../docs/vectors.md",
     }
 }

@@ -3,7 +3,7 @@ use std::{
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
-    sync::LazyLock,
+    sync::{Arc, LazyLock},
 };
 
 use anyhow::{Context, Result};
@@ -13,6 +13,7 @@ use protmetric::{
     io::{Output, printable},
     pairwise::Progress,
 };
+use signal_hook::{consts::SIGABRT, flag::register_conditional_shutdown};
 
 use crate::save;
 
@@ -36,6 +37,7 @@ pub struct Program {
 impl Program {
     /// Sets up threads, output and progress for `main`, and reports its error.
     pub fn run(&self, main: impl FnOnce(Run<'_>, &mut Output) -> Result<()> + Send) -> ExitCode {
+        exit_on_lack_of_address_space();
         let show = |now: Progress| {
             BAR.set_length(now.total);
             BAR.set_position(now.done);
@@ -62,6 +64,16 @@ impl Program {
             }
             _ => ExitCode::SUCCESS,
         }
+    }
+}
+
+/// Under `ulimit -v`, an allocation too small to have been checked can be the one that fails. Rust
+/// then says so and aborts; this makes that an ordinary failure, with no core dump.
+fn exit_on_lack_of_address_space() {
+    let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
+    let limit = limits.lines().find_map(|line| line.strip_prefix("Max address space"));
+    if limit.is_some_and(|limit| !limit.trim_start().starts_with("unlimited")) {
+        let _ = register_conditional_shutdown(SIGABRT, 1, Arc::new(true.into()));
     }
 }
 

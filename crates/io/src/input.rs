@@ -10,7 +10,7 @@ use protmetric_pairwise::MemoryWatch;
 
 const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 
-/// A file's text, as UTF-8 with no byte-order mark.
+/// A buffered reader of a file's text, decompressed, as UTF-8 with no byte-order mark.
 pub type Text = Box<dyn BufRead + Send>;
 
 /// An error, and the file that it is about.
@@ -24,13 +24,13 @@ pub struct FileError<E> {
 }
 
 impl<E> FileError<E> {
-    /// Ties an error to a file.
+    /// Adds a file's name to an error.
     pub fn new(path: impl AsRef<Path>, cause: E) -> Self {
         Self { path: path.as_ref().into(), cause }
     }
 }
 
-/// Opens a file and parses it.
+/// [Opens](open) a file and parses it, adding the file's name to any error.
 ///
 /// # Errors
 ///
@@ -42,7 +42,7 @@ pub fn read_file<T, E: From<io::Error>>(
     open(&path).map_err(E::from).and_then(parse).map_err(|cause| FileError::new(path, cause))
 }
 
-/// Opens a file, or standard input for `-`, through [`decode`].
+/// Opens a text file, or standard input for `-`. It may be [gzipped or in UTF-16](decode).
 ///
 /// # Errors
 ///
@@ -54,7 +54,7 @@ pub fn open(path: impl AsRef<Path>) -> io::Result<Text> {
     }
 }
 
-/// Unpacks gzip, known by its signature, and turns UTF-16, known by its mark, into UTF-8.
+/// Wraps a reader to decompress gzip and turn UTF-16 into UTF-8, if the first bytes call for it.
 ///
 /// Other bytes pass unchanged, so that a parser can tell where invalid UTF-8 matters. Reading
 /// fails with [`io::ErrorKind::OutOfMemory`] before what is kept of the text exhausts the memory.
@@ -70,13 +70,16 @@ pub fn decode(mut bytes: impl Read + Send + 'static) -> io::Result<Text> {
     let bytes: Box<dyn Read + Send> =
         if packed { Box::new(Gzip(MultiGzDecoder::new(bytes))) } else { Box::new(bytes) };
     let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    Ok(Box::new(BufReader::with_capacity(1 << 16, Watched { text, memory: None, passed: 0 })))
+    Ok(Box::new(BufReader::with_capacity(
+        1 << 16,
+        Watched { text, memory: MemoryWatch::start(), passed: 0 },
+    )))
 }
 
 /// Fails while there is still memory to say why, if what is kept of a text will not fit.
 struct Watched<R> {
     text: R,
-    memory: Option<MemoryWatch>,
+    memory: MemoryWatch,
     passed: usize,
 }
 
@@ -87,9 +90,9 @@ impl<R: Read> Read for Watched<R> {
         let length = self.text.read(&mut buffer[..length])?;
         let is_due = self.passed % STEP + length >= STEP;
         self.passed += length;
-        if is_due && let Err(lack) = self.memory.get_or_insert_with(MemoryWatch::start).check() {
+        if is_due && let Err(lack) = self.memory.check() {
             let message = format!(
-                "the input is too large: after {:.0} MB of it, the job {lack}",
+                "the input is too large: after {:.1} MB of it, the job {lack}",
                 self.passed as f64 / 1e6
             );
             return Err(io::Error::new(io::ErrorKind::OutOfMemory, message));

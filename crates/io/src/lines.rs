@@ -2,7 +2,7 @@ use std::io::{self, BufRead};
 
 use crate::controls;
 
-/// Numbered lines that end in LF, CRLF or a lone CR.
+/// Reads numbered lines, which may end in LF, CRLF or a lone CR.
 ///
 /// Control characters are made [printable](crate::printable), so no id can command a terminal.
 ///

@@ -6,7 +6,7 @@ use crate::{DuplicateId, Ids};
 /// A batch ends once it has this many residues, or this many records.
 const FULL: (usize, usize) = (1 << 21, 1 << 13);
 
-/// Records in batches that keep all threads busy, so that a file of any size takes little memory.
+/// An iterator over FASTA records in batches, which are large enough to keep all threads busy.
 ///
 /// Records that hold [no sequence](Remark::NotASequence) are left out, and
 /// [listed](Self::not_sequences).

@@ -26,7 +26,7 @@ use protmetric_alphabet::{InvalidResidue, Sequence};
 pub use self::{batches::Batches, reader::Reader, remarks::Remark};
 use crate::FileError;
 
-/// A sequence and its header.
+/// One FASTA record: a sequence and its header.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Record {
     /// The header's first word.
@@ -69,7 +69,7 @@ pub enum Error {
     Residue { line: usize, id: String, residue: InvalidResidue },
 }
 
-/// Every record of a file, which may be gzipped or UTF-16.
+/// Reads every record of a FASTA file, which may be gzipped or UTF-16.
 ///
 /// # Errors
 ///
@@ -78,7 +78,7 @@ pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<Record>, FileError<Error>
     crate::read_file(path, read)
 }
 
-/// Every record of a text.
+/// Reads every record from FASTA text.
 ///
 /// # Errors
 ///
@@ -87,7 +87,7 @@ pub fn read(text: impl BufRead) -> Result<Vec<Record>, Error> {
     Reader::new(text).collect()
 }
 
-/// Writes records, 60 residues to a line.
+/// Writes records as FASTA, 60 residues to a line.
 ///
 /// # Errors
 ///

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::Lines;
 
-/// Records one at a time, for files of any size. It ends after an error.
+/// An iterator over FASTA records, for files of any size. It ends after an error.
 #[derive(Debug)]
 pub struct Reader<R> {
     lines: Lines<R>,

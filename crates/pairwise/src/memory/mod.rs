@@ -54,7 +54,11 @@ pub fn check_memory(bytes: u128) -> Result<usize, OutOfMemory> {
 }
 
 fn can_reserve(bytes: usize) -> bool {
-    MmapMut::map_anon(bytes.saturating_add(SPARE)).is_ok()
+    let (bytes, mut trial) = (bytes.saturating_add(SPARE), Vec::<u8>::new());
+    // Asking the system leaves the allocator undisturbed, but that may have room of its own.
+    let reserved = MmapMut::map_anon(bytes).is_ok() || trial.try_reserve_exact(bytes).is_ok();
+    std::hint::black_box(trial);
+    reserved
 }
 
 /// Watches work whose size is not known ahead, such as reading a file, as the process grows.
