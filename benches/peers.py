@@ -161,8 +161,14 @@ def vectorise(path: str, k: str) -> Peers:
 
 
 def vectors(path: str, measure: str, count: str) -> Peers:
-    import faiss
     from sklearn.neighbors import NearestNeighbors
+    from threadpoolctl import threadpool_info
+
+    # faiss brings an older OpenBLAS, which takes a new processor for a very old one. NumPy's knows better.
+    for library in threadpool_info():
+        if library["internal_api"] == "openblas":
+            os.environ["OPENBLAS_CORETYPE"] = library["architecture"]
+    import faiss
 
     def load() -> Array:
         """Between rows of length 1 the Euclidean distance ranks as the cosine does."""
