@@ -90,11 +90,11 @@ impl UnifiedGraph {
         ))
     }
 
-    /// The same with every term of the chosen namespaces. An unused term is weighed as if used once.
-    pub(crate) fn with_unused_terms(&self) -> Self {
-        match self.has_unused_terms {
+    /// The same with or without the terms that nothing uses, which are weighed as if used once.
+    pub(crate) fn with_unused_terms(&self, wanted: bool) -> Self {
+        match self.has_unused_terms == wanted {
             true => self.clone(),
-            false => Self::assemble(&self.ontology, self.source.clone(), true),
+            false => Self::assemble(&self.ontology, self.source.clone(), wanted),
         }
     }
 

@@ -63,6 +63,7 @@ impl Model {
     ///
     /// If the measure's options do not go together, or its kernel cannot be prepared.
     pub fn new(graph: &UnifiedGraph, measure: Measure) -> Result<Self, Error> {
+        let graph = &graph.with_unused_terms(measure.base.is_structural());
         match measure.metric_kind() {
             Some(kind) => {
                 let spaces = graph.namespaces().par_iter();
@@ -73,9 +74,6 @@ impl Model {
                 name: measure.to_string(),
                 problem: "it stands for metrics of your own, which `Model::with_metrics` takes",
             }),
-            None if measure.base.is_structural() => {
-                Self::assemble(&graph.with_unused_terms(), measure, Vec::new())
-            }
             None => Self::assemble(graph, measure, Vec::new()),
         }
     }

@@ -239,6 +239,8 @@ fn wang_and_simui_need_no_annotations() {
             let model = Model::fit(annotations, &Aspect::All, name.parse().unwrap()).unwrap();
             assert!(close(model.term_score(s, t).unwrap(), Some(expected)), "{name}");
             assert!(close(model.score(&x, &y).unwrap(), Some(expected)), "{name}");
+            let lin = Model::new(model.graph(), Base::Lin.into()).unwrap();
+            assert_eq!(lin.term_score(s, t).unwrap(), None);
         }
     }
 }

@@ -49,7 +49,8 @@ impl Compare<Entity> for Model {
 
     fn is_usable(&self, entity: &Entity) -> bool {
         // Indexing an entity of another ontology gives the error that says so.
-        entity.ontology() != self.graph().ontology() || !self.graph().place(entity).is_empty()
+        let is_foreign = entity.ontology().terms().len() != self.graph().ontology().terms().len();
+        is_foreign || !self.graph().place(entity).is_empty()
     }
 
     fn index(&self, references: &[&Entity]) -> Result<Arc<dyn Prepared<Entity>>, BoxedError> {
