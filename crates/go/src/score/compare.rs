@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use protmetric_pairwise::{BoxedError, Compare, Prepared, Properties, Scorer, Sense};
 
-use super::{Comparison, Side, TermCosts, jaccard::Jaccard, sets::SetCosts};
+use super::{Comparison, Side, TermCosts, sets::SetCosts, side::TermSets};
 use crate::{Base, Combine, Entity, Error, Model};
 
 /// An entity is usable if it has a term in a namespace of the model's graph.
@@ -75,12 +75,8 @@ struct Indexed {
 }
 
 impl Indexed {
-    fn part(&self, queries: &Side, space: usize) -> Result<SetCosts, Error> {
-        let (model, x, y) = (&self.model, &queries.spaces[space], &self.side.spaces[space]);
-        if model.measure().is_jaccard() {
-            return Ok(SetCosts::Jaccard(Jaccard::new(model, space, x, y)));
-        }
-        let (queried, kept) = (x.matched.items(), &self.costs[space]);
+    fn matches(&self, space: usize, x: &TermSets, y: &TermSets) -> Result<SetCosts, Error> {
+        let (model, queried, kept) = (&self.model, x.matched.items(), &self.costs[space]);
         let known =
             model.graph().namespaces()[space].parents.closure(y.direct.items().iter().copied());
         let costs = match kept.get() {
@@ -93,7 +89,7 @@ impl Indexed {
                 kept.get_or_init(|| costs)
             }
         };
-        SetCosts::cross(model, space, costs, (x, y))
+        SetCosts::cross(model, space, costs, x, y)
     }
 }
 
@@ -104,7 +100,7 @@ impl Prepared<Entity> for Indexed {
             return Ok(Box::new(Comparison::square(model, references)?));
         };
         let queries = Arc::new(Side::of_entities(model, queries.iter().copied())?);
-        let part = |space| self.part(&queries, space);
-        Ok(Box::new(Comparison::new(model, &queries, Some(&references), part)?))
+        let matches = |space, x: &_, y: &_| self.matches(space, x, y);
+        Ok(Box::new(Comparison::new(model, &queries, Some(&references), matches)?))
     }
 }

@@ -26,10 +26,11 @@ impl Directed {
     pub fn new(
         model: &Model,
         measure: Measure,
-        space: &Namespace,
+        space: usize,
         costs: &TermCosts,
         (sources, targets): (&TermSets, &TermSets),
     ) -> Result<Self, Error> {
+        let space = &model.graph().namespaces()[space];
         let terms = sources.matched.map(|&node| costs.row(node) as usize);
         let mut needed = vec![false; costs.nodes.len().div_ceil(LANES)];
         terms.items().iter().for_each(|term| needed[term / LANES] = true);

@@ -20,12 +20,14 @@ mod tests;
 use std::{fmt, sync::Arc};
 
 use fearless_simd::dispatch;
+use jaccard::Jaccard;
 pub(crate) use mean::Mean;
 use protmetric_pairwise::{
     Block, BoxedError, Filler, Scorer, Selection, Sense, Shape, Tile, adapt::SelfScores,
 };
 use sets::SetCosts;
 pub(crate) use side::Side;
+use side::TermSets;
 use terms::TermCosts;
 
 use crate::{Error, Model};
@@ -84,7 +86,7 @@ impl Comparison {
         model: &Model,
         rows: &Arc<Side>,
         columns: Option<&Arc<Side>>,
-        part: impl Fn(usize) -> Result<SetCosts, Error>,
+        matches: impl Fn(usize, &TermSets, &TermSets) -> Result<SetCosts, Error>,
     ) -> Result<Self, Error> {
         let shape = match columns {
             None => Shape::Symmetric(rows.len()),
@@ -93,29 +95,25 @@ impl Comparison {
         let columns = columns.unwrap_or(rows);
         let spaces = rows.spaces.iter().zip(&columns.spaces).enumerate().map(|(space, (x, y))| {
             let shared = !x.direct.items().is_empty() && !y.direct.items().is_empty();
-            let part = shared.then(|| part(space)).transpose()?;
-            Ok(Space { part, rows: x.annotated(), columns: y.annotated() })
+            let part = shared.then(|| match model.measure().is_jaccard() {
+                true => Ok(SetCosts::Jaccard(Jaccard::new(model, space, x, y))),
+                false => matches(space, x, y),
+            });
+            Ok(Space { part: part.transpose()?, rows: x.annotated(), columns: y.annotated() })
         });
         let spaces = spaces.collect::<Result<_, Error>>()?;
-        Ok(Self {
-            model: model.clone(),
-            shape,
-            rows: rows.clone(),
-            columns: columns.clone(),
-            spaces,
-        })
+        let (rows, columns) = (rows.clone(), columns.clone());
+        Ok(Self { model: model.clone(), shape, rows, columns, spaces })
     }
 
     pub(crate) fn square(model: &Model, side: Arc<Side>) -> Result<Self, Error> {
-        Self::new(model, &side, None, |space| SetCosts::square(model, space, &side.spaces[space]))
+        Self::new(model, &side, None, |space, x, _| SetCosts::square(model, space, x))
     }
 
     pub(crate) fn of_terms(model: &Model, terms: Side, sets: Option<Side>) -> Result<Self, Error> {
         let (terms, sets) = (Arc::new(terms), sets.map(Arc::new));
-        let mut comparison = Self::new(model, &terms, sets.as_ref(), |space| {
-            let sets = sets.as_ref().map(|sets| &sets.spaces[space]);
-            SetCosts::of_terms(model, space, &terms.spaces[space], sets)
-        })?;
+        let matches = |space, x: &_, y: &_| SetCosts::of_terms(model, space, x, y);
+        let mut comparison = Self::new(model, &terms, sets.as_ref(), matches)?;
         // A term lies in one namespace.
         comparison.model.mean = None;
         Ok(comparison)

@@ -24,11 +24,8 @@ pub(super) struct Matches {
 impl SetCosts {
     /// Entities against each other.
     pub fn square(model: &Model, space: usize, sets: &TermSets) -> Result<Self, Error> {
-        if model.measure().is_jaccard() {
-            return Ok(Self::Jaccard(Jaccard::new(model, space, sets, sets)));
-        }
         let costs = TermCosts::new(model, space, &[sets.matched.items()], sets.direct.len())?;
-        let both = directed(model, model.measure(), space, &costs, (sets, sets))?;
+        let both = Arc::new(Directed::new(model, model.measure(), space, &costs, (sets, sets))?);
         Ok(Self::matches(model, both.clone(), Some(both)))
     }
 
@@ -37,27 +34,28 @@ impl SetCosts {
         model: &Model,
         space: usize,
         costs: &TermCosts,
-        (x, y): (&TermSets, &TermSets),
+        x: &TermSets,
+        y: &TermSets,
     ) -> Result<Self, Error> {
-        let from = |sides| directed(model, model.measure(), space, costs, sides);
+        let from = |sides| Directed::new(model, model.measure(), space, costs, sides).map(Arc::new);
         Ok(Self::matches(model, from((x, y))?, Some(from((y, x))?)))
     }
 
-    /// Terms against sets, or else against each other.
+    /// Terms against sets, or against each other.
     pub fn of_terms(
         model: &Model,
         space: usize,
         terms: &TermSets,
-        sets: Option<&TermSets>,
+        sets: &TermSets,
     ) -> Result<Self, Error> {
-        let sets = sets.unwrap_or(terms);
-        if model.measure().is_jaccard() {
-            return Ok(Self::Jaccard(Jaccard::new(model, space, terms, sets)));
-        }
         let costs =
             TermCosts::new(model, space, &[terms.matched.items(), sets.matched.items()], 0)?;
         let best = Measure { combine: Combine::Best, weights: Weights::Equal, ..model.measure() };
-        Ok(Self::matches(model, directed(model, best, space, &costs, (terms, sets))?, None))
+        Ok(Self::matches(
+            model,
+            Directed::new(model, best, space, &costs, (terms, sets))?.into(),
+            None,
+        ))
     }
 
     fn matches(model: &Model, forward: Arc<Directed>, backward: Option<Arc<Directed>>) -> Self {
@@ -78,16 +76,6 @@ impl SetCosts {
             Self::Jaccard(jaccard) => dispatch!(jaccard.level, _ => jaccard.fill(block, out)),
         }
     }
-}
-
-fn directed(
-    model: &Model,
-    measure: Measure,
-    space: usize,
-    costs: &TermCosts,
-    sides: (&TermSets, &TermSets),
-) -> Result<Arc<Directed>, Error> {
-    Directed::new(model, measure, &model.graph().namespaces()[space], costs, sides).map(Arc::new)
 }
 
 impl Matches {
