@@ -6,26 +6,25 @@
 //! cargo run --release --example classify -- motifs examples/data/smc.fasta --model smc.json
 //! ```
 
-use std::{collections::BTreeMap, io::Write, path::PathBuf, process::ExitCode};
+use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use protmetric::{
     Run,
     classifier::{
-        Classifier, DEFAULT_KERNEL, NamedKernel, Prediction, Training, Window, kernel_by_name,
+        Class, Classifier, DEFAULT_KERNEL, NamedKernel, Prediction, Training, Window, report,
     },
     io::{Output, table::escape},
-    kernel::Blend,
 };
 use protmetric_examples::{
     Fasta, Program,
-    classes::{
-        Profile, TrainingFiles, Weights, draw_profiles, keep_scorable, write_profiles,
-        write_regions, write_words,
-    },
+    classes::{TrainingFiles, Weights, keep_scorable},
     note, output_path, parse_arguments, save, svg_path,
 };
+
+/// More profiles would make a figure too long to read.
+const MOST_PANELS: usize = 24;
 
 /// Trains and uses a sequence classifier.
 #[derive(Parser)]
@@ -51,8 +50,8 @@ struct Train {
     #[command(flatten)]
     files: TrainingFiles,
     /// A kernel (fold, soft, mismatch.5.1, spectrum.3, gappy.1.4); of several, cross-validation picks one
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_KERNEL, value_parser = kernel_by_name)]
-    kernel: Vec<Blend>,
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_KERNEL)]
+    kernel: Vec<NamedKernel>,
     /// The cost of a margin error; of several, cross-validation picks one
     #[arg(short, long, default_value = "1", value_delimiter = ',')]
     c: Vec<f64>,
@@ -120,7 +119,7 @@ fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
     let Train { files, kernel: kernels, c: cs, .. } = arguments;
     let set = files.read(kernels)?;
     let examples = set.examples();
-    let mut training = Training::new(NamedKernel(kernels[0].clone()));
+    let mut training = Training::new(kernels[0].clone());
     (training.svm.c, training.svm.weights) = (cs[0], arguments.weights.into());
     (training.false_positive_rate, training.seed) = (arguments.fpr, arguments.seed);
     training.window = match arguments.window {
@@ -197,32 +196,37 @@ fn predict(Use { fasta, model }: &Use, out: &mut Output) -> Result<()> {
 
 fn motifs(arguments: &Motifs, out: &mut Output) -> Result<()> {
     let classifier = Classifier::load(&arguments.files.model)?;
-    let mut motifs = BTreeMap::new();
-    for class in classifier.classes() {
-        if arguments.class.as_ref().is_none_or(|name| name == class.name()) {
-            let found = motifs.entry(class.name()).or_insert(class.motifs()?);
-            found.threshold = arguments.threshold.unwrap_or(found.threshold);
-        }
-    }
+    let is_wanted =
+        |class: &&Class| arguments.class.as_ref().is_none_or(|name| name == class.name());
+    let motifs = classifier.classes().iter().filter(is_wanted).map(Class::motifs);
+    let mut motifs = motifs.collect::<Result<Vec<_>, _>>()?;
+    motifs.iter_mut().for_each(|of| of.threshold = arguments.threshold.unwrap_or(of.threshold));
     let names: Vec<_> = classifier.classes().iter().map(|class| class.name()).collect();
     ensure!(!motifs.is_empty(), "the model's classes are {}", names.join(", "));
     ensure!(arguments.threshold.is_none_or(f64::is_finite), "the threshold must be a number");
 
     let records = keep_scorable(classifier.kernel(), arguments.files.fasta.read()?);
     let mut profiles = Vec::new();
-
     for (record, found) in records.iter().zip(classifier.predict_all(&records)?) {
         let class = arguments.class.as_deref().or(found.map(|found| found.class));
-        let (class, motifs) =
-            class.and_then(|class| motifs.get_key_value(class)).context("no class")?;
-        profiles.push(Profile { record, class, motifs, scores: motifs.profile(&record.sequence)? });
+        let motifs = motifs.iter().find(|of| Some(of.class.name()) == class).context("no class")?;
+        profiles.push(report::Profile {
+            record,
+            motifs,
+            scores: motifs.profile(&record.sequence)?,
+        });
     }
-    write_regions(&profiles, out)?;
+    report::write_regions(&profiles, out)?;
     if let Some(path) = &arguments.words {
-        save(path, |file| write_words(&motifs, file))?;
+        save(path, |file| Ok(report::write_words(&motifs, 100, file)?))?;
     }
     if let Some(path) = &arguments.profile {
-        save(path, |file| write_profiles(&profiles, file))?;
+        save(path, |file| Ok(report::write_profiles(&profiles, file)?))?;
     }
-    arguments.plot.iter().try_for_each(|path| save(path, |file| draw_profiles(&profiles, file)))
+    let Some(path) = &arguments.plot else { return Ok(()) };
+    if profiles.len() > MOST_PANELS {
+        note(format!("the figure has the {MOST_PANELS} highest profiles; --ids picks others"));
+    }
+    let figure = report::draw_profiles(&profiles, MOST_PANELS).to_svg()?;
+    save(path, |file| Ok(file.write_all(figure.as_bytes())?))
 }

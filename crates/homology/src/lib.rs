@@ -13,6 +13,7 @@
 //! SCOP domains and on simulated families.
 
 mod divergence;
+mod name;
 mod outline;
 mod remote;
 mod residues;
@@ -23,6 +24,7 @@ mod soft;
 use std::sync::Arc;
 
 pub use divergence::Divergence;
+pub use name::kernel_by_name;
 pub use outline::Outline;
 use protmetric_kernel::Blend;
 pub use remote::Remote;

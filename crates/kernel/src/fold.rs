@@ -30,6 +30,9 @@ pub trait Folded: Send + Sync {
     fn windows_per_width(&self) -> usize {
         4
     }
+
+    /// Takes bytes from a budget, if it has them, for a cache that speeds up long runs.
+    fn reserve(&mut self, _budget: &mut usize) {}
 }
 
 /// One window's raw score against weighted support sequences, and its self-score for normalising.
@@ -105,6 +108,20 @@ impl Blend {
         support: &[S],
         weights: &[f64],
     ) -> Result<Expansion, Error> {
+        self.expansion_within(support, weights, &mut { usize::MAX })
+    }
+
+    /// As [`expansion`](Self::expansion), with its caches taken from a budget of bytes.
+    ///
+    /// # Errors
+    ///
+    /// As for [`expansion`](Self::expansion).
+    pub fn expansion_within<S: AsRef<Sequence>>(
+        &self,
+        support: &[S],
+        weights: &[f64],
+        budget: &mut usize,
+    ) -> Result<Expansion, Error> {
         check_weights(support.len(), weights)?;
         self.usable(support).require_all()?;
         let (support, normalised) =
@@ -114,7 +131,9 @@ impl Blend {
                 Ok(if normalised { weight / kernel.own(x)?.sqrt() } else { *weight })
             });
             let scaled = scaled.collect::<Result<Vec<_>, Error>>()?;
-            Ok((share, kernel.clone().fold(&support, &scaled)?))
+            let mut folded = kernel.clone().fold(&support, &scaled)?;
+            folded.reserve(budget);
+            Ok((share, folded))
         });
         Ok(Expansion { parts: parts.collect::<Result<_, Error>>()?, normalised })
     }

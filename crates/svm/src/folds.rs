@@ -91,6 +91,27 @@ impl Folds {
         }
     }
 
+    /// Holds out each fold in turn, in parallel: `score(train, test)` gives a value for each test
+    /// example. The values return in the order of the examples.
+    ///
+    /// # Errors
+    ///
+    /// If the folds were made for another number of examples, or `score` fails.
+    pub fn hold_out<X: Copy + Sync, T: Send, E: From<Error> + Send>(
+        &self,
+        examples: &[X],
+        score: impl Fn(&[X], &[X]) -> Result<Vec<T>, E> + Sync,
+    ) -> Result<Vec<T>, E> {
+        error::expect("examples, as in the folds", self.assignments.len(), examples.len())?;
+        let mut scored = crate::validation::in_parallel(0..self.count, |fold| {
+            let mut is_test = self.assignments.iter().map(|&other| other == fold);
+            let (test, train): (Vec<X>, _) =
+                examples.iter().partition(|_| is_test.next() == Some(true));
+            score(&train, &test).map(Vec::into_iter)
+        })?;
+        Ok(self.assignments.iter().filter_map(|&fold| scored[fold].next()).collect())
+    }
+
     /// The number of folds.
     pub fn count(&self) -> usize {
         self.count

@@ -46,11 +46,26 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
     ///
     /// If there are fewer than two classes, or a [fit](Svm::fit) fails.
     pub fn fit(svm: &Svm, kernel: &Kernel<'_>, examples: &[(usize, L)]) -> Result<Self, Error> {
-        error::distinct(examples)?;
         let mut classes: Vec<_> = examples.iter().map(|example| example.1.clone()).collect();
         classes.sort_unstable();
         classes.dedup();
         error::need("classes", 2, classes.len())?;
+        Self::fit_classes(svm, kernel, examples, classes)
+    }
+
+    /// Trains a model for each of one or more classes. Examples of any other are only negatives.
+    ///
+    /// # Errors
+    ///
+    /// If there is no class, or a [fit](Svm::fit) fails.
+    pub fn fit_classes(
+        svm: &Svm,
+        kernel: &Kernel<'_>,
+        examples: &[(usize, L)],
+        classes: Vec<L>,
+    ) -> Result<Self, Error> {
+        error::need("classes", 1, classes.len())?;
+        error::distinct(examples)?;
         let fit = |class: usize| svm.fit(kernel, &against_rest(examples, &classes[class]));
         Ok(Self { models: in_parallel(0..classes.len(), fit)?, classes, sigmoids: None })
     }
@@ -76,7 +91,7 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
         Ok(Self { sigmoids: Some(sigmoids), ..plain })
     }
 
-    /// The classes, ascending.
+    /// The classes: ascending, unless they were given.
     pub fn classes(&self) -> &[L] {
         &self.classes
     }
@@ -119,7 +134,8 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
     }
 }
 
-fn against_rest<L: PartialEq>(examples: &[(usize, L)], class: &L) -> Vec<(usize, bool)> {
+/// Labels each example by whether it is of one class.
+pub fn against_rest<L: PartialEq>(examples: &[(usize, L)], class: &L) -> Vec<(usize, bool)> {
     examples.iter().map(|(item, label)| (*item, label == class)).collect()
 }
 

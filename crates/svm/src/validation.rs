@@ -45,18 +45,11 @@ impl Svm {
         examples: &[(usize, bool)],
         folds: &Folds,
     ) -> Result<Vec<f64>, Error> {
-        error::expect("examples, as in the folds", folds.assignments().len(), examples.len())?;
         error::distinct(examples)?;
-        let scored = in_parallel(0..folds.count(), |fold| {
-            let (test, train): (Vec<_>, Vec<_>) =
-                (0..examples.len()).partition(|&example| folds.assignments()[example] == fold);
-            let train: Vec<_> = train.into_iter().map(|example| examples[example]).collect();
-            let rows: Vec<_> = test.iter().map(|&example| examples[example].0).collect();
-            Ok(test.into_iter().zip(self.fit(kernel, &train)?.decision_values(kernel, &rows)?))
-        })?;
-        let mut held_out = vec![0.0; examples.len()];
-        scored.into_iter().flatten().for_each(|(example, value)| held_out[example] = value);
-        Ok(held_out)
+        folds.hold_out(examples, |train, test| {
+            let rows: Vec<_> = test.iter().map(|example| example.0).collect();
+            self.fit(kernel, train)?.decision_values(kernel, &rows)
+        })
     }
 
     /// Cross-validates each kernel with each C, and gives the trials best first.
@@ -116,9 +109,9 @@ impl Svm {
 }
 
 /// Runs every job, so that the error reported is the first whatever the threads do.
-pub(crate) fn in_parallel<T: Send>(
+pub(crate) fn in_parallel<T: Send, E: Send>(
     jobs: std::ops::Range<usize>,
-    job: impl Fn(usize) -> Result<T, Error> + Send + Sync,
-) -> Result<Vec<T>, Error> {
+    job: impl Fn(usize) -> Result<T, E> + Send + Sync,
+) -> Result<Vec<T>, E> {
     jobs.into_par_iter().with_max_len(1).map(job).collect::<Vec<_>>().into_iter().collect()
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use protmetric::{
     classifier::homology::{Approach, Family, Splits},
     fasta::Record,
-    io::{Ids, Sample, read_file},
+    io::{Sample, read_file},
 };
 
 use crate::{Fasta, ids, keep_usable, note};
@@ -34,43 +34,12 @@ pub fn read_benchmark(
     if let Some(path) = homologues {
         let first = records.len();
         records.extend(read(&Fasta::whole(path))?);
-        add_homologues(&mut splits, &records, first, path)?;
-    }
-    Ok((records, splits.families))
-}
-
-/// Each record from `first` on joins the family that its label names, or those that train on the
-/// sequence that it names.
-fn add_homologues(
-    splits: &mut Splits,
-    records: &[Record],
-    first: usize,
-    path: &Path,
-) -> Result<()> {
-    let (index, mut unused) = (Ids::new(ids(&records[..first]))?, Vec::new());
-    for (extra, record) in records.iter().enumerate().skip(first) {
-        let origin = record.label().and_then(|label| index.find(label));
-        let suits = |family: &Family| {
-            record.label() == Some(&family.name)
-                || family.training_positives().any(|i| Some(i) == origin)
-        };
-        if splits.add_positive(records, extra, suits) == 0 {
-            unused.push(&record.id);
+        let (file, unused) = (path.display(), splits.add_homologues(&records, first)?);
+        let why = "a header's second word must name a family or a training positive, and its sequence must be new";
+        ensure!(unused.len() < records.len() - first, "{file}: no sequence can be used; {why}");
+        if !unused.is_empty() {
+            note(format!("{file}: {} are not used ({why}): {}", unused.len(), Sample(&unused)));
         }
     }
-    let why = "a header's second word must name a family or a training positive, and its sequence must be new";
-    ensure!(
-        unused.len() < records.len() - first,
-        "{}: no sequence can be used; {why}",
-        path.display()
-    );
-    if !unused.is_empty() {
-        note(format!(
-            "{}: {} are not used ({why}): {}",
-            path.display(),
-            unused.len(),
-            Sample(&unused)
-        ));
-    }
-    Ok(())
+    Ok((records, splits.families))
 }

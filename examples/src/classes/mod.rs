@@ -1,14 +1,12 @@
-//! The files and reports of `classify` and `remote_homology`.
+//! The flags and notes of `classify` and `remote_homology`.
 
 mod benchmark;
-mod profiles;
 mod training;
 
 use protmetric::{Method, fasta::Record, kernel::Blend, svm::ClassWeights};
 
 pub use self::{
     benchmark::read_benchmark,
-    profiles::{Profile, draw_profiles, write_profiles, write_regions, write_words},
     training::{TrainingFiles, TrainingSet},
 };
 use crate::keep_usable;

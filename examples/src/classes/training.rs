@@ -1,11 +1,10 @@
-use std::{collections::HashMap, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use protmetric::{
-    classifier::{Error, Example},
+    classifier::{Error, Example, NamedKernel, drop_lone_classes},
     fasta::Record,
     io::Sample,
-    kernel::Blend,
 };
 
 use super::keep_scorable;
@@ -47,11 +46,11 @@ pub struct TrainingSet {
 
 impl TrainingFiles {
     /// The records that all the kernels can score. Those without a label are left out.
-    pub fn read(&self, kernels: &[Blend]) -> Result<TrainingSet> {
+    pub fn read(&self, kernels: &[NamedKernel]) -> Result<TrainingSet> {
         let read = |path: &PathBuf, ids| {
             let records = Fasta { path: path.clone(), ids }.read()?;
             anyhow::Ok(
-                kernels.iter().fold(records, |records, kernel| keep_scorable(kernel, records)),
+                kernels.iter().fold(records, |records, kernel| keep_scorable(&kernel.0, records)),
             )
         };
         let mut set = TrainingSet::default();
@@ -60,7 +59,6 @@ impl TrainingFiles {
             let labels = self.labels.read(&records)?;
             let labelled = records.into_iter().zip(labels).filter(|pair| pair.1.is_some());
             (set.records, set.classes) = labelled.unzip();
-            set.drop_lone_classes();
         }
         for (path, class) in [(&self.positives, Some("positive")), (&self.negatives, None)] {
             let Some(path) = path else { continue };
@@ -80,15 +78,19 @@ impl TrainingFiles {
 }
 
 impl TrainingSet {
-    /// What the library trains on.
+    /// What the library trains on. It names the classes that are too small to learn.
     pub fn examples(&self) -> Vec<Example<'_>> {
         let all = self.records.iter().zip(&self.classes).zip(&self.groups);
-        all.map(|((record, class), group)| Example {
+        let mut examples = Vec::from_iter(all.map(|((record, class), group)| Example {
             sequence: &record.sequence,
             class: class.as_deref(),
             group: group.as_deref(),
-        })
-        .collect()
+        }));
+        if let lone @ [_, ..] = &drop_lone_classes(&mut examples)[..] {
+            let (count, classes) = (lone.len(), Sample(lone));
+            note(format!("{count} are alone in their class, and serve as negatives: {classes}"));
+        }
+        examples
     }
 
     /// Puts ids in the place of positions.
@@ -98,23 +100,5 @@ impl TrainingSet {
             format!("{} ({})", self.records[i].id, self.classes[i].as_deref().unwrap_or("negative"))
         });
         anyhow!("{first} and {second} are the same sequence in two classes; remove one")
-    }
-
-    /// A class of one distinct sequence cannot be held out, so it can have no threshold.
-    fn drop_lone_classes(&mut self) {
-        let mut members = HashMap::<_, Vec<_>>::new();
-        for (record, class) in self.records.iter().zip(self.classes.iter().flatten()) {
-            members.entry(class.clone()).or_default().push(&record.sequence);
-        }
-        let is_lone = |class: &mut String| members[class].windows(2).all(|two| two[0] == two[1]);
-        let lone: Vec<_> =
-            self.classes.iter_mut().filter_map(|class| class.take_if(is_lone)).collect();
-        if !lone.is_empty() {
-            let count = lone.len();
-            note(format!(
-                "{count} sequences are alone in their class, and serve as negatives: {}",
-                Sample(&lone)
-            ));
-        }
     }
 }

@@ -7,11 +7,12 @@ use std::sync::{
 
 use foldhash::HashMap;
 use protmetric_alphabet::{Encoded, Sequence};
+use protmetric_pairwise::Pages;
 use rayon::prelude::*;
 
 use super::{
     WordKernel,
-    joined::Joined,
+    joined::join,
     subset::{Subset, runs},
 };
 use crate::{Error, Folded, Projection};
@@ -24,6 +25,8 @@ const MOST_JOINED: usize = 1 << 22;
 pub(super) struct Tables {
     kernel: Arc<WordKernel>,
     tables: Vec<(Subset, Table)>,
+    /// Whether its model's budget has room for the joined table.
+    may_join: bool,
     /// The residues that have been scored.
     scored: AtomicUsize,
     joined: OnceLock<Option<(Subset, Table)>>,
@@ -32,7 +35,7 @@ pub(super) struct Tables {
 enum Table {
     Dense(Vec<f64>),
     Sparse(HashMap<usize, f64>),
-    Joined(Joined),
+    Joined(Pages<f64>),
 }
 
 impl Table {
@@ -61,8 +64,8 @@ impl Table {
     fn add_to(&self, codes: &[usize], weights: &mut [f64]) {
         let words = weights.iter_mut().zip(codes);
         let table = match self {
-            Self::Dense(table) => table,
-            Self::Joined(joined) => joined.weights(),
+            Self::Dense(table) => &table[..],
+            Self::Joined(joined) => &joined[..],
             Self::Sparse(table) => {
                 return words.for_each(|(weight, code)| *weight += table.get(code).unwrap_or(&0.0));
             }
@@ -80,26 +83,25 @@ impl Tables {
         let support = kernel.encode(support)?;
         let table = |subset: &Subset| (subset.clone(), Table::new(subset, &support, weights));
         let tables = kernel.subsets.par_iter().map(table).collect();
-        Ok(Self { kernel, tables, scored: AtomicUsize::new(0), joined: OnceLock::new() })
+        Ok(Self { kernel, tables, may_join: false, scored: 0.into(), joined: OnceLock::new() })
     }
 
     /// One table that gives the bits of all the others together, once enough has been scored to
     /// repay making it.
     fn joined(&self, residues: usize) -> Option<&(Subset, Table)> {
         let [(whole, Table::Sparse(sparse)), parts @ ..] = &self.tables[..] else { return None };
-        let is_small = whole.words() <= MOST_JOINED && self.kernel.mismatches > 0;
-        if !is_small || self.scored.fetch_add(residues, Relaxed) < whole.words() / 8 {
+        if !self.may_join || self.scored.fetch_add(residues, Relaxed) < whole.words() / 8 {
             return None;
         }
-        let join = || {
+        let make = || {
             let dense = parts.iter().map(|(subset, table)| match table {
                 Table::Dense(weights) => Some((subset, &weights[..])),
                 _ => None,
             });
-            let joined = Joined::new(whole, sparse, &dense.collect::<Option<Vec<_>>>()?)?;
+            let joined = join(whole, sparse, &dense.collect::<Option<Vec<_>>>()?)?;
             Some((whole.clone(), Table::Joined(joined)))
         };
-        self.joined.get_or_init(join).as_ref()
+        self.joined.get_or_init(make).as_ref()
     }
 
     /// For each span of the kernel's patterns, the sum of the weights of the words before each place.
@@ -151,5 +153,12 @@ impl Folded for Tables {
 
     fn windows_per_width(&self) -> usize {
         32
+    }
+
+    fn reserve(&mut self, budget: &mut usize) {
+        let words = self.tables[0].0.words();
+        let gains = (MOST_DENSE + 1..=MOST_JOINED).contains(&words) && self.kernel.mismatches > 0;
+        let left = budget.checked_sub(words.saturating_mul(size_of::<f64>())).filter(|_| gains);
+        (self.may_join, *budget) = (left.is_some(), left.unwrap_or(*budget));
     }
 }

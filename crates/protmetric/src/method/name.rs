@@ -7,8 +7,8 @@ use crate::{
     align::{self, Aligner},
     alphabet::SubstitutionMatrix,
     distance::{self, Comparison, Statistic},
-    homology::{self, Divergence, Outline, Remote, Segment, Soft},
-    kernel::{self, Blend, Kernel},
+    homology::{self, Divergence, Segment},
+    kernel,
     kword::SequenceSpace,
 };
 
@@ -19,13 +19,14 @@ impl FromStr for Method {
         let name = name.trim();
         let lower = name.to_ascii_lowercase();
         let family = lower.split(['.', '-']).next().unwrap_or_default();
-        let is_kernel = kernel::FAMILIES.contains(&family) || tuned_kernel(name).is_some();
+        let is_kernel =
+            kernel::FAMILIES.contains(&family) || homology::kernel_by_name(name).is_ok();
         let method = match (&*lower, family) {
             ("segment", _) => Self::new(lower, Segment),
             ("divergence", _) => Self::new(lower, Divergence::default()),
             ("fold", _) => Self::new(lower, homology::fold()),
             _ if is_kernel || name.contains(['+', '*']) => {
-                let blend = sum_of_kernels(name)?;
+                let blend = homology::kernel_by_name(name)?;
                 Self::new(blend.to_string(), blend)
             }
             (_, "sw" | "nw" | "identity" | "la") => {
@@ -65,32 +66,6 @@ impl Method {
             _ => return Err(MethodError::NoMatrix(self.name)),
         })
     }
-}
-
-fn sum_of_kernels(name: &str) -> Result<Blend, kernel::Error> {
-    // `fold` is a sum itself, so its parts share its weight.
-    let spell_out = |term: &str| {
-        let (weight, name) = term.split_once('*').unwrap_or(("1", term));
-        match weight.trim().parse::<f64>() {
-            Ok(weight) if name.trim().eq_ignore_ascii_case("fold") => (homology::fold().parts())
-                .map(|(share, kernel)| format!("{}*{}", weight * share, kernel.name()))
-                .collect(),
-            _ => vec![term.to_owned()],
-        }
-    };
-    let terms: Vec<_> = name.split('+').flat_map(spell_out).collect();
-    Blend::parse_with(&terms.join("+"), |name| {
-        tuned_kernel(name).map_or_else(|| kernel::by_name(name), Ok)
-    })
-}
-
-fn tuned_kernel(name: &str) -> Option<Arc<dyn Kernel>> {
-    Some(match &*name.to_ascii_lowercase() {
-        "soft" => Arc::new(Soft),
-        "outline" => Arc::new(Outline),
-        "remote" => Arc::new(Remote::default()),
-        _ => return None,
-    })
 }
 
 #[cfg(test)]

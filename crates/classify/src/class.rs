@@ -1,19 +1,21 @@
 use std::{ops::Range, sync::Arc};
 
-use super::{Error, Prediction, calibration::Calibration};
-use crate::{
-    Sequence,
-    kernel::{Blend, Expansion},
-};
+use protmetric_alphabet::Sequence;
+use protmetric_kernel::{Blend, Expansion};
+
+use crate::{Error, Prediction, calibration::Calibration};
+
+/// The memory that one model may take for tables that speed up long runs.
+pub(crate) const CACHE_BYTES: usize = 1 << 30;
 
 /// The part of a [`Classifier`](super::Classifier) that tells one class from everything else.
 #[derive(Clone, Debug)]
 pub struct Class {
-    pub(super) name: String,
-    pub(super) machine: Machine,
-    pub(super) calibration: Calibration,
+    pub(crate) name: String,
+    pub(crate) machine: Machine,
+    pub(crate) calibration: Calibration,
     /// The number of classes in its model, which p-values allow for.
-    pub(super) among: usize,
+    pub(crate) among: usize,
 }
 
 impl Class {
@@ -84,37 +86,38 @@ impl Class {
 
 /// A fitted SVM, folded for scoring new sequences.
 #[derive(Clone, Debug)]
-pub(super) struct Machine {
-    pub(super) support: Arc<[(Sequence, f64)]>,
-    pub(super) bias: f64,
-    pub(super) window: Option<usize>,
-    pub(super) kernel: Blend,
-    pub(super) expansion: Expansion,
+pub(crate) struct Machine {
+    pub(crate) support: Arc<[(Sequence, f64)]>,
+    pub(crate) bias: f64,
+    pub(crate) window: Option<usize>,
+    pub(crate) kernel: Blend,
+    pub(crate) expansion: Expansion,
 }
 
 /// The best window of a sequence.
 #[derive(Clone, Debug)]
-pub(super) struct Best {
-    pub(super) decision: f64,
-    pub(super) window: Range<usize>,
+pub(crate) struct Best {
+    pub(crate) decision: f64,
+    pub(crate) window: Range<usize>,
     /// How far the window could slide, in its own widths.
-    pub(super) travel: f64,
+    pub(crate) travel: f64,
 }
 
 impl Machine {
-    pub(super) fn new(
+    pub(crate) fn new(
         kernel: &Blend,
         support: Arc<[(Sequence, f64)]>,
         bias: f64,
         window: Option<usize>,
+        budget: &mut usize,
     ) -> Result<Self, Error> {
         let (sequences, weights): (Vec<_>, Vec<_>) = support.iter().map(|(x, w)| (x, *w)).unzip();
-        let expansion = kernel.expansion(&sequences, &weights)?;
+        let expansion = kernel.expansion_within(&sequences, &weights, budget)?;
         let window = window.map(|width| width.max(expansion.word_length()));
         Ok(Self { support, bias, window, kernel: kernel.clone(), expansion })
     }
 
-    pub(super) fn scan(&self, sequence: &Sequence) -> Result<Option<Best>, Error> {
+    pub(crate) fn scan(&self, sequence: &Sequence) -> Result<Option<Best>, Error> {
         let width = self.window.filter(|&width| width < sequence.len());
         // Unknown letters can leave words in the whole that no window holds.
         match width.map(|width| self.best_of_width(sequence, width)).transpose()?.flatten() {

@@ -6,15 +6,16 @@ use std::{
     path::Path,
 };
 
+use protmetric_alphabet::{InvalidResidue, Sequence};
+use protmetric_io::{self as io, FileError, Output};
+use protmetric_kernel::Blend;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Class, Classifier, Error, calibration::Calibration, class::Machine, kernel_by_name};
 use crate::{
-    Sequence,
-    alphabet::InvalidResidue,
-    io::{self, FileError, Output},
-    kernel::Blend,
+    Class, Classifier, Error,
+    calibration::Calibration,
+    class::{CACHE_BYTES, Machine},
 };
 
 const FORMAT: &str = "protmetric classifier";
@@ -105,7 +106,7 @@ impl Classifier {
     ///
     /// If it is no model, is cut off, was edited, is of a newer version, or has an unknown kernel.
     pub fn read(text: impl BufRead) -> Result<Self, Error> {
-        Self::read_with(text, kernel_by_name)
+        Self::read_with(text, |name| Ok(protmetric_homology::kernel_by_name(name)?))
     }
 
     /// Reads a model whose kernel is your own: `kernel` makes it from its name.
@@ -120,11 +121,11 @@ impl Classifier {
         let model = parse(text)?;
         let kernel = kernel(&model.kernel)?;
         let kernel = if model.normalised { kernel } else { kernel.raw() };
-        let among = model.classes.len();
+        let (among, mut budget) = (model.classes.len(), CACHE_BYTES);
         let class = |StoredClass { name, window, bias, calibration, support }| {
             let support = support.into_iter().map(|(weight, x)| Ok((Sequence::new(x)?, weight)));
             let support = support.collect::<Result<_, InvalidResidue>>().map_err(damaged)?;
-            let machine = Machine::new(&kernel, support, bias, window)?;
+            let machine = Machine::new(&kernel, support, bias, window, &mut budget)?;
             Ok(Class { name, machine, calibration, among })
         };
         let classes = model.classes.into_iter().map(class).collect::<Result<Vec<_>, Error>>()?;

@@ -1,13 +1,21 @@
+//! The remote homology benchmark, with measures by name.
+#![cfg(feature = "classifier")]
+
 use protmetric::{
-    Run,
+    Run, Sequence,
     classifier::homology::{Approach, Error, Family, Splits},
 };
+use rand::{SeedableRng, seq::IndexedRandom};
 
-use crate::{MOTIF, proteins};
+fn proteins(count: usize, motif: &str, seed: u64) -> Vec<Sequence> {
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
+    let mut flank = || Vec::from_iter(b"ACDEFGHIKLMNPQRSTVWY".sample(&mut random, 10).copied());
+    (0..count).flat_map(|_| Sequence::new([flank(), motif.into(), flank()].concat())).collect()
+}
 
 #[test]
 fn every_learner_finds_a_planted_family() {
-    let all = [proteins(16, 40, &MOTIF.repeat(2), 1), proteins(60, 40, "", 2)].concat();
+    let all = [proteins(16, "WCHGPSGKTM", 1), proteins(60, "", 2)].concat();
     let (train, test) = (0..all.len()).map(|i| (i, i < 16)).partition(|e| e.0 % 2 == 0);
     let family = Family { name: "planted".into(), train, test };
     for name in

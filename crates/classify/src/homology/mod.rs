@@ -2,19 +2,6 @@
 //!
 //! Each [`Family`] is held out in turn. An [`Approach`] is trained on the rest of its superfamily
 //! and on unrelated sequences, and must rank the family above other unrelated ones.
-//!
-//! ```
-//! use protmetric::{Run, Sequence, classifier::homology::{Approach, Splits}};
-//!
-//! let table = "id P-loop\na 1\nb 2\nc 3\nd 4\n";
-//! let splits = Splits::read(table.as_bytes(), &["a", "b", "c", "d"])?;
-//! let sequences = ["MKGPSGSGKST", "DEEHWRNCYQA", "EIGPSGSGKTT", "MNRYFHDCAIW"].map(Sequence::new);
-//! let sequences = sequences.into_iter().collect::<Result<Vec<_>, _>>()?;
-//!
-//! let ranker = "spectrum.3".parse::<Approach>()?.prepare(Run::new(), &sequences)?;
-//! assert_eq!(ranker.evaluate(&splits.families)?[0].roc50, 1.0);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
 
 mod approach;
 mod family;
@@ -28,7 +15,6 @@ pub use self::{
     ranker::{Accuracy, Ranker},
     splits::Splits,
 };
-use crate::{MethodError, distance, eval, io, svm};
 
 /// Why the benchmark could not be read or run.
 #[derive(Debug, thiserror::Error)]
@@ -55,21 +41,17 @@ pub enum Error {
     #[error("an SVM needs a similarity, and {0} is a distance; take pairwise:{0} or nearest:{0}")]
     Distance(String),
     #[error("family {family}: {cause}")]
-    Fit { family: String, cause: svm::Error },
+    Fit { family: String, cause: protmetric_pairwise::BoxedError },
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(transparent)]
-    Table(#[from] io::table::Error),
+    Table(#[from] protmetric_io::table::Error),
     #[error(transparent)]
-    Ids(#[from] io::DuplicateId),
+    Ids(#[from] protmetric_io::DuplicateId),
     #[error(transparent)]
-    Method(#[from] MethodError),
+    Svm(#[from] protmetric_svm::Error),
     #[error(transparent)]
-    Vectors(#[from] distance::Error),
+    Eval(#[from] protmetric_eval::Error),
     #[error(transparent)]
-    Svm(#[from] svm::Error),
-    #[error(transparent)]
-    Eval(#[from] eval::Error),
-    #[error(transparent)]
-    Pairwise(#[from] crate::pairwise::Error),
+    Pairwise(#[from] protmetric_pairwise::Error),
 }

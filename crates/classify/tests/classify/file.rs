@@ -1,9 +1,7 @@
 use std::{fs, path::Path};
 
-use protmetric::{
-    classifier::{Classifier, Error},
-    fasta,
-};
+use protmetric_classify::{Classifier, Error};
+use protmetric_io::fasta;
 
 use crate::{MOTIF, proteins, trained, training};
 
@@ -27,7 +25,7 @@ fn a_version_1_file_keeps_its_meaning() {
 /// fails if a constant of the kernel changes.
 #[test]
 fn released_models_of_the_tuned_kernels_keep_their_predictions() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/classifier/version-1");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/classify/version-1");
     let queries = fasta::read_file(folder.join("queries.fasta")).unwrap();
     for kernel in ["fold", "soft", "remote"] {
         let classifier = Classifier::load(folder.join(format!("{kernel}.json"))).unwrap();

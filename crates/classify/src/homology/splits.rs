@@ -1,10 +1,8 @@
 use std::io::BufRead;
 
+use protmetric_io::{Ids, fasta::Record, table};
+
 use super::{Error, Family};
-use crate::{
-    Sequence,
-    io::{Ids, table},
-};
 
 /// The experiments in a table of splits, and what of it did not join the sequences.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -78,22 +76,30 @@ impl Splits {
         Ok(splits)
     }
 
-    /// Makes `sequences[extra]` one more training positive of the families that `suits` accepts,
-    /// unless a family has that sequence already, to train on or to test. It gives their number.
+    /// Makes each record from `first` on a training positive of the family that its label names, or
+    /// of those that train on the record that it names, unless a family has that sequence already.
+    /// It gives the ids of the records that no family took.
     ///
-    /// # Panics
+    /// # Errors
     ///
-    /// If `sequences` lacks `extra`, or a position of the splits.
-    pub fn add_positive<S: AsRef<Sequence>>(
+    /// If an id stands twice before `first`, or the splits list a record that there is not.
+    pub fn add_homologues<'a>(
         &mut self,
-        sequences: &[S],
-        extra: usize,
-        suits: impl Fn(&Family) -> bool,
-    ) -> usize {
-        let is_copy = |&(i, _): &(usize, bool)| sequences[i].as_ref() == sequences[extra].as_ref();
-        let families = self.families.iter_mut().filter(|family| suits(family));
-        let families =
-            families.filter(|family| !family.train.iter().chain(&family.test).any(is_copy));
-        families.map(|family| family.train.push((extra, true))).count()
+        records: &'a [Record],
+        first: usize,
+    ) -> Result<Vec<&'a str>, Error> {
+        self.families.iter().try_for_each(|family| family.check(records.len()))?;
+        let index = Ids::new(records.iter().take(first).map(|record| &*record.id))?;
+        let is_unused = |(extra, record): &(usize, &Record)| {
+            let origin = record.label().and_then(|label| index.find(label));
+            let is_copy = |&(i, _): &(usize, bool)| records[i].sequence == record.sequence;
+            let takers = self.families.iter_mut().filter(|family| {
+                (record.label() == Some(&family.name)
+                    || family.training_positives().any(|i| Some(i) == origin))
+                    && !family.train.iter().chain(&family.test).any(is_copy)
+            });
+            takers.map(|family| family.train.push((*extra, true))).count() == 0
+        };
+        Ok(records.iter().enumerate().skip(first).filter(is_unused).map(|x| &*x.1.id).collect())
     }
 }

@@ -2,7 +2,9 @@
 //! SVM.
 //!
 //! ```
-//! use protmetric::{Run, Sequence, classifier::{Classifier, Example, Training}};
+//! use protmetric_alphabet::Sequence;
+//! use protmetric_classify::{Classifier, Example, Training};
+//! use protmetric_pairwise::Run;
 //!
 //! let walker_a = ["MKGPSGSGKSTLL", "EIGPSGSGKTTFA", "VVGPNGSGKSTMI", "ALGESGSGKSSLW"];
 //! let others = ["DEEHWRNCYQAPL", "MNRYFHDCAIWEQ", "QWCHAYDRMPENV", "FYHIDMWACRQEN"];
@@ -34,9 +36,10 @@ mod class;
 mod error;
 mod example;
 mod file;
-
 pub mod homology;
 mod motifs;
+#[allow(clippy::missing_errors_doc, reason = "each fails only as its writer or its kernel does")]
+pub mod report;
 mod search;
 mod survival;
 mod training;
@@ -44,17 +47,18 @@ mod unrelated;
 
 use std::{ops::Range, str::FromStr};
 
+use protmetric_alphabet::Sequence;
+use protmetric_kernel::Blend;
 use rayon::prelude::*;
 
 pub use self::{
     class::Class,
     error::Error,
-    example::Example,
+    example::{Example, drop_lone_classes},
     motifs::{Motifs, Region},
     search::Trial,
     training::{Training, Window},
 };
-use crate::{Method, Sequence, kernel::Blend};
 
 /// The kernel of [`Training::default`].
 pub const DEFAULT_KERNEL: &str = "fold";
@@ -67,18 +71,8 @@ impl FromStr for NamedKernel {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        kernel_by_name(name).map(Self)
+        Ok(Self(protmetric_homology::kernel_by_name(name)?))
     }
-}
-
-/// The kernel, or weighted sum of kernels, that has a name.
-///
-/// # Errors
-///
-/// If the name is not that of a [`Method`], or the method is no kernel.
-pub fn kernel_by_name(name: &str) -> Result<Blend, Error> {
-    let method: Method = name.parse()?;
-    method.downcast_ref().cloned().ok_or_else(|| Error::NotKernel(method.to_string()))
 }
 
 /// A trained model: for each class, an SVM against everything else, and its threshold.

@@ -1,13 +1,8 @@
 //! The kernel of SVM-pairwise.
 
-use ndarray::Array2;
+use protmetric_dense::{Measure, Vector};
+use protmetric_pairwise::{BoxedError, References, Scorer};
 use rayon::prelude::*;
-
-use super::Error;
-use crate::{
-    Scorer,
-    pairwise::{Sense, Shape, from_fn},
-};
 
 /// Coordinates are whole numbers: so many for each mean deviation, up to the largest.
 const STEPS: f64 = 4.0;
@@ -20,7 +15,7 @@ const LARGEST: f64 = 127.0;
 pub(super) fn vector_kernel(
     scores: &dyn Scorer,
     landmarks: &[usize],
-) -> Result<impl Scorer + use<>, Error> {
+) -> Result<Box<dyn Scorer>, BoxedError> {
     let (items, count) = (scores.shape().rows(), landmarks.len() as f64);
     let row = |item| {
         let mut row = vec![0.0; landmarks.len()];
@@ -28,28 +23,20 @@ pub(super) fn vector_kernel(
         row
     };
     let mean = |item| row(item).iter().sum::<f64>() / count;
-    let means: Vec<_> = (0..items).into_par_iter().map(mean).collect();
+    let means = &(0..items).into_par_iter().map(mean).collect::<Vec<_>>();
     let grand_mean = landmarks.iter().map(|&i| means[i]).sum::<f64>() / count;
     let excesses = |item| {
-        let means = &means;
-        row(item)
-            .into_iter()
-            .zip(landmarks)
-            .map(move |(s, &i)| s - means[item] - means[i] + grand_mean)
+        let scores = row(item).into_iter().zip(landmarks);
+        scores.map(move |(score, &i)| score - means[item] - means[i] + grand_mean)
     };
     // Related pairs would swamp a variance.
     let deviation = |&item: &usize| excesses(item).map(f64::abs).sum::<f64>() / count;
     let deviation =
         landmarks.par_iter().map(deviation).collect::<Vec<_>>().iter().sum::<f64>() / count;
 
-    let vector = |item| {
-        let steps = excesses(item).map(|excess| (STEPS * excess / deviation).min(LARGEST) as u32);
-        // The last coordinate keeps a vector from being empty.
-        steps.chain([1]).map(f64::from).collect::<Vec<_>>()
-    };
-    let vectors: Vec<_> = (0..items).into_par_iter().flat_map_iter(vector).collect();
-    let vectors = Array2::from_shape_vec((items, landmarks.len() + 1), vectors).expect("it fits");
-    let dots = vectors.dot(&vectors.t());
-    let cosine = move |i, j| dots[[i, j]] / (dots[[i, i]] * dots[[j, j]]).sqrt();
-    Ok(from_fn(Shape::Symmetric(items), Sense::Similarity, cosine))
+    let steps = |excess: f64| (STEPS * excess / deviation).min(LARGEST) as u32;
+    // The last coordinate keeps a vector from being empty.
+    let vectors =
+        (0..items).into_par_iter().map(|i| Vector::new(excesses(i).map(steps).chain([1])));
+    Ok(References::new(&Measure::Cosine, &vectors.collect::<Result<Vec<_>, _>>()?)?.all_pairs()?)
 }

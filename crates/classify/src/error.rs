@@ -1,13 +1,9 @@
-use crate::{MethodError, align, eval, kernel, pairwise, svm};
-
 /// Why a classifier could not be trained, read or used. Positions count from 0.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum Error {
-    #[error("{0} is not a kernel; give one such as mismatch.5.1")]
-    NotKernel(String),
-    #[error("no training sequence is a member of any class")]
+    #[error("no class has two distinct members, which it needs so that one can be held out")]
     NoClass,
     #[error(
         "class {class:?} has {members} members and {others} other sequences; at least 2 of each \
@@ -43,15 +39,13 @@ pub enum Error {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(transparent)]
-    Method(#[from] MethodError),
+    Kernel(#[from] protmetric_kernel::Error),
     #[error(transparent)]
-    Kernel(#[from] kernel::Error),
+    Align(#[from] protmetric_align::Error),
     #[error(transparent)]
-    Align(#[from] align::Error),
+    Pairwise(#[from] protmetric_pairwise::Error),
     #[error(transparent)]
-    Pairwise(#[from] pairwise::Error),
+    Svm(#[from] protmetric_svm::Error),
     #[error(transparent)]
-    Svm(#[from] svm::Error),
-    #[error(transparent)]
-    Eval(#[from] eval::Error),
+    Eval(#[from] protmetric_eval::Error),
 }

@@ -2,8 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::{Error, class::Best};
-use crate::{References, Run, Sequence, align::Significance, fasta};
+use protmetric_align::Significance;
+use protmetric_alphabet::Sequence;
+use protmetric_io::fasta;
+use protmetric_pairwise::{References, Run};
+
+use crate::{Error, class::Best};
 
 /// A protein that aligns with a member at this E-value or less is a relative of the class.
 const RELATED: f64 = 0.01;
@@ -14,13 +18,13 @@ const MEMBERS: usize = 64;
 
 /// Shuffled or random sequences would not do: they lack the membrane spans, coiled coils and
 /// repeats that make most false calls.
-pub(super) static PROTEINS: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
+pub(crate) static PROTEINS: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
     let records = fasta::read(&include_bytes!("unrelated.fasta")[..]).expect("it is FASTA");
     records.into_iter().map(|record| record.sequence).collect()
 });
 
 /// The best windows of scored proteins, less those of the relatives of a class's members.
-pub(super) fn without_relatives(
+pub(crate) fn without_relatives(
     mut scored: Vec<(&Sequence, Best)>,
     members: &[&Sequence],
 ) -> Result<Vec<Best>, Error> {

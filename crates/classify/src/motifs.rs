@@ -1,9 +1,10 @@
 use std::{collections::HashMap, ops::Range};
 
+use protmetric_alphabet::Sequence;
+use protmetric_kernel::Expansion;
 use rayon::prelude::*;
 
-use super::{Class, Error};
-use crate::{Sequence, eval, kernel::Expansion};
+use crate::{Class, Error};
 
 /// About so many residues of decoys set the threshold.
 const DECOY_RESIDUES: usize = 50_000;
@@ -15,7 +16,8 @@ const DECOY_RATE: f64 = 0.002;
 /// A word's score is the decision value that it would get alone, less the bias.
 #[derive(Clone, Debug)]
 pub struct Motifs<'a> {
-    class: &'a Class,
+    /// The class that learned them.
+    pub class: &'a Class,
     /// Residues whose score is above this form regions. By default 1 in 500 residues of the
     /// reversed support sequences passes, which have the right letters but no motif.
     pub threshold: f64,
@@ -44,7 +46,7 @@ impl Class {
         let decoys: Vec<_> = sample.map(|(sequence, _)| reversed(sequence.as_bytes())).collect();
         let profiles = decoys.par_iter().map(|decoy| motifs.profile(decoy));
         let scores = profiles.collect::<Result<Vec<_>, _>>()?.concat();
-        motifs.threshold = eval::threshold(&scores, DECOY_RATE)?.max(0.0);
+        motifs.threshold = protmetric_eval::threshold(&scores, DECOY_RATE)?.max(0.0);
         Ok(motifs)
     }
 }

@@ -1,8 +1,7 @@
-use protmetric::{
-    Run, Sequence,
-    classifier::{Classifier, Error, Example, Training, Window},
-    svm::{self, Svm},
-};
+use protmetric_alphabet::Sequence;
+use protmetric_classify::{Classifier, Error, Example, Training, Window};
+use protmetric_pairwise::{self as pairwise, Run};
+use protmetric_svm::{self as svm, Svm};
 
 use crate::{MOTIF, examples, proteins, trained, training};
 
@@ -184,7 +183,7 @@ fn bad_training_sets_get_a_clear_answer() {
     assert!(matches!(refusal(&[all[0].clone(), all[0].clone()], &all[1..]), Error::OneGroup(_)));
     let short = refusal(&[all[0].clone(), "MKV".parse().unwrap()], &all[1..]);
     assert!(
-        matches!(short, Error::Pairwise(protmetric::pairwise::Error::Unusable { positions }) if positions == [1])
+        matches!(short, Error::Pairwise(pairwise::Error::Unusable { positions }) if positions == [1])
     );
 
     let fit = |training: Training| training.fit(Run::new(), &examples(&all[..4], &all[4..]));

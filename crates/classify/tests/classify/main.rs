@@ -1,14 +1,11 @@
 //! The classifier, on random proteins with planted motifs.
-#![cfg(feature = "classifier")]
 
 mod file;
-mod homology;
 mod training;
 
-use protmetric::{
-    Run, Sequence,
-    classifier::{Classifier, Example, Training},
-};
+use protmetric_alphabet::Sequence;
+use protmetric_classify::{Classifier, Example, Training};
+use protmetric_pairwise::Run;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

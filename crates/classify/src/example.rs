@@ -1,10 +1,9 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::Error;
-use crate::{
-    Sequence,
-    svm::{self, Folds},
-};
+use protmetric_alphabet::Sequence;
+use protmetric_svm::{self as svm, Folds, against_rest};
+
+use crate::Error;
 
 /// A training sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,25 +34,37 @@ impl AsRef<Sequence> for Example<'_> {
     }
 }
 
+/// Makes negatives of the classes that have one distinct member, which cannot be held out, and
+/// gives the class that each of those examples had.
+pub fn drop_lone_classes<'a>(examples: &mut [Example<'a>]) -> Vec<&'a str> {
+    let mut members = HashMap::<_, HashSet<_>>::new();
+    examples.iter().for_each(|x| _ = members.entry(x.class).or_default().insert(x.sequence));
+    examples.iter_mut().filter_map(|x| x.class.take_if(|c| members[&Some(*c)].len() == 1)).collect()
+}
+
+/// Each example's position and class.
+pub(crate) fn labelled<'a>(examples: &[Example<'a>]) -> Vec<(usize, Option<&'a str>)> {
+    examples.iter().map(|example| example.class).enumerate().collect()
+}
+
 /// One class against the rest.
-pub(super) struct Task<'a> {
-    pub(super) class: &'a str,
+pub(crate) struct Task<'a> {
+    pub(crate) class: &'a str,
     /// Each example's position, and whether it is a member.
-    pub(super) examples: Vec<(usize, bool)>,
-    pub(super) folds: Folds,
+    pub(crate) examples: Vec<(usize, bool)>,
+    pub(crate) folds: Folds,
 }
 
 impl<'a> Task<'a> {
     /// One for each class, in order of name.
-    pub(super) fn all(all: &[Example<'a>], folds: usize, seed: u64) -> Result<Vec<Self>, Error> {
+    pub(crate) fn all(all: &[Example<'a>], folds: usize, seed: u64) -> Result<Vec<Self>, Error> {
         let groups = groups(all)?;
         let classes: BTreeSet<_> = all.iter().filter_map(|example| example.class).collect();
         if classes.is_empty() {
             return Err(Error::NoClass);
         }
         let task = |class: &'a str| {
-            let is_member = all.iter().map(|example| example.class == Some(class));
-            let examples: Vec<_> = is_member.enumerate().collect();
+            let examples = against_rest(&labelled(all), &Some(class));
             let members = examples.iter().filter(|example| example.1).count();
             let others = examples.len() - members;
             if members.min(others) < 2 {
@@ -75,7 +86,7 @@ impl<'a> Task<'a> {
         classes.iter().copied().map(task).collect()
     }
 
-    pub(super) fn labels(&self) -> Vec<bool> {
+    pub(crate) fn labels(&self) -> Vec<bool> {
         self.examples.iter().map(|example| example.1).collect()
     }
 }

@@ -1,9 +1,10 @@
 //! From decision values to calls: a length correction, p-values, a threshold and probabilities.
 
+use protmetric_eval as eval;
+use protmetric_svm::Sigmoid;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, class::Best, survival::Survival};
-use crate::{eval, svm::Sigmoid};
+use crate::{Error, class::Best, survival::Survival};
 
 /// The effective number of independent windows per window length, for the length correction.
 const CHANCES_PER_WIDTH: f64 = 4.0;
@@ -14,21 +15,21 @@ const SIGNIFICANT: f64 = 2.326;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Calibration {
-    pub(super) unrelated: Survival,
+pub(crate) struct Calibration {
+    pub(crate) unrelated: Survival,
     /// There is none if the class was not learned.
-    pub(super) threshold: Option<f64>,
+    pub(crate) threshold: Option<f64>,
     /// The log odds of membership are `slope` · score + `intercept`.
     slope: f64,
     intercept: f64,
-    pub(super) auc: f64,
-    pub(super) recall: f64,
+    pub(crate) auc: f64,
+    pub(crate) recall: f64,
 }
 
 impl Calibration {
     /// From each example's best window while it was held out, and those of two or more unrelated
     /// items. Together, so many `classes` call at most a share `rate` of such items.
-    pub(super) fn new(
+    pub(crate) fn new(
         labels: &[bool],
         held_out: &[Best],
         unrelated: &[Best],
@@ -54,11 +55,11 @@ impl Calibration {
         Ok(Self { unrelated, threshold, slope, intercept, auc, recall })
     }
 
-    pub(super) fn score(&self, best: &Best) -> f64 {
+    pub(crate) fn score(&self, best: &Best) -> f64 {
         score(best, self.unrelated.scale)
     }
 
-    pub(super) fn probability(&self, score: f64) -> f64 {
+    pub(crate) fn probability(&self, score: f64) -> f64 {
         Sigmoid { slope: self.slope, intercept: self.intercept }.probability(score)
     }
 }

@@ -1,19 +1,18 @@
+use protmetric_alphabet::Sequence;
+use protmetric_kernel::{self as kernel, Blend};
+use protmetric_pairwise::{Compare, Run};
+use protmetric_svm::{ClassWeights, Gram, Kernel, Model, OneAgainstRest, Svm};
 use rayon::prelude::*;
 
-use super::{
+use crate::{
     Class, Classifier, DEFAULT_KERNEL, Error, Example, NamedKernel,
     calibration::Calibration,
-    class::{Best, Machine},
-    example::Task,
+    class::{Best, CACHE_BYTES, Machine},
+    example::{Task, labelled},
     unrelated::{PROTEINS, without_relatives},
 };
-use crate::{
-    Run, Sequence,
-    kernel::{self, Blend},
-    svm::{ClassWeights, Gram, Kernel, Svm},
-};
 
-pub(super) const MATRIX_BYTES: usize = u32::MAX as usize;
+pub(crate) const MATRIX_BYTES: usize = u32::MAX as usize;
 
 /// How much of a long sequence is scored at a time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -112,16 +111,21 @@ impl Training {
         let gram = self.gram(run, examples)?;
         let is_dna =
             2 * examples.iter().filter(|e| e.sequence.looks_like_dna()).count() > examples.len();
-        let built_in =
-            PROTEINS.iter().filter(|x| !is_dna && crate::Compare::is_usable(&self.kernel, x));
+        let built_in = PROTEINS.iter().filter(|x| !is_dna && self.kernel.is_usable(x));
         let unrelated = match (background, built_in.collect::<Vec<_>>()) {
             (Some(background), _) => Unrelated::Given(background),
             (None, proteins) if proteins.len() > PROTEINS.len() / 2 => Unrelated::BuiltIn(proteins),
             (None, _) => Unrelated::Negatives,
         };
         let fitter = Fitter { training: self, kernel: gram.kernel(), examples, unrelated };
-        let classes: Vec<_> =
-            tasks.par_iter().map(|task| fitter.class(task, tasks.len())).collect();
+        let (names, mut budget) = (tasks.iter().map(|x| Some(x.class)).collect(), CACHE_BYTES);
+        let svms =
+            OneAgainstRest::fit_classes(&self.svm, &gram.kernel(), &labelled(examples), names)?;
+        let machine = |(task, model)| fitter.machine(model, fitter.window(task), &mut budget);
+        let machines =
+            tasks.iter().zip(svms.models()).map(machine).collect::<Result<Vec<_>, _>>()?;
+        let class = |(task, machine)| fitter.class(task, machine, tasks.len());
+        let classes: Vec<_> = tasks.par_iter().zip(machines).map(class).collect();
         let classes = classes.into_iter().collect::<Result<Vec<_>, _>>()?;
         let best = classes.iter().max_by(|a, b| a.held_out_auc().total_cmp(&b.held_out_auc()));
         if let Some(best) = best.filter(|_| !classes.iter().any(Class::is_learned)) {
@@ -130,7 +134,7 @@ impl Training {
         Ok(Classifier { kernel: self.kernel.clone(), false_positive_rate: rate, classes })
     }
 
-    pub(super) fn gram(
+    pub(crate) fn gram(
         &self,
         run: Run<'_>,
         examples: &[Example<'_>],
@@ -154,18 +158,18 @@ struct Fitter<'a> {
 }
 
 impl Fitter<'_> {
-    fn class(&self, task: &Task<'_>, among: usize) -> Result<Class, Error> {
-        let members = task.examples.iter().filter(|example| example.1);
-        let members: Vec<_> = members.map(|&(i, _)| self.examples[i].sequence).collect();
-        let window = self.window(&members);
-        let (machine, held_out) =
-            rayon::join(|| self.machine(&task.examples, window), || self.held_out(task, window));
-        let (machine, held_out, labels) = (machine?, held_out?, task.labels());
+    fn class(&self, task: &Task<'_>, machine: Machine, among: usize) -> Result<Class, Error> {
+        let (window, labels) = (machine.window, task.labels());
+        let held_out = task.folds.hold_out(&task.examples, |train, test| {
+            let model = self.training.svm.fit(&self.kernel, train)?;
+            let test: Vec<_> = test.iter().map(|&(i, _)| self.examples[i]).collect();
+            scan(&self.machine(&model, window, &mut 0)?, &test)
+        })?;
         let unrelated = match &self.unrelated {
             Unrelated::Given(background) => scan(&machine, background)?,
             Unrelated::BuiltIn(proteins) => {
                 let scored = proteins.iter().copied().zip(scan(&machine, proteins)?);
-                without_relatives(scored.collect(), &members)?
+                without_relatives(scored.collect(), &self.members(task))?
             }
             Unrelated::Negatives => {
                 held_out.iter().zip(&labels).filter(|x| !x.1).map(|x| x.0.clone()).collect()
@@ -176,8 +180,12 @@ impl Fitter<'_> {
         Ok(Class { name: task.class.into(), machine, calibration, among })
     }
 
-    fn window(&self, members: &[&Sequence]) -> Option<usize> {
-        let mut lengths: Vec<_> = members.iter().map(|member| member.len()).collect();
+    fn members(&self, task: &Task<'_>) -> Vec<&Sequence> {
+        task.examples.iter().filter(|x| x.1).map(|&(i, _)| self.examples[i].sequence).collect()
+    }
+
+    fn window(&self, task: &Task<'_>) -> Option<usize> {
+        let mut lengths: Vec<_> = self.members(task).iter().map(|member| member.len()).collect();
         lengths.sort_unstable();
         match self.training.window {
             Window::LikeMembers => Some(lengths[lengths.len() / 2]),
@@ -186,25 +194,15 @@ impl Fitter<'_> {
         }
     }
 
-    fn machine(&self, examples: &[(usize, bool)], window: Option<usize>) -> Result<Machine, Error> {
-        let model = self.training.svm.fit(&self.kernel, examples)?;
+    fn machine(
+        &self,
+        model: &Model,
+        window: Option<usize>,
+        budget: &mut usize,
+    ) -> Result<Machine, Error> {
         let support = model.support().iter().map(|&i| self.examples[i].sequence.clone());
         let support = support.zip(model.coefficients().iter().copied()).collect();
-        Machine::new(&self.training.kernel, support, model.bias(), window)
-    }
-
-    /// The best window of each example under the machine of the other folds.
-    fn held_out(&self, task: &Task<'_>, window: Option<usize>) -> Result<Vec<Best>, Error> {
-        let folds = task.folds.assignments();
-        let score = |fold| {
-            let (test, train): (Vec<_>, Vec<_>) =
-                task.examples.iter().partition(|example| folds[example.0] == fold);
-            let test: Vec<_> = test.iter().map(|&(i, _)| self.examples[i].sequence).collect();
-            Ok(scan(&self.machine(&train, window)?, &test)?.into_iter())
-        };
-        let scored: Vec<_> = (0..task.folds.count()).into_par_iter().map(score).collect();
-        let mut scored = scored.into_iter().collect::<Result<Vec<_>, Error>>()?;
-        Ok(folds.iter().filter_map(|&fold| scored[fold].next()).collect())
+        Machine::new(&self.training.kernel, support, model.bias(), window, budget)
     }
 }
 

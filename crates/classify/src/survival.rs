@@ -5,34 +5,34 @@ use serde::{Deserialize, Serialize};
 /// Its logarithm is linear between measured points, and falls by 1 for each `scale` beyond them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Survival {
+pub(crate) struct Survival {
     /// Scores, falling, each with its share.
     points: Vec<(f64, f64)>,
-    pub(super) scale: f64,
+    pub(crate) scale: f64,
 }
 
 impl Survival {
     /// From one or more scores, the highest first. A new score passes the rth highest of n with the
     /// chance r / (n + 1). The highest ten are kept, and then ever fewer.
-    pub(super) fn new(scores: &[f64], scale: f64) -> Self {
+    pub(crate) fn new(scores: &[f64], scale: f64) -> Self {
         let count = scores.len();
         let next = |&rank: &usize| (rank < count).then(|| count.min(rank + (rank / 5).max(1)));
         let point = |rank: usize| (scores[rank - 1], rank as f64 / (count + 1) as f64);
         Self { points: std::iter::successors(Some(1), next).map(point).collect(), scale }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.points.is_empty()
     }
 
     /// The share that reaches a score.
-    pub(super) fn share(&self, score: f64) -> f64 {
+    pub(crate) fn share(&self, score: f64) -> f64 {
         let (from, share, scale) = self.piece(self.points.partition_point(|p| p.0 >= score));
         (share * ((from - score) / scale.max(f64::MIN_POSITIVE)).exp()).min(1.0)
     }
 
     /// The score that a share passes.
-    pub(super) fn score(&self, share: f64) -> f64 {
+    pub(crate) fn score(&self, share: f64) -> f64 {
         let (from, known, scale) = self.piece(self.points.partition_point(|p| p.1 <= share));
         from - scale * (share / known).ln()
     }

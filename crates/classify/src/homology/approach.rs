@@ -1,9 +1,8 @@
 use std::{fmt, str::FromStr};
 
-use crate::{
-    Method, MethodError, kernel,
-    svm::{ClassWeights, Svm},
-};
+use protmetric_alphabet::Sequence;
+use protmetric_pairwise::Compare;
+use protmetric_svm::{ClassWeights, Svm};
 
 /// What is done with a method's scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,33 +19,34 @@ pub enum Learner {
 
 /// A way to rank test sequences.
 ///
-/// It parses from, and prints as, a [`Method`]'s name for an SVM, or that name after `pairwise:` or
+/// It parses from, and prints as, a measure's name for an SVM, or that name after `pairwise:` or
 /// `nearest:`.
 #[derive(Clone, Debug)]
-pub struct Approach {
+#[non_exhaustive]
+pub struct Approach<M> {
     /// How sequences are compared.
-    pub method: Method,
+    pub method: M,
     /// What is done with the scores.
     pub learner: Learner,
     /// The settings of any SVM.
     pub svm: Svm,
 }
 
-impl Approach {
+impl<M: Compare<Sequence>> Approach<M> {
     /// With C = 1. The classes are weighted equally under the word kernels, as they were published,
     /// and balanced under any other.
-    pub fn new(method: Method, learner: Learner) -> Self {
-        let name = method.to_string();
-        let is_classic = kernel::FAMILIES.iter().any(|family| name.starts_with(family));
-        let weights = if is_classic { ClassWeights::Equal } else { ClassWeights::Balanced };
+    pub fn new(method: M, learner: Learner) -> Self {
+        let properties = method.properties();
+        let counts_k_mers = properties.is_kernel && properties.reach.is_some();
+        let weights = if counts_k_mers { ClassWeights::Equal } else { ClassWeights::Balanced };
         Self { method, learner, svm: Svm { weights, ..Svm::default() } }
     }
 }
 
-impl FromStr for Approach {
-    type Err = MethodError;
+impl<M: Compare<Sequence> + FromStr> FromStr for Approach<M> {
+    type Err = M::Err;
 
-    fn from_str(name: &str) -> Result<Self, MethodError> {
+    fn from_str(name: &str) -> Result<Self, M::Err> {
         Ok(match name.trim().to_ascii_lowercase().split_once(':') {
             Some(("pairwise", method)) => Self::new(method.parse()?, Learner::Pairwise),
             Some(("nearest", method)) => Self::new(method.parse()?, Learner::Nearest),
@@ -55,13 +55,13 @@ impl FromStr for Approach {
     }
 }
 
-impl fmt::Display for Approach {
+impl<M: Compare<Sequence>> fmt::Display for Approach<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let prefix = match self.learner {
             Learner::Svm => "",
             Learner::Pairwise => "pairwise:",
             Learner::Nearest => "nearest:",
         };
-        f.pad(&format!("{prefix}{}", self.method))
+        f.pad(&format!("{prefix}{}", self.method.name()))
     }
 }

@@ -1,23 +1,18 @@
 use std::sync::Arc;
 
+use protmetric_alphabet::Sequence;
+use protmetric_eval::Roc;
+use protmetric_pairwise::{BoxedError, Compare, References, Run, Scorer, Sense, adapt};
+use protmetric_svm::{Gram, Kernel};
 use rayon::prelude::*;
 
 use super::{Approach, Error, Family, Learner, pairwise::vector_kernel};
-use crate::{
-    Compare, Run, Scorer, Sequence,
-    classifier::training::MATRIX_BYTES,
-    eval::Roc,
-    pairwise::{
-        Sense,
-        adapt::{self, SelfScores},
-    },
-    svm::{Gram, Kernel},
-};
+use crate::training::MATRIX_BYTES;
 
 /// An [`Approach`] with the scores of all pairs of a benchmark's sequences.
 #[derive(Clone, Debug)]
-pub struct Ranker {
-    approach: Approach,
+pub struct Ranker<M> {
+    approach: Approach<M>,
     similarities: Arc<Gram<'static>>,
 }
 
@@ -42,24 +37,19 @@ impl Accuracy {
     }
 }
 
-impl Approach {
+impl<M: Compare<Sequence> + Clone> Approach<M> {
     /// Scores all pairs, once for every family.
     ///
     /// # Errors
     ///
-    /// If a sequence is not [usable](crate::Method::usable), or an SVM is given a distance.
-    pub fn prepare<S: AsRef<Sequence>>(&self, run: Run<'_>, all: &[S]) -> Result<Ranker, Error> {
-        let scores = adapt::symmetrise(self.method.all_pairs(all)?)?;
-        let scores: Box<dyn Scorer> = match (self.learner, scores.sense(), self.method.properties())
-        {
-            (Learner::Svm, Sense::Distance, _) => {
-                return Err(Error::Distance(self.method.to_string()));
-            }
-            (_, Sense::Distance, _) => {
-                Box::new(adapt::map(scores, Sense::Similarity, |_, _, d| -d))
-            }
-            (Learner::Svm, _, properties) if !properties.is_kernel => {
-                let own = SelfScores::diagonal(&scores)?;
+    /// If a sequence is not [usable](Compare::is_usable), or an SVM is given a distance.
+    pub fn prepare(&self, run: Run<'_>, all: &[impl AsRef<Sequence>]) -> Result<Ranker<M>, Error> {
+        let scores = adapt::symmetrise(References::new(&self.method, all)?.all_pairs()?)?;
+        let scores: Box<dyn Scorer> = match (self.learner, scores.sense()) {
+            (Learner::Svm, Sense::Distance) => return Err(Error::Distance(self.method.name())),
+            (_, Sense::Distance) => Box::new(adapt::map(scores, Sense::Similarity, |_, _, d| -d)),
+            (Learner::Svm, _) if !self.method.properties().is_kernel => {
+                let own = adapt::SelfScores::diagonal(&scores)?;
                 Box::new(adapt::normalise(scores, own)?)
             }
             _ => Box::new(scores),
@@ -69,10 +59,10 @@ impl Approach {
     }
 }
 
-impl Ranker {
+impl<M: Clone + PartialEq + Sync> Ranker<M> {
     /// Its scores under another approach, if that would compute the same, as the two baselines do.
-    pub fn reuse(self, approach: &Approach) -> Option<Self> {
-        let scores = |of: &Approach| (of.method.clone(), of.learner == Learner::Svm);
+    pub fn reuse(self, approach: &Approach<M>) -> Option<Self> {
+        let scores = |of: &Approach<M>| (of.method.clone(), of.learner == Learner::Svm);
         (scores(approach) == scores(&self.approach))
             .then(|| Self { approach: approach.clone(), ..self })
     }
@@ -104,17 +94,16 @@ impl Ranker {
         let similarities = self.similarities.kernel();
         family.check(similarities.shape().rows())?;
         let test: Vec<_> = family.test.iter().map(|example| example.0).collect();
-        let learn = |kernel: &Kernel<'_>| {
-            let model = self.approach.svm.fit(kernel, &family.train);
-            let scores = model.and_then(|model| model.decision_values(kernel, &test));
-            scores.map_err(|cause| Error::Fit { family: family.name.clone(), cause })
+        let learn = |kernel: &Kernel<'_>| -> Result<_, BoxedError> {
+            Ok(self.approach.svm.fit(kernel, &family.train)?.decision_values(kernel, &test)?)
         };
-        match self.approach.learner {
+        let scores = match self.approach.learner {
             Learner::Svm => learn(&similarities),
             Learner::Pairwise => {
                 let train: Vec<_> = family.train.iter().map(|example| example.0).collect();
-                let kernel = Box::new(vector_kernel(&similarities, &train)?);
-                learn(&Gram::new(Run::new(), kernel, MATRIX_BYTES)?.kernel())
+                vector_kernel(&similarities, &train).and_then(|kernel| {
+                    learn(&Gram::new(Run::new(), kernel, MATRIX_BYTES)?.kernel())
+                })
             }
             Learner::Nearest => {
                 let positives: Vec<_> = family.training_positives().collect();
@@ -123,6 +112,7 @@ impl Ranker {
                 };
                 Ok(test.iter().map(best).collect())
             }
-        }
+        };
+        scores.map_err(|cause| Error::Fit { family: family.name.clone(), cause })
     }
 }

@@ -1,0 +1,48 @@
+use protmetric_eval as eval;
+use protmetric_pairwise::Run;
+use protmetric_svm::Svm;
+
+use crate::{Error, Example, NamedKernel, Training, example::Task};
+
+/// One kernel and one C of a [search](Training::search).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trial {
+    /// The settings, ready to [fit](Training::fit).
+    pub training: Training,
+    /// The AUC of whole sequences while held out, as a mean over the classes.
+    pub auc: f64,
+}
+
+impl Training {
+    /// Runs [`Svm::search`] for each class, and gives the trials best first. Ties keep the order
+    /// given. The winner's AUC is optimistic, since it was chosen for it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`fit`](Self::fit).
+    pub fn search(
+        &self,
+        run: Run<'_>,
+        examples: &[Example<'_>],
+        kernels: &[NamedKernel],
+        cs: &[f64],
+    ) -> Result<Vec<Trial>, Error> {
+        let (tasks, mut trials) = (Task::all(examples, self.folds, self.seed)?, Vec::new());
+        let auc = |labels: &[bool], values: &[f64]| eval::auc(labels, values).unwrap_or(f64::NAN);
+        for kernel in kernels {
+            let training = Self { kernel: kernel.0.clone(), ..*self };
+            let (gram, mut all) = (training.gram(run, examples)?, Vec::new());
+            for Task { examples, folds, .. } in &tasks {
+                all.extend(self.svm.search(&[gram.kernel()], cs, examples, folds, auc)?);
+            }
+            trials.extend(cs.iter().map(|&c| {
+                let aucs: Vec<_> = all.iter().filter(|t| t.svm.c == c).map(|t| t.merit).collect();
+                let training = Self { svm: Svm { c, ..self.svm }, ..training.clone() };
+                Trial { training, auc: aucs.iter().sum::<f64>() / aucs.len() as f64 }
+            }));
+        }
+        trials.sort_by(|a, b| b.auc.total_cmp(&a.auc));
+        Ok(trials)
+    }
+}
