@@ -12,21 +12,22 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use protmetric::{
     Run,
-    classifier::{
-        Class, Classifier, DEFAULT_KERNEL, NamedKernel, Prediction, Training, Window, report,
-    },
+    classifier::{Class, Classifier, DEFAULT_KERNEL, Item, NamedKernel, Training, Window, report},
+    dense,
+    fasta::Record,
     io::{Output, table::escape},
+    pairwise::Shard,
 };
 use protmetric_examples::{
-    Fasta, Program,
-    classes::{TrainingFiles, Weights, keep_scorable},
-    note, output_path, parse_arguments, save, svg_path,
+    AnyMeasure, Fasta, Input, Items, Program,
+    classes::{TrainingFiles, TrainingSet, Weights},
+    keep_usable, note, output_path, parse_arguments, save, svg_path,
 };
 
 /// More profiles would make a figure too long to read.
 const MOST_PANELS: usize = 24;
 
-/// Trains and uses a sequence classifier.
+/// Trains an SVM classifier of protein families, on sequences or vectors, and searches with it.
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]
@@ -37,11 +38,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Learn one family, or each label against the rest; print how well each does when held out
+    /// Learn one family, or each label against the rest; print each class's cross-validated AUC and recall
     Train(Box<Train>),
-    /// Score each sequence of a file of any size by its best window
-    Predict(Use),
-    /// List the regions that speak for a class
+    /// Give each sequence of a file of any size a class, a score and a p-value
+    Predict(Predict),
+    /// List the regions of each sequence that score highly for a class
     Motifs(Motifs),
 }
 
@@ -49,26 +50,24 @@ enum Command {
 struct Train {
     #[command(flatten)]
     files: TrainingFiles,
-    /// A kernel (fold, soft, mismatch.5.1, spectrum.3, gappy.1.4); of several, cross-validation picks one
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_KERNEL)]
-    kernel: Vec<NamedKernel>,
-    /// The cost of a margin error; of several, cross-validation picks one
+    /// A kernel: fold, soft, remote, mismatch.5.1, spectrum.3 and the like, or for vectors radial,
+    /// cosine or dot. Of several, cross-validation picks one [default: fold, or for vectors radial]
+    #[arg(long, value_name = "NAME")]
+    kernel: Vec<AnyMeasure>,
+    /// The SVM's C, the cost of a margin error; of several, cross-validation picks one
     #[arg(short, long, default_value = "1", value_delimiter = ',')]
     c: Vec<f64>,
-    /// The classes' weights
+    /// How the SVM weights members against negatives
     #[arg(long, default_value = "balanced")]
     weights: Weights,
-    /// The share of unrelated sequences that all classes together may call
+    /// The false-positive rate: the share of unrelated sequences that all classes together may call
     #[arg(long, value_name = "X", default_value_t = 0.01)]
     fpr: f64,
-    /// Unrelated sequences to set thresholds and p-values on [default: 1,000 built-in proteins]
-    #[arg(long, value_name = "FASTA")]
-    background: Option<PathBuf>,
     /// Score long sequences in windows of N residues; 0 scores them whole [default: the members'
     /// median length]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", conflicts_with = "vectors")]
     window: Option<usize>,
-    /// It decides the folds
+    /// The random seed of the cross-validation
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Where the model goes
@@ -77,9 +76,9 @@ struct Train {
 }
 
 #[derive(Args)]
-struct Use {
+struct Predict {
     #[command(flatten)]
-    fasta: Fasta,
+    input: Input,
     /// A model from `train`
     #[arg(long, value_name = "FILE")]
     model: PathBuf,
@@ -88,14 +87,18 @@ struct Use {
 #[derive(Args)]
 struct Motifs {
     #[command(flatten)]
-    files: Use,
+    fasta: Fasta,
+    /// A model from `train`
+    #[arg(long, value_name = "FILE")]
+    model: PathBuf,
     /// The class to look for [default: the likeliest of each sequence]
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
-    /// The score above which residues form regions [default: what 1 in 500 of decoys' pass]
+    /// The score above which residues form regions [default: what 1 in 500 residues of reversed
+    /// sequences pass]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     threshold: Option<f64>,
-    /// Also write each class's 100 best words
+    /// Also write each class's 100 best k-mers
     #[arg(long, value_name = "TABLE", value_parser = output_path)]
     words: Option<PathBuf>,
     /// Also write each residue's score
@@ -116,9 +119,32 @@ fn main() -> ExitCode {
 }
 
 fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
-    let Train { files, kernel: kernels, c: cs, .. } = arguments;
-    let set = files.read(kernels)?;
-    let examples = set.examples();
+    let (mut names, on_vectors) = (arguments.kernel.clone(), arguments.files.vectors.is_some());
+    if names.is_empty() {
+        names.push(if on_vectors { "radial" } else { DEFAULT_KERNEL }.parse()?);
+    }
+    let set = arguments.files.read(&names)?;
+    let (names, background) = (names.iter().map(AnyMeasure::to_string), set.background.as_ref());
+    if on_vectors {
+        let kernel =
+            |name: String| dense::Measure::named(&name, &set.vectors).map(NamedKernel::new);
+        let kernels = names.map(kernel).collect::<Result<Vec<_>, _>>()?;
+        fit(arguments, &kernels, &set, (&set.vectors, background.map(|x| &x.1[..])), run, out)
+    } else {
+        let kernels = names.map(|name| name.parse()).collect::<Result<Vec<NamedKernel>, _>>()?;
+        fit(arguments, &kernels, &set, (&set.records, background.map(|x| &x.0[..])), run, out)
+    }
+}
+
+fn fit<T: Item, S: AsRef<T>>(
+    arguments: &Train,
+    kernels: &[NamedKernel<T>],
+    set: &TrainingSet,
+    (items, background): (&[S], Option<&[S]>),
+    run: Run<'_>,
+    out: &mut Output,
+) -> Result<()> {
+    let (examples, cs) = (set.examples(items), &arguments.c);
     let mut training = Training::new(kernels[0].clone());
     (training.svm.c, training.svm.weights) = (cs[0], arguments.weights.into());
     (training.false_positive_rate, training.seed) = (arguments.fpr, arguments.seed);
@@ -136,11 +162,8 @@ fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
         }
         training = trials.remove(0).training;
     }
-    let classifier = match &arguments.background {
-        Some(path) => {
-            let background = keep_scorable(&training.kernel, Fasta::whole(path).read()?);
-            training.fit_with_background(run, &examples, &background)
-        }
+    let classifier = match background {
+        Some(background) => training.fit_with_background(run, &examples, background),
         None => training.fit(run, &examples),
     };
     let classifier = classifier.map_err(|error| set.explain(error))?;
@@ -161,41 +184,41 @@ fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
     Ok(())
 }
 
-fn predict(Use { fasta, model }: &Use, out: &mut Output) -> Result<()> {
-    let classifier = Classifier::load(model)?;
-    let several = classifier.classes().len() > 1;
-    let (none, more) = if several { ("unassigned", "\tlikeliest") } else { ("negative", "") };
-    let mut header =
-        format!("id\tscore\tclass\tprobability\tstart\tend\tdecision{more}\tp_value\n");
-    let (mut scored, mut called) = (0, 0);
-    fasta.for_each_batch(|batch| {
-        let records = keep_scorable(classifier.kernel(), batch);
-        let predictions = classifier.predict_all(&records)?;
-        out.write_all(std::mem::take(&mut header).as_bytes())?;
-        for (record, found) in records.iter().zip(predictions) {
-            let found = found.with_context(|| format!("{} has no score", record.id))?;
-            let Prediction { score, probability, window, decision, p_value, .. } = &found;
-            (scored, called) = (scored + 1, called + usize::from(found.is_member));
-            let [id, class, likeliest] =
-                [&record.id, found.called().unwrap_or(none), found.class].map(escape);
-            let (start, end) = (window.start + 1, window.end);
-            let more = if several { format!("\t{likeliest}") } else { String::new() };
-            writeln!(
-                out,
-                "{id}\t{score}\t{class}\t{probability:.4}\t{start}\t{end}\t{decision}{more}\t{p_value:.2e}"
-            )?;
+fn predict(arguments: &Predict, out: &mut Output) -> Result<()> {
+    let Predict { input, model } = arguments;
+    match input.vectors {
+        Some(_) => write_calls(&Classifier::load_vectors(model)?, input, Items::vectors, out),
+        None => {
+            let sequences =
+                |_: &_, all: &[Record]| all.iter().map(|x| x.sequence.clone()).collect();
+            write_calls(&Classifier::load(model)?, input, sequences, out)
         }
-        Ok(())
+    }
+}
+
+fn write_calls<T: Item>(
+    classifier: &Classifier<T>,
+    input: &Input,
+    queries: impl Fn(&Items, &[Record]) -> Vec<T>,
+    out: &mut Output,
+) -> Result<()> {
+    let kernel = [classifier.kernel().to_string().parse()?];
+    let (items, mut table) = (input.open(&kernel)?, report::PredictionTable::new(classifier));
+    items.for_each_batch_in((&kernel, Shard::new(1, 1)?), |records| {
+        let predictions = classifier.predict_all(&queries(&items, &records))?;
+        records.iter().zip(predictions).try_for_each(|(Record { id, .. }, found)| {
+            Ok(table.write(id, &found.with_context(|| format!("{id} has no score"))?, &mut *out)?)
+        })
     })?;
-    let expected = classifier.expected_false_calls(scored);
-    note(format!(
-        "called {called} of {scored}; were all unrelated, expect {expected:.1} false calls"
-    ));
+    let (calls, rows) = (table.calls, table.rows);
+    ensure!(rows > 0, "no sequence could be scored");
+    let expected = classifier.expected_false_calls(rows);
+    note(format!("called {calls} of {rows}; were all unrelated, expect {expected:.1} false calls"));
     Ok(())
 }
 
 fn motifs(arguments: &Motifs, out: &mut Output) -> Result<()> {
-    let classifier = Classifier::load(&arguments.files.model)?;
+    let classifier = Classifier::load(&arguments.model)?;
     let is_wanted =
         |class: &&Class| arguments.class.as_ref().is_none_or(|name| name == class.name());
     let motifs = classifier.classes().iter().filter(is_wanted).map(Class::motifs);
@@ -205,7 +228,7 @@ fn motifs(arguments: &Motifs, out: &mut Output) -> Result<()> {
     ensure!(!motifs.is_empty(), "the model's classes are {}", names.join(", "));
     ensure!(arguments.threshold.is_none_or(f64::is_finite), "the threshold must be a number");
 
-    let records = keep_scorable(classifier.kernel(), arguments.files.fasta.read()?);
+    let records = keep_usable(&classifier.kernel().to_string().parse()?, arguments.fasta.read()?);
     let mut profiles = Vec::new();
     for (record, found) in records.iter().zip(classifier.predict_all(&records)?) {
         let class = arguments.class.as_deref().or(found.map(|found| found.class));

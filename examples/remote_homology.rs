@@ -25,12 +25,12 @@ use protmetric_examples::{
 const POSITIVES: [usize; 7] = [1, 2, 4, 8, 16, 32, 64];
 const DRAWS: u64 = 3;
 
-/// Tests remote homology detection: ROC, ROC50 and median RFP for each held-out family.
+/// Tests remote homology detection: ROC, ROC50 and the median rate of false positives for each held-out family.
 #[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
     fasta: Fasta,
-    /// A row for each id and a column for each family: 0 unused, 1 and 2 positive and negative to
+    /// The training and test sets: a row for each id and a column for each family: 0 unused, 1 and 2 positive and negative to
     /// train on, 3 and 4 positive and negative to test
     splits: PathBuf,
     /// A kernel (fold, remote, mismatch.5.1) or other similarity for an SVM, or any measure after pairwise: or nearest:
@@ -49,7 +49,7 @@ struct Arguments {
     /// The SVM's cost of a margin error
     #[arg(short, long, default_value_t = 1.0)]
     c: f64,
-    /// The classes' weights [default: equal for the word kernels, as published; else balanced]
+    /// How the SVM weights positives against negatives [default: equal for the k-mer kernels, as published; else balanced]
     #[arg(long)]
     weights: Option<Weights>,
     /// Draw the number of families above each score, or the learning curve

@@ -59,6 +59,35 @@ fn the_stated_rate_holds_on_human_proteins_for_all_classes_together() {
 }
 
 #[test]
+fn vectors_of_composition_tell_membrane_proteins_from_the_rest() {
+    let folder = Folder::new();
+    let [members, others] = ["examples/tests/data/cytochrome-b.fasta", FAMILIES]
+        .map(|path| fasta::read_file(root().join(path)).unwrap());
+    let header = "{'descr': '<f8', 'fortran_order': False, 'shape': (102, 20), }\n";
+    let mut npy = [b"\x93NUMPY\x01\0", &[header.len() as u8, 0][..], header.as_bytes()].concat();
+    let mut ids = String::new();
+    for Record { id, sequence, .. } in members.iter().chain(&others) {
+        let count = |letter| sequence.as_str().matches(letter).count() as f64;
+        let shares = "ACDEFGHIKLMNPQRSTVWY".chars().map(|x| count(x) / sequence.len() as f64);
+        npy.extend(shares.flat_map(f64::to_le_bytes));
+        ids += &format!("{id}\n");
+    }
+    let (vectors, model) = (folder.file("x.npy", npy), folder.path("model"));
+    folder.file("x.npy.ids", ids);
+    let files = ["--vectors", &vectors, "--model", &model];
+    let positives = write(&folder, "positives", &members[..4]);
+    let sets = ["train", "--positives", &positives, "--negatives", FAMILIES];
+    run("classify", &[&sets[..], &files].concat());
+
+    let printed = run("classify", &[&["predict"], &files[..]].concat());
+    let rows = printed.rows();
+    assert_eq!(rows[0], ["id", "score", "class", "probability", "p_value"]);
+    let called = rows.iter().filter(|row| row[2] == "positive").map(|row| row[0]);
+    assert!(called.eq(members.iter().map(|record| &*record.id)), "{printed:?}");
+    assert!(refusal("classify", &["predict", FAMILIES, "--model", &model]).contains("on vectors"));
+}
+
+#[test]
 fn the_motifs_of_smc_include_its_p_loop() {
     let folder = Folder::new();
     let [model, words, profile, plot] =

@@ -65,6 +65,17 @@ fn homologues_help_and_copies_of_test_sequences_are_refused() {
 
 #[test]
 #[ignore = "needs PROTMETRIC_DATA"]
+fn fold_keeps_its_accuracy_on_scop() {
+    let printed =
+        run("remote_homology", &[&data("scop153/scop153.fasta"), &data("scop153/splits.txt")]);
+    let mean = &printed.rows()[55];
+    let [roc, roc50] = [2, 3].map(|column| mean[column].parse::<f64>().unwrap());
+    assert_eq!(mean[..2], ["fold", "mean"]);
+    assert!((roc - 0.935).abs() <= 0.001 && (roc50 - 0.612).abs() <= 0.002, "{mean:?}");
+}
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA"]
 fn the_means_on_scop_match_libsvm() {
     let [fasta, splits] =
         ["scop153.fasta", "splits.txt"].map(|name| data(&format!("scop153/{name}")));

@@ -4,7 +4,7 @@ use protmetric_eval as eval;
 use protmetric_svm::Sigmoid;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, class::Best, survival::Survival};
+use crate::{Error, item::Best, survival::Survival};
 
 /// The effective number of independent windows per window length, for the length correction.
 const CHANCES_PER_WIDTH: f64 = 4.0;

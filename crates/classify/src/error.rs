@@ -6,16 +6,16 @@ pub enum Error {
     #[error("no class has two distinct members, which it needs so that one can be held out")]
     NoClass,
     #[error(
-        "class {class:?} has {members} members and {others} other sequences; at least 2 of each \
+        "class {class:?} has {members} members and {others} other examples; at least 2 of each \
          are needed, so that some can be held out"
     )]
     TooFew { class: String, members: usize, others: usize },
     #[error(
-        "the members of class {0:?}, or all the other sequences, are copies or of one group, so \
+        "the members of class {0:?}, or all the other examples, are copies or of one group, so \
          none can be held out"
     )]
     OneGroup(String),
-    #[error("examples {first} and {second} are the same sequence, but of different classes")]
+    #[error("examples {first} and {second} are the same, but of different classes")]
     TwoClasses { first: usize, second: usize },
     #[error(
         "nothing was learned: held-out members were ranked no better than chance explains (the best \
@@ -25,8 +25,14 @@ pub enum Error {
     #[error("the false-positive rate must lie between 0 and 1, not {0}")]
     Rate(f64),
 
-    #[error("a background needs at least 2 sequences that the kernel can score")]
+    #[error("a background needs at least 2 items that the kernel can score")]
     Background,
+    #[error("{0} depends on the direction, and a classifier needs a symmetric measure")]
+    Asymmetric(String),
+    #[error("a decision value is not a finite number")]
+    NotFinite,
+    #[error("the model was trained on {found}, and cannot score {wanted}")]
+    OtherItems { found: String, wanted: &'static str },
     #[error("this is not a model file")]
     NotModel,
     #[error("the model file is cut off")]
@@ -38,6 +44,8 @@ pub enum Error {
 
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Measure(protmetric_pairwise::BoxedError),
     #[error(transparent)]
     Kernel(#[from] protmetric_kernel::Error),
     #[error(transparent)]

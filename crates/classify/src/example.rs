@@ -3,47 +3,58 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use protmetric_alphabet::Sequence;
 use protmetric_svm::{self as svm, Folds, against_rest};
 
-use crate::Error;
+use crate::{Error, Item};
 
-/// A training sequence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Example<'a> {
-    /// The residues.
-    pub sequence: &'a Sequence,
+/// A sequence or vector to train on, with its class.
+#[derive(Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Example<'a, T = Sequence> {
+    /// The sequence or vector.
+    pub item: &'a T,
     /// Its class, or `None` if it belongs to none.
     pub class: Option<&'a str>,
-    /// Examples of one group, such as close relatives, are held out together.
+    /// Cross-validation holds the examples of one group, such as close relatives, out together.
     pub group: Option<&'a str>,
 }
 
-impl<'a> Example<'a> {
+impl<'a, T> Example<'a, T> {
     /// A member of a class.
-    pub fn of(class: &'a str, sequence: &'a Sequence) -> Self {
-        Self { sequence, class: Some(class), group: None }
+    pub fn of(class: &'a str, item: &'a T) -> Self {
+        Self { item, class: Some(class), group: None }
     }
 
     /// A member of no class.
-    pub fn negative(sequence: &'a Sequence) -> Self {
-        Self { sequence, class: None, group: None }
+    pub fn negative(item: &'a T) -> Self {
+        Self { item, class: None, group: None }
     }
 }
 
-impl AsRef<Sequence> for Example<'_> {
-    fn as_ref(&self) -> &Sequence {
-        self.sequence
+impl<T> Clone for Example<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Example<'_, T> {}
+
+impl<T> AsRef<T> for Example<'_, T> {
+    fn as_ref(&self) -> &T {
+        self.item
     }
 }
 
 /// Makes negatives of the classes that have one distinct member, which cannot be held out, and
 /// gives the class that each of those examples had.
-pub fn drop_lone_classes<'a>(examples: &mut [Example<'a>]) -> Vec<&'a str> {
+pub fn drop_lone_classes<'a, T: Item>(examples: &mut [Example<'a, T>]) -> Vec<&'a str> {
     let mut members = HashMap::<_, HashSet<_>>::new();
-    examples.iter().for_each(|x| _ = members.entry(x.class).or_default().insert(x.sequence));
+    for &Example { item, class, .. } in &*examples {
+        members.entry(class).or_default().insert(item.key());
+    }
     examples.iter_mut().filter_map(|x| x.class.take_if(|c| members[&Some(*c)].len() == 1)).collect()
 }
 
 /// Each example's position and class.
-pub(crate) fn labelled<'a>(examples: &[Example<'a>]) -> Vec<(usize, Option<&'a str>)> {
+pub(crate) fn labelled<'a, T>(examples: &[Example<'a, T>]) -> Vec<(usize, Option<&'a str>)> {
     examples.iter().map(|example| example.class).enumerate().collect()
 }
 
@@ -57,7 +68,11 @@ pub(crate) struct Task<'a> {
 
 impl<'a> Task<'a> {
     /// One for each class, in order of name.
-    pub(crate) fn all(all: &[Example<'a>], folds: usize, seed: u64) -> Result<Vec<Self>, Error> {
+    pub(crate) fn all<T: Item>(
+        all: &[Example<'a, T>],
+        folds: usize,
+        seed: u64,
+    ) -> Result<Vec<Self>, Error> {
         let groups = groups(all)?;
         let classes: BTreeSet<_> = all.iter().filter_map(|example| example.class).collect();
         if classes.is_empty() {
@@ -70,8 +85,8 @@ impl<'a> Task<'a> {
             if members.min(others) < 2 {
                 return Err(Error::TooFew { class: class.into(), members, others });
             }
-            // A stranger has no relative in training, so other classes are held out whole, if they
-            // are so many that the machine hardly changes without one.
+            // An unrelated item has no relative in training, so other classes are held out whole,
+            // if they are so many that the SVM hardly changes without one.
             let whole = |(i, group): (usize, &Group<'a>)| match all[i].class {
                 Some(other) if other != class && classes.len() > folds => Group::Class(other),
                 _ => *group,
@@ -85,10 +100,6 @@ impl<'a> Task<'a> {
         };
         classes.iter().copied().map(task).collect()
     }
-
-    pub(crate) fn labels(&self) -> Vec<bool> {
-        self.examples.iter().map(|example| example.1).collect()
-    }
 }
 
 /// What is held out together.
@@ -100,10 +111,10 @@ enum Group<'a> {
     Copies(usize),
 }
 
-fn groups<'a>(examples: &[Example<'a>]) -> Result<Vec<Group<'a>>, Error> {
+fn groups<'a, T: Item>(examples: &[Example<'a, T>]) -> Result<Vec<Group<'a>>, Error> {
     let mut firsts = HashMap::new();
-    let group = |(second, example): (usize, &Example<'a>)| {
-        let first = *firsts.entry(example.sequence).or_insert(second);
+    let group = |(second, example): (usize, &Example<'a, T>)| {
+        let first = *firsts.entry(example.item.key()).or_insert(second);
         match examples[first] {
             Example { class, .. } if class != example.class => {
                 Err(Error::TwoClasses { first, second })

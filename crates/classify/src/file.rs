@@ -1,21 +1,20 @@
 //! The model file: JSON with a format name, a version and a checksum.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     io::{BufRead, Write},
     path::Path,
 };
 
-use protmetric_alphabet::{InvalidResidue, Sequence};
+use protmetric_dense::{Measure, Vector};
 use protmetric_io::{self as io, FileError, Output};
-use protmetric_kernel::Blend;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    Class, Classifier, Error,
+    Class, Classifier, Error, Item, NamedKernel,
     calibration::Calibration,
-    class::{CACHE_BYTES, Machine},
+    item::{CACHE_BYTES, Machine},
 };
 
 const FORMAT: &str = "protmetric classifier";
@@ -36,8 +35,13 @@ struct Model {
     /// Its name, which includes the alphabet.
     kernel: String,
     normalised: bool,
+    distance_scale: Option<f64>,
     false_positive_rate: f64,
     classes: Vec<StoredClass>,
+    /// Sequences or vectors.
+    kind: String,
+    /// Each that supports any class, once. Tables of k-mer weights would be far larger.
+    items: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,11 +51,46 @@ struct StoredClass {
     window: Option<usize>,
     bias: f64,
     calibration: Calibration,
-    /// The tables of word weights follow from these, and would be far larger.
-    support: Vec<(f64, String)>,
+    /// Coefficients, each with the position of its item.
+    support: Vec<(f64, usize)>,
 }
 
 impl Classifier {
+    /// Reads a model of sequences, plain or gzipped. It gives the scores that it gave when saved.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read_with`](Self::read_with), or if its kernel is your own.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError<Error>> {
+        io::read_file(path, Self::read)
+    }
+
+    /// As [`load`](Self::load), from the text of a model file.
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load).
+    pub fn read(text: impl BufRead) -> Result<Self, Error> {
+        Self::read_with(text, str::parse)
+    }
+}
+
+impl Classifier<Vector> {
+    /// Reads a model of vectors, plain or gzipped. It gives the scores that it gave when saved.
+    ///
+    /// # Errors
+    ///
+    /// As for [`read_with`](Self::read_with), or if its measure is your own.
+    pub fn load_vectors(path: impl AsRef<Path>) -> Result<Self, FileError<Error>> {
+        let kernel = |name: &str| match name.parse::<Measure>() {
+            Ok(measure) => Ok(NamedKernel::new(measure)),
+            Err(cause) => Err(Error::Measure(cause.into())),
+        };
+        io::read_file(path, |text| Self::read_with(text, kernel))
+    }
+}
+
+impl<T: Item> Classifier<T> {
     /// Writes a model file, which appears under its name only once it is whole.
     ///
     /// # Errors
@@ -66,33 +105,37 @@ impl Classifier {
         save().map_err(|cause| FileError::new(&path, cause))
     }
 
-    /// Reads a model file, plain or gzipped. It gives the scores that the model gave when saved.
-    ///
-    /// # Errors
-    ///
-    /// As for [`read`](Self::read).
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError<Error>> {
-        io::read_file(path, Self::read)
-    }
-
     /// Writes the text of a model file.
     ///
     /// # Errors
     ///
     /// If writing fails.
     pub fn write(&self, mut out: impl Write) -> Result<(), Error> {
-        let stored = |class: &Class| StoredClass {
-            name: class.name.clone(),
-            window: class.window(),
-            bias: class.bias(),
-            calibration: class.calibration.clone(),
-            support: class.support().map(|(x, coefficient)| (coefficient, x.to_string())).collect(),
-        };
+        let (mut items, mut positions, mut classes) = (Vec::new(), HashMap::new(), Vec::new());
+        for class in &self.classes {
+            let support = class.support().map(|(item, coefficient)| {
+                let add = || {
+                    items.push(item.to_text());
+                    items.len() - 1
+                };
+                (coefficient, *positions.entry(item.key()).or_insert_with(add))
+            });
+            classes.push(StoredClass {
+                name: class.name.clone(),
+                window: class.window(),
+                bias: class.bias(),
+                calibration: class.calibration.clone(),
+                support: support.collect(),
+            });
+        }
         let model = Model {
             kernel: self.kernel.to_string(),
-            normalised: self.kernel.is_normalised(),
+            normalised: self.kernel.string_kernel().is_none_or(|kernel| kernel.is_normalised()),
+            distance_scale: self.kernel.scale,
             false_positive_rate: self.false_positive_rate,
-            classes: self.classes.iter().map(stored).collect(),
+            classes,
+            kind: T::KIND.into(),
+            items,
         };
         let checksum = checksum(&serde_json::to_value(&model).map_err(std::io::Error::from)?);
         let file = File { format: FORMAT.into(), version: VERSION, checksum, model };
@@ -100,36 +143,34 @@ impl Classifier {
         Ok(writeln!(out)?)
     }
 
-    /// Reads the text of a model file.
+    /// Reads a model whose measure is your own: `kernel` makes it from the name that the file holds.
     ///
     /// # Errors
     ///
-    /// If it is no model, is cut off, was edited, is of a newer version, or has an unknown kernel.
-    pub fn read(text: impl BufRead) -> Result<Self, Error> {
-        Self::read_with(text, |name| Ok(protmetric_homology::kernel_by_name(name)?))
-    }
-
-    /// Reads a model whose kernel is your own: `kernel` makes it from its name.
-    ///
-    /// # Errors
-    ///
-    /// As for [`read`](Self::read).
+    /// If it is no model, is cut off, was edited, is of a newer version, or is of other items.
     pub fn read_with(
         text: impl BufRead,
-        kernel: impl FnOnce(&str) -> Result<Blend, Error>,
+        kernel: impl FnOnce(&str) -> Result<NamedKernel<T>, Error>,
     ) -> Result<Self, Error> {
         let model = parse(text)?;
+        if model.kind != T::KIND {
+            return Err(Error::OtherItems { found: model.kind, wanted: T::KIND });
+        }
         let kernel = kernel(&model.kernel)?;
-        let kernel = if model.normalised { kernel } else { kernel.raw() };
+        let mut kernel = if model.normalised { kernel } else { T::raw(kernel) };
+        kernel.scale = model.distance_scale;
+        let items = model.items.iter().map(|text| T::from_text(text).map_err(damaged));
+        let items = items.collect::<Result<Vec<_>, _>>()?;
+
         let (among, mut budget) = (model.classes.len(), CACHE_BYTES);
         let class = |StoredClass { name, window, bias, calibration, support }| {
-            let support = support.into_iter().map(|(weight, x)| Ok((Sequence::new(x)?, weight)));
-            let support = support.collect::<Result<_, InvalidResidue>>().map_err(damaged)?;
-            let machine = Machine::new(&kernel, support, bias, window, &mut budget)?;
+            let terms = support.iter().map(|&(weight, at)| Some((items.get(at)?.clone(), weight)));
+            let terms = terms.collect::<Option<_>>().ok_or_else(|| damaged("it lacks an item"))?;
+            let machine = Machine::new(&kernel, terms, bias, window, &mut budget)?;
             Ok(Class { name, machine, calibration, among })
         };
         let classes = model.classes.into_iter().map(class).collect::<Result<Vec<_>, Error>>()?;
-        let lacks_scores = |class: &Class| class.calibration.unrelated.is_empty();
+        let lacks_scores = |class: &Class<T>| class.calibration.unrelated.is_empty();
         if !classes.iter().any(Class::is_learned) || classes.iter().any(lacks_scores) {
             return Err(damaged("it has no calibrated class"));
         }
@@ -166,17 +207,21 @@ fn parse(mut text: impl BufRead) -> Result<Model, Error> {
     serde_json::from_value(file.model).map_err(damaged)
 }
 
-/// Version 1 knows one point of the scores of unrelated sequences: each class's threshold, which the
-/// model's rate of them passes.
+/// Version 1 has sequences within each class. Of the scores of unrelated ones it knows one point:
+/// the threshold, which the model's rate of them passes.
 fn upgrade(model: &mut Value) -> Option<()> {
-    let rate = model.get("false_positive_rate")?.clone();
+    let (rate, mut items) = (model.get("false_positive_rate")?.clone(), Vec::new());
     for class in model.get_mut("classes")?.as_array_mut()? {
+        for term in class.get_mut("support")?.as_array_mut()? {
+            items.push(std::mem::replace(term.get_mut(1)?, items.len().into()));
+        }
         let calibration = class.get_mut("calibration")?.as_object_mut()?;
         let points = json!([[calibration.get("threshold")?, rate]]);
         let unrelated = json!({ "points": points, "scale": calibration.remove("tail_scale")? });
         calibration.insert("unrelated".into(), unrelated);
     }
-    Some(())
+    let added = [("kind".into(), "sequences".into()), ("items".into(), items.into())];
+    model.as_object_mut().map(|model| model.extend(added))
 }
 
 /// FNV-1a of the values, not of their text, so that layout and line ends do not matter.

@@ -11,9 +11,9 @@ const DECOY_RESIDUES: usize = 50_000;
 /// The share of their residues that pass it.
 const DECOY_RATE: f64 = 0.002;
 
-/// What a [`Class`] has learned: its best words, and where a sequence has such words.
+/// The k-mers that count most towards a [`Class`], and the regions of a sequence that are rich in them.
 ///
-/// A word's score is the decision value that it would get alone, less the bias.
+/// A k-mer's score is the decision value that it would get alone, less the bias.
 #[derive(Clone, Debug)]
 pub struct Motifs<'a> {
     /// The class that learned them.
@@ -23,7 +23,7 @@ pub struct Motifs<'a> {
     pub threshold: f64,
 }
 
-/// A stretch of a sequence that speaks for a class.
+/// A stretch of a sequence that scores highly for a class.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Region {
@@ -34,7 +34,7 @@ pub struct Region {
 }
 
 impl Class {
-    /// What it has learned.
+    /// The k-mers and regions that its SVM relies on.
     ///
     /// # Errors
     ///
@@ -52,15 +52,16 @@ impl Class {
 }
 
 impl<'a> Motifs<'a> {
-    /// The highest-scoring words of the members among the support sequences, the best first.
+    /// The highest-scoring k-mers of the members among the support sequences, the best first.
     ///
     /// # Errors
     ///
     /// If the kernel fails on one of them.
     pub fn words(&self, count: usize) -> Result<Vec<(&'a str, f64)>, Error> {
         let members: Vec<_> = self.class.support().filter(|support| support.1 > 0.0).collect();
-        let scored =
-            members.par_iter().map(|member| word_scores(&self.class.machine.expansion, member.0));
+        let scored = members
+            .par_iter()
+            .map(|member| word_scores(&self.class.machine.sum.expansion, member.0));
         let mut words = HashMap::new();
         for (member, scores) in members.iter().zip(scored.collect::<Result<Vec<_>, _>>()?) {
             for (place, score) in scores {
@@ -73,19 +74,19 @@ impl<'a> Motifs<'a> {
         Ok(words)
     }
 
-    /// For each residue, the scores of the words that cover it, summed and divided by a word's
-    /// length. Words with unknown letters count 0. A support sequence is scored without its own
-    /// term, under which all its words would stand out.
+    /// For each residue, the scores of the k-mers that cover it, summed and divided by k.
+    /// K-mers with unknown letters count 0. A support sequence is scored without its own
+    /// term, under which all its k-mers would stand out.
     ///
     /// # Errors
     ///
     /// If the kernel fails on the sequence.
     pub fn profile(&self, sequence: &Sequence) -> Result<Vec<f64>, Error> {
         let mut profile = vec![0.0; sequence.len()];
-        let mut scores = word_scores(&self.class.machine.expansion, sequence)?;
+        let mut scores = word_scores(&self.class.machine.sum.expansion, sequence)?;
         let copies = self.class.support().filter(|support| support.0 == sequence);
         if let Some(own) = copies.map(|copy| copy.1).reduce(|a, b| a + b) {
-            let less_own = self.class.machine.kernel.expansion(&[sequence], &[-own])?;
+            let less_own = self.class.machine.sum.kernel.expansion(&[sequence], &[-own])?;
             scores.extend(word_scores(&less_own, sequence)?);
         }
         for (place, score) in scores {

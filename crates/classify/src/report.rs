@@ -1,10 +1,53 @@
-//! Tables and a figure of what a classifier has learned. Residues count from 1.
+//! Tables of predictions and motifs, and a figure of motifs. Residues count from 1.
 
 use std::io::{self, Write};
 
 use protmetric_io::{fasta::Record, table::escape};
 
-use crate::{Error, Motifs, Region};
+use crate::{Classifier, Error, Item, Motifs, Prediction, Region};
+
+/// Writes a row for each prediction, and counts the rows and the calls.
+#[derive(Clone, Debug)]
+pub struct PredictionTable {
+    has_several_classes: bool,
+    /// The rows that were written.
+    pub rows: usize,
+    /// Those that are called a member of a class.
+    pub calls: usize,
+}
+
+impl PredictionTable {
+    /// A table for the predictions of a classifier.
+    pub fn new<T: Item>(classifier: &Classifier<T>) -> Self {
+        Self { has_several_classes: classifier.classes().len() > 1, rows: 0, calls: 0 }
+    }
+
+    /// Writes a row, and before the first a header. A vector has no columns for its window.
+    pub fn write(
+        &mut self,
+        id: &str,
+        found: &Prediction<'_>,
+        mut out: impl Write,
+    ) -> io::Result<()> {
+        let Prediction { score, probability, window, decision, p_value, .. } = found;
+        let (has_window, has_several) = (!window.is_empty(), self.has_several_classes);
+        if self.rows == 0 {
+            let window = if has_window { "\tstart\tend\tdecision" } else { "" };
+            let likeliest = if has_several { "\tlikeliest" } else { "" };
+            writeln!(out, "id\tscore\tclass\tprobability{window}{likeliest}\tp_value")?;
+        }
+        (self.rows, self.calls) = (self.rows + 1, self.calls + usize::from(found.is_member));
+        let class = found.called().unwrap_or(if has_several { "unassigned" } else { "negative" });
+        write!(out, "{}\t{score}\t{}\t{probability:.4}", escape(id), escape(class))?;
+        if has_window {
+            write!(out, "\t{}\t{}\t{decision}", window.start + 1, window.end)?;
+        }
+        if has_several {
+            write!(out, "\t{}", escape(found.class))?;
+        }
+        writeln!(out, "\t{p_value:.2e}")
+    }
+}
 
 /// The score of each residue of a record, under one class.
 #[derive(Clone, Debug)]

@@ -2,8 +2,10 @@
 #![cfg(feature = "classifier")]
 
 use protmetric::{
-    Run, Sequence,
-    classifier::homology::{Approach, Error, Family, Splits},
+    Method, Run, Sequence,
+    alphabet::StandardMatrix,
+    classifier::homology::{Approach, Error, Family, Learner, Splits},
+    svm::ClassWeights,
 };
 use rand::{SeedableRng, seq::IndexedRandom};
 
@@ -33,6 +35,34 @@ fn every_learner_finds_a_planted_family() {
     let [two, five] = [2, 5].map(|count| family.with_positives(count, 0));
     assert_eq!((two.train.len(), five.train.len()), (32, 35));
     assert!(two.train.iter().all(|example| five.train.contains(example)));
+}
+
+#[test]
+fn scores_are_reused_only_for_a_measure_that_gives_the_same() {
+    let (all, method) = (proteins(4, "", 1), |name: &str| name.parse::<Method>().unwrap());
+    let reuses = |first, second| {
+        let ranker = Approach::new(first, Learner::Pairwise).prepare(Run::new(), &all).unwrap();
+        ranker.reuse(&Approach::new(second, Learner::Nearest)).is_some()
+    };
+    assert!(reuses(method("sw.b62"), method("SW.B62")));
+    assert!(!reuses(method("spectrum.2"), method("spectrum.2").raw().unwrap()));
+    let [blosum, pam] = [StandardMatrix::Blosum45, StandardMatrix::Pam250]
+        .map(|matrix| method("sw.b62").with_matrix(matrix.matrix()).unwrap());
+    assert!(reuses(blosum.clone(), blosum.clone()) && !reuses(blosum, pam));
+}
+
+#[test]
+fn class_weights_follow_the_kernel_and_not_its_name() {
+    let weights = |method| Approach::new(method, Learner::Svm).svm.weights;
+    let method = |name: &str| name.parse::<Method>().unwrap();
+    for name in ["spectrum.3", "2*spectrum.3+gappy.1.2"] {
+        assert_eq!(weights(method(name)), ClassWeights::Equal, "{name}");
+    }
+    for name in ["soft+spectrum.3", "spectrum.3+soft", "sw.b62"] {
+        assert_eq!(weights(method(name)), ClassWeights::Balanced, "{name}");
+    }
+    assert_eq!(weights(Method::new("mine", method("spectrum.3"))), ClassWeights::Equal);
+    assert_eq!(weights(Method::new("spectrum.3", method("soft"))), ClassWeights::Balanced);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::error::{self, Error};
 
-/// A split of examples for cross-validation, with each class spread evenly over the folds.
+/// A split of examples into cross-validation folds, with each class spread evenly over the folds.
 ///
 /// Relatives on both sides of a split make a classifier look better than it is. Give families or
 /// clusters as groups to see how it does on new ones.

@@ -9,8 +9,8 @@ use crate::{Kernel, kernel::Source};
 /// The rows that are mirrored together, so that their columns stay in the cache.
 const STRIP: usize = 16;
 
-/// A kernel that will serve many fits, kept in the quickest form that a budget of memory allows:
-/// a whole array, one triangle, or nothing but the scorer.
+/// A Gram matrix that many fits will share, kept in the fastest form that fits a memory budget: a
+/// whole array, one triangle, or computed on demand.
 ///
 /// ```
 /// use protmetric_pairwise::{Run, Sense, Shape, from_fn};
@@ -60,7 +60,7 @@ impl<'a> Gram<'a> {
         Ok(Self(Store::Square { pages, side }))
     }
 
-    /// The kernel, for a fit.
+    /// Borrows its values for a fit.
     pub fn kernel(&self) -> Kernel<'_> {
         Kernel(match &self.0 {
             Store::Square { pages, side } => Source::Square { values: pages, side: *side },

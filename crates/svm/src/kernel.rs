@@ -12,7 +12,7 @@ const PATCH: usize = 32;
 /// A row of this many kernel values is worth sharing between threads.
 const LONG_ROW: usize = 8192;
 
-/// Borrowed kernel values, stored or computed. It is a scorer too.
+/// The kernel values between all pairs of items, borrowed from a matrix or computed on demand.
 ///
 /// ```
 /// use protmetric_svm::{Kernel, Svm};

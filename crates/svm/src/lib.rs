@@ -1,7 +1,8 @@
-//! Support vector machines on any kernel.
+//! Support vector machines (SVMs) on any kernel, with cross-validation and probabilities.
 //!
-//! An example is a position in a [`Kernel`] with a label, so many fits can share one kernel, each
-//! on its own subset.
+//! This crate sees only a [`Kernel`]: the values between all pairs of items, also called the Gram
+//! matrix. An example is an item's position in it with a label, so many fits can share one matrix.
+//! To go from sequences or vectors to a saved model, take `protmetric-classify`.
 //!
 //! | Kernel | When |
 //! |---|---|
@@ -13,7 +14,7 @@
 //! | You want | Use |
 //! |---|---|
 //! | Two classes | [`Svm::fit`], then [`Model::decision_values`] |
-//! | An honest score for each example | [`Svm::cross_validate`] with [`Folds`] |
+//! | A cross-validated score for each example | [`Svm::cross_validate`] with [`Folds`] |
 //! | The best C and kernel | [`Svm::search`] |
 //! | Probabilities | [`Sigmoid::fit`] on held-out values |
 //! | Several classes | [`OneAgainstRest`] |

@@ -3,7 +3,7 @@ use protmetric_pairwise::{Run, Scorer, adapt};
 use crate::error::{Error, first_not_finite};
 use crate::kernel::similarity;
 
-/// A fitted classifier: f(x) = Σ coefficientᵢ · K(x, supportᵢ) + bias, above 0 for positives.
+/// A trained SVM. Its decision value is f(x) = Σ coefficientᵢ · K(x, supportᵢ) + bias, above 0 for positives.
 ///
 /// With few positives that zero calls almost nothing. Set a threshold from
 /// [held-out values](crate::Svm::cross_validate) instead.
@@ -37,12 +37,12 @@ impl Model {
         self.objective
     }
 
-    /// How many pairs the solver moved.
+    /// The number of iterations that the solver took.
     pub fn steps(&self) -> u64 {
         self.steps
     }
 
-    /// f(x) for the listed rows of a scorer whose columns are the items of the training kernel:
+    /// The decision values of the listed rows of a scorer whose columns are the items of the training kernel:
     /// that kernel itself, or new queries against its items.
     ///
     /// # Errors

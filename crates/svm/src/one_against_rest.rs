@@ -4,7 +4,7 @@ use crate::error::{self, Error};
 use crate::validation::in_parallel;
 use crate::{Folds, Kernel, Model, Sigmoid, Svm, model};
 
-/// A classifier of several classes, with a model for each against all the others.
+/// A classifier of several classes, with an SVM for each against all the others.
 ///
 /// ```
 /// use protmetric_pairwise::{Sense, Shape, from_fn};
@@ -27,7 +27,7 @@ pub struct OneAgainstRest<L> {
     sigmoids: Option<Vec<Sigmoid>>,
 }
 
-/// The verdict on one item. Its lists follow [`OneAgainstRest::classes`].
+/// The predicted class of one item. Its lists follow [`OneAgainstRest::classes`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Prediction<L> {

@@ -3,7 +3,7 @@ use fearless_simd::Level;
 use crate::error::{self, Error};
 use crate::{Kernel, Model, solver};
 
-/// What a margin error costs in each class, as a multiple of C.
+/// How the positives are weighted against the negatives: a multiple of C for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ClassWeights {
     /// 1 for both.
@@ -38,7 +38,7 @@ pub struct Svm {
     pub tolerance: f64,
     /// After so many steps the fit fails; ten million by default.
     pub max_steps: u64,
-    /// Whether to set aside, for a while, the examples that seem settled; on by default.
+    /// Whether to skip, for a while, examples that seem settled, as libsvm does; on by default.
     pub shrinking: bool,
     /// The most memory for kernel rows, for each fit under way; 512 MiB by default.
     pub cache_bytes: usize,

@@ -11,7 +11,7 @@ pub struct Trial {
     pub kernel: usize,
     /// The settings, with this trial's C.
     pub svm: Svm,
-    /// How good the held-out values are.
+    /// What the `merit` function, such as AUC, gave for the held-out values.
     pub merit: f64,
     /// The held-out decision value of each example.
     pub held_out: Vec<f64>,

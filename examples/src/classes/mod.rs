@@ -3,20 +3,19 @@
 mod benchmark;
 mod training;
 
-use protmetric::{Method, fasta::Record, kernel::Blend, svm::ClassWeights};
+use protmetric::svm::ClassWeights;
 
 pub use self::{
     benchmark::read_benchmark,
     training::{TrainingFiles, TrainingSet},
 };
-use crate::keep_usable;
 
-/// What a margin error costs in each class.
+/// How the SVM weights members against negatives.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Weights {
-    /// The same for every sequence
+    /// Every sequence weighs the same
     Equal,
-    /// The same for both classes in all
+    /// The members together weigh as much as the negatives
     Balanced,
 }
 
@@ -27,9 +26,4 @@ impl From<Weights> for ClassWeights {
             Weights::Balanced => Self::Balanced,
         }
     }
-}
-
-/// Leaves out, and names, the records that a kernel cannot score.
-pub fn keep_scorable(kernel: &Blend, records: Vec<Record>) -> Vec<Record> {
-    keep_usable(&Method::new(kernel.to_string(), kernel.clone()), records)
 }

@@ -4,11 +4,11 @@ use protmetric_alphabet::Sequence;
 use protmetric_pairwise::Compare;
 use protmetric_svm::{ClassWeights, Svm};
 
-/// What is done with a method's scores.
+/// How a measure's scores become a ranking of the test sequences.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Learner {
-    /// An SVM with the method as its kernel. Any similarity serves; it is normalised first.
+    /// An SVM with the measure as its kernel. Any similarity serves; it is normalised first.
     Svm,
     /// SVM-pairwise (Liao and Noble 2003): an SVM on each sequence's vector of scores against the
     /// training sequences.
@@ -17,7 +17,7 @@ pub enum Learner {
     Nearest,
 }
 
-/// A way to rank test sequences.
+/// A measure and a learner: one contestant in the benchmark.
 ///
 /// It parses from, and prints as, a measure's name for an SVM, or that name after `pairwise:` or
 /// `nearest:`.
@@ -26,14 +26,14 @@ pub enum Learner {
 pub struct Approach<M> {
     /// How sequences are compared.
     pub method: M,
-    /// What is done with the scores.
+    /// How the scores become a ranking.
     pub learner: Learner,
     /// The settings of any SVM.
     pub svm: Svm,
 }
 
 impl<M: Compare<Sequence>> Approach<M> {
-    /// With C = 1. The classes are weighted equally under the word kernels, as they were published,
+    /// With C = 1. The classes are weighted equally under the k-mer kernels, as they were published,
     /// and balanced under any other.
     pub fn new(method: M, learner: Learner) -> Self {
         let properties = method.properties();

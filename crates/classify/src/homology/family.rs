@@ -3,7 +3,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Error;
 
-/// One experiment. Each example is a sequence's position, and whether it is positive.
+/// The training and test sets for one held-out family. Each example is a sequence's position, and
+/// whether it is positive.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Family {
     /// The name of the family that is held out.

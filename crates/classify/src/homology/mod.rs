@@ -5,8 +5,8 @@
 
 mod approach;
 mod family;
-mod pairwise;
 mod ranker;
+mod score_vectors;
 mod splits;
 
 pub use self::{

@@ -6,7 +6,7 @@ use protmetric_pairwise::{BoxedError, Compare, References, Run, Scorer, Sense, a
 use protmetric_svm::{Gram, Kernel};
 use rayon::prelude::*;
 
-use super::{Approach, Error, Family, Learner, pairwise::vector_kernel};
+use super::{Approach, Error, Family, Learner, score_vectors::vector_kernel};
 use crate::training::MATRIX_BYTES;
 
 /// An [`Approach`] with the scores of all pairs of a benchmark's sequences.
@@ -60,7 +60,7 @@ impl<M: Compare<Sequence> + Clone> Approach<M> {
 }
 
 impl<M: Clone + PartialEq + Sync> Ranker<M> {
-    /// Its scores under another approach, if that would compute the same, as the two baselines do.
+    /// Keeps the scores for another approach, if its measure is equal and it needs them in the same form.
     pub fn reuse(self, approach: &Approach<M>) -> Option<Self> {
         let scores = |of: &Approach<M>| (of.method.clone(), of.learner == Learner::Svm);
         (scores(approach) == scores(&self.approach))

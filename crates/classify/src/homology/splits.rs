@@ -4,7 +4,7 @@ use protmetric_io::{Ids, fasta::Record, table};
 
 use super::{Error, Family};
 
-/// The experiments in a table of splits, and what of it did not join the sequences.
+/// A table of training and test sets, with the ids that matched no sequence or no row.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Splits {

@@ -1,6 +1,6 @@
 use std::{fs, path::Path};
 
-use protmetric_classify::{Classifier, Error};
+use protmetric_classify::{Classifier, Error, Training};
 use protmetric_io::fasta;
 
 use crate::{MOTIF, proteins, trained, training};
@@ -49,8 +49,9 @@ fn released_models_of_the_tuned_kernels_keep_their_predictions() {
 #[test]
 fn a_loaded_model_gives_identical_scores() {
     let (folder, queries) = (tempfile::tempdir().unwrap(), proteins(9, 200, MOTIF, 3));
-    let mut raw = training("spectrum.4.KR,DE,ILV,G,P,S,T,W,C,H");
-    raw.kernel = raw.kernel.raw();
+    let raw =
+        "spectrum.4.KR,DE,ILV,G,P,S,T,W,C,H".parse::<protmetric_kernel::Blend>().unwrap().raw();
+    let raw = Training::with_measure(raw);
     for training in [training("0.3*mismatch.5.1+gappy.1.2.dayhoff"), raw, Default::default()] {
         let (saved, path) = (trained(&training, 20), folder.path().join("model"));
         saved.save(&path).unwrap();

@@ -1,6 +1,7 @@
 //! The classifier, on random proteins with planted motifs.
 
 mod file;
+mod measures;
 mod training;
 
 use protmetric_alphabet::Sequence;

@@ -1,9 +1,14 @@
 use protmetric_alphabet::Sequence;
 use protmetric_classify::{Classifier, Error, Example, Training, Window};
-use protmetric_pairwise::{self as pairwise, Run};
-use protmetric_svm::{self as svm, Svm};
+use protmetric_pairwise::{self as pairwise, Compare, Run};
+use protmetric_svm as svm;
 
 use crate::{MOTIF, examples, proteins, trained, training};
+
+fn with(mut training: Training, change: impl FnOnce(&mut Training)) -> Training {
+    change(&mut training);
+    training
+}
 
 fn share_called(classifier: &Classifier, sequences: &[Sequence]) -> f64 {
     let found = classifier.predict_all(sequences).unwrap();
@@ -17,7 +22,7 @@ fn the_decision_is_the_kernel_expansion_of_the_best_window() {
         ("mismatch.4.2.murphy10+2*gappy.1.2", Window::Width(25)),
         ("spectrum.3", Window::Whole),
     ] {
-        let classifier = trained(&Training { window, ..training(kernel) }, 40);
+        let classifier = trained(&with(training(kernel), |x| x.window = window), 40);
         let (class, x) = (&classifier.classes()[0], &proteins(1, 300, MOTIF, 3)[0]);
         let found = class.predict(x).unwrap().unwrap();
         assert_eq!(found.window.len(), class.window().unwrap_or(300));
@@ -34,7 +39,7 @@ fn the_decision_is_the_kernel_expansion_of_the_best_window() {
 
 #[test]
 fn the_stated_share_of_unrelated_sequences_is_called_at_any_length() {
-    let training = Training { false_positive_rate: 0.05, ..training("mismatch.5.1") };
+    let training = with(training("mismatch.5.1"), |x| x.false_positive_rate = 0.05);
     let (positives, negatives) = (proteins(15, 60, MOTIF, 1), proteins(500, 60, "", 2));
     let (examples, background) = (examples(&positives, &negatives), proteins(500, 60, "", 6));
     let classifier = training.fit_with_background(Run::new(), &examples, &background).unwrap();
@@ -51,7 +56,7 @@ fn the_rate_and_the_p_values_are_for_all_classes_together() {
     let members = [0, 1, 2, 3].map(|i| proteins(12, 60, classes[i].1, i as u64));
     let examples: Vec<_> =
         (0..4).flat_map(|i| members[i].iter().map(move |x| Example::of(classes[i].0, x))).collect();
-    let training = Training { false_positive_rate: 0.05, ..training("mismatch.5.1") };
+    let training = with(training("mismatch.5.1"), |x| x.false_positive_rate = 0.05);
     let background = proteins(2000, 60, "", 6);
     let classifier = training.fit_with_background(Run::new(), &examples, &background).unwrap();
 
@@ -111,7 +116,7 @@ fn few_negatives_still_give_a_strict_threshold() {
 fn a_background_sets_the_threshold() {
     let (positives, negatives) = (proteins(15, 60, MOTIF, 1), proteins(30, 60, "", 2));
     let background = proteins(199, 150, "GPSGK", 6);
-    let training = Training { false_positive_rate: 0.1, ..training("spectrum.3") };
+    let training = with(training("spectrum.3"), |x| x.false_positive_rate = 0.1);
     let fit =
         |all| training.fit_with_background(Run::new(), &examples(&positives, &negatives), all);
     // The threshold lies at rank 20 − √20, or 15.5.
@@ -163,7 +168,7 @@ fn a_search_prefers_the_kernel_that_sees_the_motif() {
 fn threads_and_memory_change_no_bit() {
     let [one, three] = [(1, usize::MAX), (3, 0)].map(|(threads, matrix_bytes)| {
         let (pool, mut file) = (rayon::ThreadPoolBuilder::new().num_threads(threads), Vec::new());
-        let training = Training { matrix_bytes, ..training("mismatch.5.1") };
+        let training = with(training("mismatch.5.1"), |x| x.matrix_bytes = matrix_bytes);
         pool.build().unwrap().install(|| trained(&training, 60)).write(&mut file).unwrap();
         file
     });
@@ -189,11 +194,11 @@ fn bad_training_sets_get_a_clear_answer() {
     let fit = |training: Training| training.fit(Run::new(), &examples(&all[..4], &all[4..]));
     for false_positive_rate in [0.0, 1.0, f64::NAN] {
         assert!(matches!(
-            fit(Training { false_positive_rate, ..good.clone() }),
+            fit(with(good.clone(), |x| x.false_positive_rate = false_positive_rate)),
             Err(Error::Rate(_))
         ));
     }
-    let hurried = fit(Training { svm: Svm { max_steps: 1, ..good.svm }, ..good.clone() });
+    let hurried = fit(with(good.clone(), |x| x.svm.max_steps = 1));
     assert!(matches!(hurried, Err(Error::Svm(svm::Error::NotConverged { .. }))));
 }
 

@@ -1,21 +1,22 @@
+use protmetric_alphabet::Sequence;
 use protmetric_eval as eval;
 use protmetric_pairwise::Run;
 use protmetric_svm::Svm;
 
-use crate::{Error, Example, NamedKernel, Training, example::Task};
+use crate::{Error, Example, Item, NamedKernel, Training, example::Task};
 
 /// One kernel and one C of a [search](Training::search).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Trial {
+pub struct Trial<T: Item = Sequence> {
     /// The settings, ready to [fit](Training::fit).
-    pub training: Training,
-    /// The AUC of whole sequences while held out, as a mean over the classes.
+    pub training: Training<T>,
+    /// The cross-validated AUC of whole items, as a mean over the classes.
     pub auc: f64,
 }
 
-impl Training {
-    /// Runs [`Svm::search`] for each class, and gives the trials best first. Ties keep the order
+impl<T: Item> Training<T> {
+    /// Cross-validates each kernel with each C, and gives the trials best first. Ties keep the order
     /// given. The winner's AUC is optimistic, since it was chosen for it.
     ///
     /// # Errors
@@ -24,15 +25,15 @@ impl Training {
     pub fn search(
         &self,
         run: Run<'_>,
-        examples: &[Example<'_>],
-        kernels: &[NamedKernel],
+        examples: &[Example<'_, T>],
+        kernels: &[NamedKernel<T>],
         cs: &[f64],
-    ) -> Result<Vec<Trial>, Error> {
+    ) -> Result<Vec<Trial<T>>, Error> {
         let (tasks, mut trials) = (Task::all(examples, self.folds, self.seed)?, Vec::new());
         let auc = |labels: &[bool], values: &[f64]| eval::auc(labels, values).unwrap_or(f64::NAN);
         for kernel in kernels {
-            let training = Self { kernel: kernel.0.clone(), ..*self };
-            let (gram, mut all) = (training.gram(run, examples)?, Vec::new());
+            let training = Self { kernel: kernel.clone(), ..*self };
+            let (gram, mut all) = (training.gram(run, examples)?.1, Vec::new());
             for Task { examples, folds, .. } in &tasks {
                 all.extend(self.svm.search(&[gram.kernel()], cs, examples, folds, auc)?);
             }

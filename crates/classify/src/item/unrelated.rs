@@ -7,7 +7,8 @@ use protmetric_alphabet::Sequence;
 use protmetric_io::fasta;
 use protmetric_pairwise::{References, Run};
 
-use crate::{Error, class::Best};
+use super::{Best, Machine, Sealed};
+use crate::Error;
 
 /// A protein that aligns with a member at this E-value or less is a relative of the class.
 const RELATED: f64 = 0.01;
@@ -18,13 +19,29 @@ const MEMBERS: usize = 64;
 
 /// Shuffled or random sequences would not do: they lack the membrane spans, coiled coils and
 /// repeats that make most false calls.
-pub(crate) static PROTEINS: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
+static PROTEINS: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
     let records = fasta::read(&include_bytes!("unrelated.fasta")[..]).expect("it is FASTA");
     records.into_iter().map(|record| record.sequence).collect()
 });
 
-/// The best windows of scored proteins, less those of the relatives of a class's members.
-pub(crate) fn without_relatives(
+/// The best windows of the proteins that are no relatives of a class, unless the kernel or the class
+/// is not for proteins.
+pub(super) fn scan(
+    machine: &Machine<Sequence>,
+    members: &[&Sequence],
+) -> Result<Option<Vec<Best>>, Error> {
+    let is_dna = 2 * members.iter().filter(|x| x.looks_like_dna()).count() > members.len();
+    // A kernel on bases refuses a protein.
+    if is_dna || machine.sum.kernel.prepare(&PROTEINS[..1]).is_err() {
+        return Ok(None);
+    }
+    let bests = Sequence::scan(machine, &Vec::from_iter(&*PROTEINS))?;
+    let scored = PROTEINS.iter().zip(bests).filter_map(|(protein, best)| Some((protein, best?)));
+    let scored = Some(Vec::from_iter(scored)).filter(|scored| scored.len() > PROTEINS.len() / 2);
+    scored.map(|scored| without_relatives(scored, members)).transpose()
+}
+
+fn without_relatives(
     mut scored: Vec<(&Sequence, Best)>,
     members: &[&Sequence],
 ) -> Result<Vec<Best>, Error> {
