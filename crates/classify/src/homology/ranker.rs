@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
 use protmetric_alphabet::Sequence;
+use protmetric_dense::Measure;
 use protmetric_eval::Roc;
 use protmetric_pairwise::{BoxedError, Compare, References, Run, Scorer, Sense, adapt};
-use protmetric_svm::{Gram, Kernel};
+use protmetric_svm::Gram;
 use rayon::prelude::*;
 
-use super::{Approach, Error, Family, Learner, score_vectors::vector_kernel};
+use super::{Approach, Error, Family, Learner, score_vectors::score_vectors};
 use crate::training::MATRIX_BYTES;
 
 /// An [`Approach`] with the scores of all pairs of a benchmark's sequences.
@@ -91,28 +92,32 @@ impl<M: Clone + PartialEq + Sync> Ranker<M> {
     ///
     /// If the family lacks a kind of example or lists a sequence that there is not, or a fit fails.
     pub fn scores(&self, family: &Family) -> Result<Vec<f64>, Error> {
-        let similarities = self.similarities.kernel();
-        family.check(similarities.shape().rows())?;
-        let test: Vec<_> = family.test.iter().map(|example| example.0).collect();
-        let learn = |kernel: &Kernel<'_>| -> Result<_, BoxedError> {
-            Ok(self.approach.svm.fit(kernel, &family.train)?.decision_values(kernel, &test)?)
-        };
-        let scores = match self.approach.learner {
-            Learner::Svm => learn(&similarities),
+        family.check(self.similarities.kernel().shape().rows())?;
+        self.learn(family).map_err(|cause| Error::Fit { family: family.name.clone(), cause })
+    }
+
+    fn learn(&self, family: &Family) -> Result<Vec<f64>, BoxedError> {
+        let (scores, svm) = (self.similarities.kernel(), self.approach.svm);
+        let [train, test] =
+            [&family.train, &family.test].map(|all| Vec::from_iter(all.iter().map(|x| x.0)));
+        Ok(match self.approach.learner {
+            Learner::Svm => svm.fit(&scores, &family.train)?.decision_values(&scores, &test)?,
             Learner::Pairwise => {
-                let train: Vec<_> = family.train.iter().map(|example| example.0).collect();
-                vector_kernel(&similarities, &train).and_then(|kernel| {
-                    learn(&Gram::new(Run::new(), kernel, MATRIX_BYTES)?.kernel())
-                })
+                let vectors = score_vectors(&scores, &train)?;
+                let pick = |all: &[usize]| Vec::from_iter(all.iter().map(|&i| &vectors[i]));
+                let known = References::new(&Measure::Cosine, &pick(&train))?;
+                let gram = Gram::new(Run::new(), known.all_pairs()?, MATRIX_BYTES)?;
+                let examples = Vec::from_iter(family.train.iter().map(|x| x.1).enumerate());
+                let (cross, rows) = (known.against(&pick(&test))?, Vec::from_iter(0..test.len()));
+                svm.fit(&gram.kernel(), &examples)?.decision_values(&cross, &rows)?
             }
             Learner::Nearest => {
                 let positives: Vec<_> = family.training_positives().collect();
                 let best = |&x: &usize| {
-                    positives.iter().map(|&y| similarities.score(x, y)).fold(f64::MIN, f64::max)
+                    positives.iter().map(|&y| scores.score(x, y)).fold(f64::MIN, f64::max)
                 };
-                Ok(test.iter().map(best).collect())
+                test.iter().map(best).collect()
             }
-        };
-        scores.map_err(|cause| Error::Fit { family: family.name.clone(), cause })
+        })
     }
 }

@@ -1,21 +1,21 @@
-//! The kernel of SVM-pairwise.
+//! The vectors of SVM-pairwise.
 
-use protmetric_dense::{Measure, Vector};
-use protmetric_pairwise::{BoxedError, References, Scorer};
+use protmetric_dense::{Error, Vector};
+use protmetric_pairwise::Scorer;
 use rayon::prelude::*;
 
 /// Coordinates are whole numbers: so many for each mean deviation, up to the largest.
 const STEPS: f64 = 4.0;
 const LARGEST: f64 = 127.0;
 
-/// The cosine between sequences' vectors of scores against some landmarks.
+/// Each sequence's vector of scores against some landmarks.
 ///
 /// Alignment scores grow with both lengths, so each is taken above the means of its sequence and
 /// its landmark, in mean deviations. As under a −log p, a poor score counts as 0.
-pub(super) fn vector_kernel(
+pub(super) fn score_vectors(
     scores: &dyn Scorer,
     landmarks: &[usize],
-) -> Result<Box<dyn Scorer>, BoxedError> {
+) -> Result<Vec<Vector>, Error> {
     let (items, count) = (scores.shape().rows(), landmarks.len() as f64);
     let row = |item| {
         let mut row = vec![0.0; landmarks.len()];
@@ -36,7 +36,5 @@ pub(super) fn vector_kernel(
 
     let steps = |excess: f64| (STEPS * excess / deviation).min(LARGEST) as u32;
     // The last coordinate keeps a vector from being empty.
-    let vectors =
-        (0..items).into_par_iter().map(|i| Vector::new(excesses(i).map(steps).chain([1])));
-    Ok(References::new(&Measure::Cosine, &vectors.collect::<Result<Vec<_>, _>>()?)?.all_pairs()?)
+    (0..items).into_par_iter().map(|i| Vector::new(excesses(i).map(steps).chain([1]))).collect()
 }
