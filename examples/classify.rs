@@ -126,6 +126,11 @@ fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
     let set = arguments.files.read(&names)?;
     let (names, background) = (names.iter().map(AnyMeasure::to_string), set.background.as_ref());
     if on_vectors {
+        if background.is_none() {
+            note(
+                "the false-positive rate is for vectors like these; to search others, give --background",
+            );
+        }
         let kernel =
             |name: String| dense::Measure::named(&name, &set.vectors).map(NamedKernel::new);
         let kernels = names.map(kernel).collect::<Result<Vec<_>, _>>()?;
