@@ -10,7 +10,7 @@ use std::{io::Write, path::PathBuf, process::ExitCode};
 use anyhow::{Result, ensure};
 use clap::{Parser, builder::Resettable};
 use protmetric::{
-    Run, Scorer,
+    Compare, Run, Scorer,
     go::{Aspect, Entity, Measure, Model, Term},
     io::{Output, pairs::PairTable, table::escape},
     pairwise::{References, Selection, Sense, adapt},
@@ -80,6 +80,7 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
     let annotations = groups.apply(annotated.read()?, annotated)?.annotations;
     let aspect = annotated.aspect.as_ref().unwrap_or(&Aspect::All);
     let model = Model::fit(&annotations, aspect, arguments.measure)?;
+    arguments.limits.check_range(arguments.measure, &model.properties().range)?;
     let (ontology, lists) = (annotations.ontology(), [ids.as_deref(), pairs.as_deref()]);
 
     if arguments.terms {

@@ -16,13 +16,13 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use protmetric::{
-    Run,
+    Compare, Run,
     go::{Aspect, Convergence, Entity, Measure, Model, Threshold, Universe},
     io::{Output, Sample, table::escape},
     plot::Network,
 };
 use protmetric_examples::{
-    Program,
+    Limits, Program,
     annotated::{Annotated, Groups, ScoreFile, kept_names},
     labels::LabelSource,
     note, parse_arguments, remove_stale, save,
@@ -70,8 +70,10 @@ fn main() -> ExitCode {
 fn build(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
     let Arguments { annotated, groups, within, quantile, .. } = arguments;
     let annotations = groups.apply(annotated.read_molecular_function()?, annotated)?.annotations;
-    let scorer = Model::fit(&annotations, &Aspect::All, arguments.measure)?
-        .matrix_scorer(annotations.entities())?;
+    let model = Model::fit(&annotations, &Aspect::All, arguments.measure)?;
+    Limits { top: None, within: *within }
+        .check_range(arguments.measure, &model.properties().range)?;
+    let scorer = model.matrix_scorer(annotations.entities())?;
     let ids =
         kept_names(scorer.rows(), annotations.entities().iter().map(Entity::id), "no usable term")?;
     ensure!(ids.len() > 1, "a universe needs two annotated entities");

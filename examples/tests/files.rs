@@ -135,3 +135,12 @@ mod linux {
         assert!(output.status.code() == Some(1) && message.contains("too large"), "{message}");
     }
 }
+
+#[test]
+fn a_threshold_outside_a_functional_measures_range_is_refused() {
+    let go = ["--ontology", "examples/data/go-function.obo"];
+    let flags = ["--annotations", "examples/data/human.gaf", "--measure", "lin", "--within", "30"];
+    for name in ["function", "universe"] {
+        assert!(refusal(name, &[&go[..], &flags].concat()).contains("from 0 to 1"));
+    }
+}
