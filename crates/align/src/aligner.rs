@@ -1,9 +1,10 @@
 use std::{str::FromStr, sync::Arc};
 
+use fearless_simd::Level;
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 use protmetric_pairwise::{BoxedError, Compare, Prepared, Properties, Sense};
 
-use crate::{Alignments, Beta, Error, Gaps, Item, Name, scoring::Scoring, solver::Solver};
+use crate::{Alignments, Beta, Error, Gaps, Item, Name, dp, scoring::Scoring, solver::Solver};
 
 /// What an [`Aligner`] computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,6 +76,35 @@ impl Aligner {
         let a = self.scoring.encode(a, Item::Sequence(0))?;
         let b = self.scoring.encode(b, Item::Sequence(1))?;
         Ok(Solver::new(&self.scoring).pair(&a, &b))
+    }
+
+    /// For one query and many references, upper bounds on the scores. They tell which pairs are
+    /// worth a traceback.
+    ///
+    /// Most are the scores themselves. High Smith-Waterman scores take a third of the time this
+    /// way, but come out too high if the pair has repeats. It runs on the calling thread.
+    ///
+    /// # Errors
+    ///
+    /// As for [`score`](Self::score).
+    pub fn upper_bounds(
+        &self,
+        query: &Sequence,
+        references: impl IntoIterator<Item: AsRef<Sequence>>,
+    ) -> Result<Vec<f64>, Error> {
+        let query = self.scoring.encode(query, Item::Query(0))?;
+        let references = self.encode(references, Item::Reference)?;
+        let references: Vec<_> = references.iter().map(|codes| &codes[..]).collect();
+        if self.mode() == Mode::Local
+            && let Some(values) =
+                dp::ceilings(Level::new(), &self.scoring.recurrence(0), &query, &references)
+        {
+            let finish = |(value, codes)| self.scoring.finish(value, 0, &query, codes);
+            return Ok(values.into_iter().zip(references).map(finish).collect());
+        }
+        let mut scores = vec![0.0; references.len()];
+        Solver::new(&self.scoring).block(&[&query], &references, &mut scores);
+        Ok(scores)
     }
 
     /// Prepares these sequences to be aligned all against all.

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use protmetric_alphabet::Sequence;
 
 use crate::{
-    Aligner, Error, Item,
+    Aligner, Error, Item, Region,
     dp::{self, Operation},
 };
 
@@ -45,23 +45,43 @@ impl Aligner {
     ///
     /// As for [`score`](Self::score).
     pub fn align(&self, query: &Sequence, reference: &Sequence) -> Result<Alignment, Error> {
-        self.align_at(Level::new(), query, reference)
+        self.align_part(query, 0..query.len(), reference)
+    }
+
+    /// As [`align`](Self::align), for some residues of the query. Positions count from the start of
+    /// the whole query.
+    ///
+    /// # Errors
+    ///
+    /// As for [`score`](Self::score).
+    ///
+    /// # Panics
+    ///
+    /// If the part runs past the query's end.
+    pub fn align_part(
+        &self,
+        query: &Sequence,
+        part: Range<usize>,
+        reference: &Sequence,
+    ) -> Result<Alignment, Error> {
+        self.align_at(Level::new(), query, part, reference)
     }
 
     fn align_at(
         &self,
         level: Level,
         query: &Sequence,
+        part: Range<usize>,
         reference: &Sequence,
     ) -> Result<Alignment, Error> {
-        let a = self.scoring.encode(query, Item::Query(0))?;
+        let a = &self.scoring.encode(query, Item::Query(0))?[part.clone()];
         let b = self.scoring.encode(reference, Item::Reference(0))?;
         let most_pairs = a.len().min(b.len());
-        let path = dp::path(level, &self.scoring.recurrence(most_pairs), &a, &b);
+        let path = dp::path(level, &self.scoring.recurrence(most_pairs), a, &b);
         Ok(Alignment {
-            score: self.scoring.finish(path.value, most_pairs, &a, &b),
+            score: self.scoring.finish(path.value, most_pairs, a, &b),
             sequences: [query.clone(), reference.clone()],
-            start: path.start,
+            start: [part.start + path.start[0], path.start[1]],
             runs: path.runs,
         })
     }
@@ -81,6 +101,11 @@ impl Alignment {
     /// The residues of the reference that it covers.
     pub fn reference(&self) -> Range<usize> {
         self.start[1]..self.start[1] + self.len() - self.count(Operation::Insertion)
+    }
+
+    /// Its score and its ends.
+    pub fn region(&self) -> Region {
+        Region { score: self.score, query: self.query(), reference: self.reference() }
     }
 
     /// The whole query and the whole reference.
@@ -240,7 +265,7 @@ mod tests {
                     prop_assert_eq!(rows, [a.as_str(), b.as_str()]);
                 }
                 for level in levels() {
-                    prop_assert_eq!(&aligner.align_at(level, &a, &b).unwrap(), &alignment);
+                    prop_assert_eq!(&aligner.align_at(level, &a, 0..a.len(), &b).unwrap(), &alignment);
                 }
             }
         }

@@ -35,6 +35,7 @@
 
 mod aligner;
 mod alignment;
+mod background;
 mod beta;
 mod dp;
 mod error;
@@ -51,6 +52,7 @@ mod solver;
 
 pub use aligner::{Aligner, Mode};
 pub use alignment::Alignment;
+pub use background::BACKGROUND;
 pub use beta::Beta;
 pub use dp::Operation;
 pub use error::{Error, Item};

@@ -41,7 +41,7 @@ impl Aligner {
     }
 }
 
-pub(crate) fn locate(scoring: &Scoring, query: &[u8], reference: &[u8]) -> Option<Region> {
+fn locate(scoring: &Scoring, query: &[u8], reference: &[u8]) -> Option<Region> {
     let (level, recurrence) = (Level::new(), scoring.recurrence(0));
     let ends = |a: &[u8], b: &[u8]| {
         let best = dp::best(level, &recurrence, a, b);

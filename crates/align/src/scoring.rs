@@ -87,8 +87,7 @@ impl Scoring {
 
     /// The sequence as codes. Any two that pass can be aligned.
     pub fn encode(&self, sequence: &Sequence, item: Item) -> Result<Arc<[u8]>, Error> {
-        let code = |&letter: &u8| letter.wrapping_sub(b'A').min(LETTERS as u8 - 1);
-        let codes: Arc<[u8]> = sequence.as_bytes().iter().map(code).collect();
+        let codes: Arc<[u8]> = sequence.as_bytes().iter().map(|&letter| code(letter)).collect();
         if self.scored != (1 << LETTERS) - 1
             && let Some(at) = codes.iter().position(|&code| self.scored & (1 << code) == 0)
         {
@@ -140,6 +139,12 @@ impl fmt::Debug for Scoring {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Scoring").field("mode", &self.mode).finish_non_exhaustive()
     }
+}
+
+/// The code of a sequence's letter.
+#[inline(always)]
+pub(crate) fn code(letter: u8) -> u8 {
+    letter.wrapping_sub(b'A').min(LETTERS as u8 - 1)
 }
 
 fn tabulate(cell: impl Fn(usize, usize) -> i64) -> Table {

@@ -1,7 +1,8 @@
 //! E-values against what chance gives.
 
 use protmetric_align::Significance;
-use protmetric_alphabet::Sequence;
+use protmetric_alphabet::{Sequence, StandardMatrix};
+use protmetric_pairwise::Run;
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
@@ -54,4 +55,20 @@ fn a_biased_protein_still_matches_itself() {
     let (region, evalue) = Significance::new(10_000_000).test(&protein, &protein).unwrap().unwrap();
     assert_eq!(region.query, 0..protein.len());
     assert!(evalue < 1e-5, "{evalue}");
+}
+
+#[test]
+fn each_matrix_keeps_its_promise_on_random_proteins() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    let proteins: Vec<_> = (0..61).map(|_| shuffled(&ORDINARY.repeat(3), &mut random)).collect();
+    for matrix in StandardMatrix::ALL {
+        let significance = Significance::with_matrix(matrix, proteins[0].len());
+        let least = significance.least_score(proteins[0].len(), 0.1);
+        let promised = 1830.0 * significance.least_evalue(proteins[0].len(), least);
+        let scores = Run::new()
+            .within(&significance.aligner().all_pairs(&proteins).unwrap(), least)
+            .unwrap();
+        let found = scores.iter().filter(|(_, (i, j))| i < j).count() as f64;
+        assert!((0.6..1.5).contains(&(found / promised)), "{matrix}: {found} for {promised}");
+    }
 }

@@ -59,6 +59,16 @@ pub(super) trait Step<S: Simd> {
         state: [&mut Self::Vector; 3],
     ) -> Self::Vector;
 
-    /// The value that a stored cell stands for.
-    fn value(&self, cell: <Self::Vector as SimdBase<S>>::Element) -> Self::Value;
+    /// Makes room between two passes, if the cells need it, and adds up what each lane lost.
+    #[inline(always)]
+    fn lower(
+        &self,
+        _best: &mut Self::Vector,
+        _edge: &mut [(Self::Vector, Self::Vector)],
+        _lowered: &mut [i64; 64],
+    ) {
+    }
+
+    /// The value that a stored cell stands for, in a lane that has been lowered by so much.
+    fn value(&self, cell: <Self::Vector as SimdBase<S>>::Element, lowered: i64) -> Self::Value;
 }

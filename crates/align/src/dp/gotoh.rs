@@ -72,8 +72,10 @@ impl<S: Simd, T: Cell, const LOCAL: bool> Step<S> for Rules<S, T, LOCAL> {
         [across, down, best]: [&mut Vector<S, T>; 3],
     ) -> Vector<S, T> {
         let paired = if LOCAL { (diagonal + score).max(self.zero) } else { diagonal + score };
-        let cell = paired.max(*across).max(*down);
-        let opened = cell - self.open;
+        // A gap across never opens from one down, so a cell waits less for the one above. Turning
+        // the other way costs the same.
+        let level = paired.max(*across);
+        let (cell, opened) = (level.max(*down), level - self.open);
         *across = opened.max(if LOCAL { *across - self.extend } else { *across });
         *down = opened.max(if LOCAL { *down - self.extend } else { *down });
         if LOCAL {
@@ -83,8 +85,8 @@ impl<S: Simd, T: Cell, const LOCAL: bool> Step<S> for Rules<S, T, LOCAL> {
     }
 
     #[inline(always)]
-    fn value(&self, cell: T) -> i64 {
-        cell.into() - self.origin
+    fn value(&self, cell: T, lowered: i64) -> i64 {
+        cell.into() - self.origin + lowered
     }
 }
 

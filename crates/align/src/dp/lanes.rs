@@ -39,6 +39,7 @@ pub(super) fn fill<S: Simd, R: Step<S>>(
     let edge = |query: &&[u8]| vec![(border, border_gap); query.len()];
     let mut edges: Vec<_> = queries.iter().map(edge).collect();
     let mut bests = vec![zero; queries.len()];
+    let mut lowered = vec![[0; 64]; queries.len()];
     let mut profile = [[zero; PASS]; 32];
     let mut ends = &packing.ends[..];
 
@@ -55,7 +56,7 @@ pub(super) fn fill<S: Simd, R: Step<S>>(
             let mut best = fresh.select(zero, bests[row]);
             let mut corner = fresh.select(zero, border);
             let (mut cells, mut down) = ([border; PASS], [border_gap; PASS]);
-            for (&letter, edge) in query.iter().zip(edge) {
+            for (&letter, edge) in query.iter().zip(&mut *edge) {
                 let scores = &profile[usize::from(letter) % 32];
                 let mut diagonal = std::mem::replace(&mut corner, fresh.select(border, edge.0));
                 let mut across = fresh.select(border_gap, edge.1);
@@ -66,13 +67,16 @@ pub(super) fn fill<S: Simd, R: Step<S>>(
                 }
                 *edge = (cells[PASS - 1], across);
             }
+            rules.lower(&mut best, edge, &mut lowered[row]);
             bests[row] = best;
             if !ending.is_empty() {
                 // A copy, since indexing `cells` by a variable would keep it out of registers.
                 let results = std::hint::black_box(if R::LOCAL { [best; PASS] } else { cells });
                 for end in ending {
-                    out[row * width + end.target] =
-                        rules.value(results[end.column % PASS][end.lane]);
+                    out[row * width + end.target] = rules.value(
+                        results[end.column % PASS][end.lane],
+                        std::mem::take(&mut lowered[row][end.lane]),
+                    );
                 }
             }
         }

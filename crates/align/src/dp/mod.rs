@@ -2,6 +2,7 @@
 //! `lanes` for many targets at once, and `striped` for one pair, which `trace` follows back. `sum` holds its twin, which adds
 //! alignments up in place of choosing the best.
 
+mod ceiling;
 mod cell;
 mod extended;
 mod gotoh;
@@ -103,6 +104,26 @@ pub(crate) fn packed(
         Width::I32 => specialise!(level, recurrence, lanes(queries, packing, out) as i32),
         Width::I64 => specialise!(level, recurrence, lanes(queries, packing, out) as i64),
     }
+}
+
+/// An upper bound on the value of a query against each target, and mostly the value itself. `None`
+/// unless the recurrence is local, and in small numbers.
+pub(crate) fn ceilings(
+    level: Level,
+    recurrence: &Recurrence,
+    query: &[u8],
+    targets: &[&[u8]],
+) -> Option<Vec<i64>> {
+    let limit = ceiling::limit(recurrence)?;
+    let packing = Packing::new(targets, lane_count(level, Width::I8));
+    let mut values = vec![0; targets.len()];
+    dispatch!(level, simd => {
+        lanes::fill(simd, &ceiling::Ceilings::new(simd, recurrence, limit), &[query], &packing, &mut values);
+    });
+    for &target in &packing.unpacked {
+        values[target] = pair(level, recurrence, query, targets[target]);
+    }
+    Some(values)
 }
 
 /// The logarithm of the sum for each query and each of so many packed targets, row after row.

@@ -75,6 +75,10 @@ impl Recurrence {
         self.extend
     }
 
+    pub fn gain(&self) -> i64 {
+        self.gain
+    }
+
     /// The value of some residues against none.
     pub fn border(&self) -> i64 {
         if self.local { 0 } else { -self.open }

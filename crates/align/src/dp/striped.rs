@@ -1,8 +1,7 @@
 //! Aligns one pair, with each lane holding a stripe of consecutive rows.
 //!
 //! A column is first filled as if no gap came down from the stripes above. A scan across the lanes
-//! then finds those gaps, and the next column applies them as it reads the cells. Gaps that turn
-//! from down to across are missed, but turning the other way costs the same.
+//! then finds those gaps, and the next column applies them as it reads the cells.
 
 use fearless_simd::prelude::*;
 
@@ -118,11 +117,11 @@ impl<S: Simd, T: Cell, const LOCAL: bool> Stripes<S, T, LOCAL> {
             }
         }
         if LOCAL {
-            return Best { value: rules.value(record[0]), end };
+            return Best { value: rules.value(record[0], 0), end };
         }
         let last = self.length - 1;
         let cell = column.rows[last % self.height].0.max(column.entering)[last / self.height];
-        Best { value: rules.value(cell), end: target.len() }
+        Best { value: rules.value(cell, 0), end: target.len() }
     }
 }
 

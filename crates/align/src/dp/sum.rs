@@ -125,7 +125,7 @@ impl<S: Simd> Step<S> for InLanes<'_, S> {
     }
 
     #[inline(always)]
-    fn value(&self, sum: f64) -> f64 {
+    fn value(&self, sum: f64, _: i64) -> f64 {
         sum
     }
 }

@@ -107,8 +107,8 @@ impl<S: Simd, T: Cell, const LOCAL: bool> Table<'_, S, T, LOCAL> {
         let Stripes { ref rules, height, .. } = *self.stripes;
         let column = &self.cells[(j - 1 - self.first) * (height + 1)..][..=height];
         let (row, lane) = ((i - 1) % height, (i - 1) / height);
-        let entering = rules.value(column[height][lane]) - self.recurrence.extend() * row as i64;
-        rules.value(column[row][lane]).max(entering)
+        let entering = rules.value(column[height][lane], 0) - self.recurrence.extend() * row as i64;
+        rules.value(column[row][lane], 0).max(entering)
     }
 
     /// The gap that gives a cell its value. Gaps are mostly short, so both kinds are tried in turn.
