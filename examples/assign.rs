@@ -4,7 +4,7 @@
 //! cargo run --release --example assign -- proteome.fasta --against examples/data/families.fasta
 //! ```
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -14,12 +14,16 @@ use protmetric::{
     fasta::Record,
     go::Annotations,
     io::{Output, Sample, table::escape},
+    search::Sensitivity,
 };
 use protmetric_examples::{
-    Fasta, Program, annotated::Annotated, keep_usable, labels::LabelSource, note, parse_arguments,
+    Fasta, Program, annotated::Annotated, keep_usable, labels::LabelSource, note, note_dna,
+    parse_arguments,
 };
 
 const MATCH_COLUMNS: &str = "hit evalue score start end hit_start hit_end coverage hit_coverage";
+/// Below this length, an exact match to part of a reference may not be significant.
+const PEPTIDE: usize = 25;
 
 /// Gives each protein the label or the terms of the references that it matches, or `unassigned`.
 #[derive(Parser)]
@@ -40,10 +44,13 @@ struct Arguments {
     /// The least share that a match must cover, of one protein or the other
     #[arg(long, value_name = "X", default_value_t = Settings::default().coverage)]
     coverage: f64,
-    /// What picks the candidates that are aligned
-    #[arg(long, value_name = "NAME", default_value_t = Settings::default().method)]
-    measure: Method,
-    /// How many it picks for each protein
+    /// How hard to look for remote relatives: fast, sensitive, ultra or exhaustive
+    #[arg(long, value_name = "MODE", default_value_t)]
+    sensitivity: Sensitivity,
+    /// Align only the references that are nearest by this measure, in place of a search
+    #[arg(long, value_name = "NAME", conflicts_with = "sensitivity")]
+    measure: Option<Method>,
+    /// How many references that measure picks for each protein, and how many matches vote for terms
     #[arg(long, value_name = "N", default_value_t = Settings::default().candidates)]
     candidates: usize,
     #[command(flatten)]
@@ -53,9 +60,18 @@ struct Arguments {
 fn main() -> ExitCode {
     let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| {
-        let &Arguments { ref measure, candidates, evalue, coverage, .. } = &arguments;
-        let settings = Settings { method: measure.clone(), candidates, evalue, coverage };
-        let known = keep_usable(measure, Fasta::whole(&arguments.against).read()?);
+        let mut settings = Settings::default();
+        settings.sensitivity = arguments.sensitivity;
+        settings.candidates = arguments.candidates;
+        settings.evalue = arguments.evalue;
+        settings.coverage = arguments.coverage;
+        let mut known = Fasta::whole(&arguments.against).read()?;
+        if let Some(measure) = &arguments.measure {
+            settings.method = Some(Arc::new(measure.clone()));
+            known = keep_usable(measure, known);
+        } else {
+            note_dna("assign", &known, |_| true);
+        }
         ensure!(!known.is_empty(), "{}: no sequence is left", arguments.against.display());
         match &arguments.annotated {
             None => by_label(&arguments, known, settings, run, out),
@@ -93,7 +109,9 @@ fn by_terms(
     run: Run<'_>,
     out: &mut Output,
 ) -> Result<()> {
-    let entity = |record: &Record| annotations.get(&record.id).filter(|e| !e.terms().is_empty());
+    let entity = |record: &Record| {
+        annotations.get(&record.id).filter(|e| !(e.terms().is_empty() && e.denied().is_empty()))
+    };
     let (known, bare): (Vec<_>, Vec<_>) = known.into_iter().partition(|r| entity(r).is_some());
     let bare: Vec<_> = bare.into_iter().map(|record| record.id).collect();
     ensure!(!known.is_empty(), "the annotations name none of the references: {}", Sample(&bare));
@@ -137,12 +155,15 @@ fn write_table(
 ) -> Result<()> {
     let unassigned = [format!("unassigned{}", "\tNA".repeat(header.split(' ').count() - 2))];
     let (mut assigned, mut total, mut dna) = (0, 0, 0);
+    let mut short = Vec::new();
     arguments.fasta.for_each_batch(|batch| {
         let rows = rows(&batch)?;
-        let blank = arguments.measure.usable(&batch);
-        let blank: Vec<_> = blank.left_out().iter().map(|&at| &*batch[at].id).collect();
-        if !blank.is_empty() {
-            note(format!("too few known letters for {}: {}", arguments.measure, blank.join(", ")));
+        if let Some(measure) = &arguments.measure {
+            let blank = measure.usable(&batch);
+            let blank: Vec<_> = blank.left_out().iter().map(|&at| &*batch[at].id).collect();
+            if !blank.is_empty() {
+                note(format!("too few known letters for {measure}: {}", blank.join(", ")));
+            }
         }
         if total == 0 {
             writeln!(out, "{}", header.replace(' ', "\t"))?;
@@ -152,6 +173,9 @@ fn write_table(
                 writeln!(out, "{}\t{row}", escape(&record.id))?;
             }
             assigned += usize::from(!rows.is_empty());
+            if rows.is_empty() && record.sequence.len() < PEPTIDE {
+                short.push(record.id.clone());
+            }
             dna += usize::from(record.sequence.looks_like_dna());
         }
         total += batch.len();
@@ -159,6 +183,12 @@ fn write_table(
     })?;
     if dna > 0 {
         note(format!("assign is for proteins, but {dna} queries look like DNA or RNA"));
+    }
+    if !short.is_empty() {
+        let (count, ids) = (short.len(), Sample(&short));
+        note(format!(
+            "{count} are so short that even an exact match may need a larger --evalue: {ids}"
+        ));
     }
     note(format!("assigned {assigned} of {total}"));
     Ok(())

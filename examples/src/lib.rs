@@ -36,6 +36,7 @@ mod manual {
         evaluation "../../docs/evaluation.md",
         extending "../../docs/extending.md",
         function "../../docs/function.md",
+        searching "../../docs/searching.md",
         vectors "../../docs/vectors.md",
     }
 }

@@ -74,8 +74,11 @@ impl Fasta {
         Ok(())
     }
 
-    /// Returns what the user should be told about the file.
-    fn read_batches(&self, mut take: impl FnMut(Vec<Record>) -> Result<()>) -> Result<Vec<String>> {
+    /// As [`for_each_batch`](Self::for_each_batch), but returns its notes about the file.
+    pub fn read_batches(
+        &self,
+        mut take: impl FnMut(Vec<Record>) -> Result<()>,
+    ) -> Result<Vec<String>> {
         let wanted = self.ids.as_ref().map(|path| read_ids(path)).transpose()?;
         let text = io::read_file(&self.path, Ok::<_, std::io::Error>)?;
         let (mut batches, mut taken) = (fasta::Batches::new(text, wanted.as_deref())?, false);

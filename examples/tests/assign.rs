@@ -29,7 +29,7 @@ fn every_query_gets_a_row_in_order() {
         [["empty", "unassigned"], ["reversed", "unassigned"]]
     );
 
-    assert!(printed.notes.contains("too few known letters for segment: empty"));
+    assert!(printed.notes.contains("may need a larger --evalue: empty"));
 
     let labels = folder.file("labels", format!("{id},my family\n"));
     let relabelled = run("assign", &[&queries, "--against", FAMILIES, "--labels", &labels]);

@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::PathBuf,
+    sync::Arc,
 };
 
 use anyhow::Result;
@@ -10,10 +11,11 @@ use clap::Parser;
 use protmetric::{
     Method, Run, Sequence,
     align::Significance,
-    assign::{Functions, Match, Search, Settings},
+    assign::{Families, Functions, Match, Search, Settings},
     fasta,
     go::{Annotations, Entity, Ontology, Term},
     io::{read_file, table},
+    search::Sensitivity,
 };
 use protmetric_benches::{data, seconds};
 use rand::{SeedableRng, seq::SliceRandom};
@@ -24,22 +26,10 @@ use rand_chacha::ChaCha8Rng;
 enum Study {
     /// Counts the matches of shuffled and of reversed queries, against what the E-values promise
     Evalues { queries: PathBuf, references: PathBuf },
-    /// Tells how often the candidates hold the best match of an exhaustive search
-    Recall {
-        queries: PathBuf,
-        references: PathBuf,
-        #[arg(required = true)]
-        measures: Vec<Method>,
-        #[arg(long, value_delimiter = ',', default_value = "64,512")]
-        candidates: Vec<usize>,
-    },
+    /// Tells how often each sensitivity, and each measure, finds the best match of all alignments
+    Recall { queries: PathBuf, references: PathBuf, measures: Vec<Method> },
     /// Predicts the terms of each fifth of the yeast proteins from the rest, and gives Fmax
-    Transfer {
-        #[arg(long, default_value_t = Settings::default().method)]
-        measure: Method,
-        #[arg(long, default_value_t = Settings::default().candidates)]
-        candidates: usize,
-    },
+    Transfer,
 }
 
 fn main() -> Result<()> {
@@ -47,12 +37,10 @@ fn main() -> Result<()> {
         |path| anyhow::Ok(Vec::from_iter(fasta::read_file(path)?.into_iter().map(|r| r.sequence)));
     match Study::parse() {
         Study::Evalues { queries, references } => evalues(&read(queries)?, &read(references)?),
-        Study::Recall { queries, references, measures, candidates } => {
-            recall(&read(queries)?, &read(references)?, &measures, &candidates)
+        Study::Recall { queries, references, measures } => {
+            recall(&read(queries)?, &read(references)?, &measures)
         }
-        Study::Transfer { measure: method, candidates } => {
-            transfer(&Settings { method, candidates, ..Settings::default() })
-        }
+        Study::Transfer => transfer(),
     }
 }
 
@@ -65,12 +53,9 @@ fn evalues(queries: &[Sequence], references: &[Sequence]) -> Result<()> {
     println!("|---|{}", "--:|".repeat(LIMITS.len()));
     row("Promised", &|limit| format!("{:.3}", limit * queries.len() as f64));
 
-    let every = Settings {
-        candidates: usize::MAX,
-        evalue: LIMITS[0],
-        coverage: 0.0,
-        ..Settings::default()
-    };
+    let mut every = Settings::default();
+    every.method = Some(Arc::new("sw.b62".parse::<Method>()?));
+    (every.candidates, every.evalue, every.coverage) = (references.len(), LIMITS[0], 0.0);
     let search = Search::new(references, every)?;
     let formula = Significance::new(references.iter().map(Sequence::len).sum());
     let mut random = ChaCha8Rng::seed_from_u64(0);
@@ -103,34 +88,40 @@ fn evalues(queries: &[Sequence], references: &[Sequence]) -> Result<()> {
     Ok(())
 }
 
-fn recall(
-    queries: &[Sequence],
-    references: &[Sequence],
-    measures: &[Method],
-    counts: &[usize],
-) -> Result<()> {
-    let best_scores = |search: Search| {
-        let families = protmetric::assign::Families::new(search, vec![(); references.len()])?;
+fn recall(queries: &[Sequence], references: &[Sequence], measures: &[Method]) -> Result<()> {
+    let best_scores = |settings: &Settings| {
+        let families =
+            Families::new(Search::new(references, settings.clone())?, vec![(); references.len()])?;
         let best = families.assign(Run::new(), queries)?.into_iter();
         anyhow::Ok(Vec::from_iter(best.map(|found| Some(found?.best.region.score))))
     };
-    let every = Settings { candidates: usize::MAX, ..Settings::default() };
-    let truth = best_scores(Search::new(references, every)?)?;
+    let picked_by = |method: &Method| {
+        let mut settings = Settings::default();
+        settings.method = Some(Arc::new(method.clone()));
+        (method.to_string(), settings)
+    };
+    let searched = |sensitivity: Sensitivity| {
+        let mut settings = Settings::default();
+        settings.sensitivity = sensitivity;
+        (sensitivity.to_string(), settings)
+    };
+    let mut every = picked_by(&"sw.b62".parse()?).1;
+    every.candidates = references.len();
+    let truth = best_scores(&every)?;
     let matched = truth.iter().flatten().count() as f64;
     println!("{matched} of {} queries have a match.\n", queries.len());
-    println!(
-        "| Measure | Candidates | Best match found | Any match found | Seconds |\n|---|--:|--:|--:|--:|"
-    );
-    for (method, &candidates) in measures.iter().flat_map(|m| counts.iter().map(move |c| (m, c))) {
-        let settings = Settings { method: method.clone(), candidates, ..Settings::default() };
+    println!("| Candidates | Best match found | Any match found | Seconds |\n|---|--:|--:|--:|");
+    let searches =
+        [Sensitivity::Fast, Sensitivity::Sensitive, Sensitivity::Ultra, Sensitivity::Exhaustive];
+    for (name, settings) in searches.map(searched).into_iter().chain(measures.iter().map(picked_by))
+    {
         let found = std::sync::OnceLock::new();
-        let time =
-            seconds(1, || Ok(found.set(best_scores(Search::new(references, settings.clone())?)?)))?;
+        let time = seconds(1, || Ok(found.set(best_scores(&settings)?)))?;
         let pairs =
             || found.get().into_iter().flatten().zip(&truth).filter(|pair| pair.0.is_some());
         let (best, any) = (pairs().filter(|pair| pair.0 == pair.1).count(), pairs().count());
         println!(
-            "| `{method}` | {candidates} | {:.3} | {:.3} | {time:.1} |",
+            "| `{name}` | {:.3} | {:.3} | {time:.2} |",
             best as f64 / matched,
             any as f64 / matched
         );
@@ -141,7 +132,7 @@ fn recall(
 /// A protein's predicted terms, with their confidences.
 type Guess = BTreeMap<Term, f64>;
 
-fn transfer(settings: &Settings) -> Result<()> {
+fn transfer() -> Result<()> {
     const FOLDS: usize = 5;
     let ontology = read_file(data("go/go-basic.2019-10-07.obo.gz")?, Ontology::read)?;
     let annotations =
@@ -167,7 +158,7 @@ fn transfer(settings: &Settings) -> Result<()> {
             |held| proteins.iter().zip((0..FOLDS).cycle()).filter(move |p| (p.1 == fold) == held);
         let [(queries, truths), (known, entities)]: [(Vec<_>, Vec<_>); 2] =
             [true, false].map(|held| part(held).map(|protein| protein.0.clone()).unzip());
-        let search = Search::new(&known, settings.clone())?;
+        let search = Search::new(&known, Settings::default())?;
 
         let votes = Functions::new(search, entities.clone())?.predict(Run::new(), &queries)?;
         let mut frequency = Guess::new();

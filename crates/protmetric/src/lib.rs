@@ -47,6 +47,8 @@ pub use protmetric_pairwise::{self as pairwise, BoxedError, Compare, Run, Scorer
 pub use protmetric_phylo as phylo;
 #[cfg(feature = "plot")]
 pub use protmetric_plot as plot;
+#[cfg(feature = "search")]
+pub use protmetric_search as search;
 #[cfg(feature = "svm")]
 pub use protmetric_svm as svm;
 // The versions that our arrays and sparse matrices are of.

@@ -1,13 +1,13 @@
 //! Assignment of labels and terms, through the facade.
-#![cfg(all(feature = "assign", feature = "io"))]
+#![cfg(all(feature = "assign", feature = "go", feature = "io"))]
 
 use std::sync::Arc;
 
 use protmetric::{
-    Run, Sequence,
+    Method, Run, Sequence,
     assign::{Error, Families, Functions, Search, Settings},
     fasta::{self, Record},
-    go::{Entity, Ontology},
+    go::{Annotations, Entity, Ontology},
 };
 
 /// The first of each family, and the other seven, for the families of short proteins.
@@ -20,6 +20,12 @@ fn held_out() -> (Vec<Record>, Vec<Record>) {
     )
 }
 
+fn settings(change: impl FnOnce(&mut Settings)) -> Settings {
+    let mut settings = Settings::default();
+    change(&mut settings);
+    settings
+}
+
 fn families(known: &[Record], settings: Settings) -> Families<String> {
     let labels = known.iter().map(|record| record.label().unwrap().into()).collect();
     Families::new(Search::new(known, settings).unwrap(), labels).unwrap()
@@ -28,7 +34,7 @@ fn families(known: &[Record], settings: Settings) -> Families<String> {
 #[test]
 fn threads_and_batches_share_the_references_and_agree() {
     let (queries, known) = held_out();
-    let families = Arc::new(families(&known, Settings { candidates: 20, ..Settings::default() }));
+    let families = Arc::new(families(&known, Settings::default()));
     let together = families.assign(Run::new(), &queries).unwrap();
     std::thread::scope(|scope| {
         for (query, expected) in queries.iter().zip(&together) {
@@ -42,16 +48,16 @@ fn threads_and_batches_share_the_references_and_agree() {
 }
 
 #[test]
-fn strangers_and_scraps_are_unassigned() {
+fn unrelated_proteins_and_scraps_are_unassigned() {
     let (queries, known) = held_out();
     let reversed = |record: &Record| record.sequence.as_str().chars().rev().collect();
     let scraps = ["", "MK", "XXXXXXXXXXXX"].map(String::from);
     let texts = scraps.into_iter().chain(queries.iter().map(reversed));
-    let strangers: Vec<Sequence> = texts.map(|text| text.parse().unwrap()).collect();
-    for candidates in [5, 1000] {
-        let families = families(&known, Settings { candidates, ..Settings::default() });
-        assert!(families.assign(Run::new(), &strangers).unwrap().iter().all(Option::is_none));
-        assert!(families.assign(Run::new(), &strangers[..2]).unwrap().iter().all(Option::is_none));
+    let unrelated: Vec<Sequence> = texts.map(|text| text.parse().unwrap()).collect();
+    for method in [None, Some("segment".parse::<Method>().unwrap())] {
+        let families = families(&known, settings(|s| s.method = method.map(|m| Arc::new(m) as _)));
+        assert!(families.assign(Run::new(), &unrelated).unwrap().iter().all(Option::is_none));
+        assert!(families.assign(Run::new(), &unrelated[..2]).unwrap().iter().all(Option::is_none));
     }
 }
 
@@ -78,7 +84,7 @@ fn coverage_and_margin_tell_a_fragment_from_a_shared_part() {
     assert_eq!(both.map(Some), [known[0].label(), known[7].label()]);
     assert!(fusion.margin < fragment.margin);
 
-    let lenient = families(&known, Settings { coverage: 0.0, ..Settings::default() });
+    let lenient = families(&known, settings(|s| s.coverage = 0.0));
     assert!(lenient.assign(Run::new(), &queries).unwrap()[1].is_some());
 }
 
@@ -93,7 +99,8 @@ fn matches_vote_for_their_terms_and_ancestors() {
     let entities = ["X:3", "X:5", "X:6"].map(|term| Entity::new(&ontology, term, [term]).unwrap());
     let search = Search::new(&known, Settings::default()).unwrap();
     let matches = search.matches(Run::new(), &known[..1]).unwrap().concat();
-    let [own, relative] = [0, 1].map(|at| matches[at].region.score.powi(2));
+    let [own, relative] = [0, 1].map(|at| matches[at].region.score);
+    let (own, relative) = (own.powi(2), relative.powi(2) * (relative / own).min(0.5));
 
     let functions = Functions::new(search, entities.into()).unwrap();
     let found = functions.predict(Run::new(), &known[..1]).unwrap().concat();
@@ -117,12 +124,77 @@ fn matches_vote_for_their_terms_and_ancestors() {
 fn impossible_settings_are_refused() {
     let (known, usual) = (held_out().0, Settings::default);
     for settings in [
-        Settings { candidates: 0, ..usual() },
-        Settings { evalue: f64::NAN, ..usual() },
-        Settings { coverage: 50.0, ..usual() },
+        settings(|s| s.candidates = 0),
+        settings(|s| s.evalue = f64::NAN),
+        settings(|s| s.coverage = 50.0),
     ] {
         assert!(matches!(Search::new(&known, settings), Err(Error::Setting { .. })));
     }
     let mislabelled = Families::new(Search::new(&known, usual()).unwrap(), vec!["one"]);
     assert!(matches!(mislabelled, Err(Error::Count { found: 1, .. })));
+}
+
+/// A protein with every third residue changed.
+fn distant(sequence: &Sequence) -> Sequence {
+    let letters = sequence.as_bytes().iter().zip(b"..G..S..K".iter().cycle());
+    Sequence::new(Vec::from_iter(letters.map(|(&own, &new)| if new == b'.' { own } else { new })))
+        .unwrap()
+}
+
+#[test]
+fn no_crowd_hides_the_best_match_or_the_next_label() {
+    let known = held_out().1;
+    let [query, filler, other] = [0, 7, 14].map(|at| known[at].sequence.as_str());
+    let assign = |query: &str, references: &[(String, usize, &'static str)]| {
+        let each = references
+            .iter()
+            .flat_map(|(text, n, label)| vec![(Sequence::new(text).unwrap(), *label); *n]);
+        let (sequences, labels): (Vec<_>, Vec<_>) = each.unzip();
+        let families =
+            Families::new(Search::new(&sequences, Settings::default()).unwrap(), labels).unwrap();
+        let found = families
+            .assign(Run::new(), &[Sequence::new(query).unwrap()])
+            .unwrap()
+            .remove(0)
+            .unwrap();
+        (*found.label, found.next.copied(), found.margin)
+    };
+    assert_eq!(
+        assign(query, &[(query.into(), 70, "A"), (query.into(), 1, "B")]),
+        ("A", Some("B"), 0.0)
+    );
+    assert_eq!(
+        assign(query, &[(format!("MKKL{query}"), 1, "longer"), (query.into(), 1, "same")]).0,
+        "same"
+    );
+
+    // The shared part scores higher than the orthologue, but covers too little of either protein.
+    let part = &query[..query.len() * 9 / 20];
+    let orthologue = distant(&Sequence::new(&query[20..query.len() * 7 / 10]).unwrap()).to_string();
+    let crowd = (format!("{filler}{part}{other}"), 70, "domain");
+    assert_eq!(assign(query, &[crowd, (orthologue, 1, "orthologue")]).0, "orthologue");
+}
+
+#[test]
+fn an_identical_protein_outvotes_any_crowd_and_its_denials_hold() {
+    let obo = "[Term]\nid: GO:1\n[Term]\nid: GO:2\nis_a: GO:1\n[Term]\nid: GO:3\nis_a: GO:1\n\
+               [Term]\nid: GO:4\nis_a: GO:1\n[Term]\nid: GO:5\nis_a: GO:4\n";
+    let ontology = Ontology::read(obo.as_bytes()).unwrap();
+    let rows = [("same", "", 2), ("same", "NOT", 4), ("crowd", "", 3), ("crowd", "", 5)];
+    let gaf = rows.map(|(id, not, term)| {
+        format!("DB\t{id}\t{id}\t{not}\tGO:{term}\tPMID:1\tIDA\t\tF\t\t\tprotein\ttaxon:1\t20200101\tDB\n")
+    });
+    let annotations = Annotations::read(gaf.concat().as_bytes(), &ontology).unwrap();
+    let [same, crowd] = ["same", "crowd"].map(|id| annotations.get(id).unwrap().clone());
+
+    let query = held_out().1.remove(0).sequence;
+    for relative in [distant(&query), query.region(1..query.len()).unwrap()] {
+        let references = [vec![relative; 50], vec![query.clone()]].concat();
+        let entities = [vec![crowd.clone(); 50], vec![same.clone()]].concat();
+        let functions =
+            Functions::new(Search::new(&references, Settings::default()).unwrap(), entities)
+                .unwrap();
+        let found = functions.predict(Run::new(), &[&query]).unwrap().concat();
+        assert_eq!(Vec::from_iter(found.iter().map(|p| ontology.id(p.term))), ["GO:2", "GO:3"]);
+    }
 }

@@ -63,6 +63,29 @@ impl<'a> Run<'a> {
         Self { cancel: Some(flag), ..self }
     }
 
+    /// Tells the watcher how far work outside the collectors has come.
+    ///
+    /// # Errors
+    ///
+    /// If the run is cancelled.
+    pub fn report(self, now: Progress) -> Result<(), Error> {
+        self.progress.inspect(|report| report(now));
+        self.check_cancelled()
+    }
+
+    /// Lets work outside the collectors stop early.
+    ///
+    /// # Errors
+    ///
+    /// If the run is cancelled.
+    pub fn check_cancelled(self) -> Result<(), Error> {
+        if self.cancel.is_some_and(|flag| flag.load(Relaxed)) {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+
     fn meter(self, scorer: &'a dyn Scorer, pairs: u64) -> Meter<'a> {
         Meter { run: self, scorer, done: AtomicU64::new(0), total: pairs }
     }
@@ -105,9 +128,6 @@ impl Meter<'_> {
                 total: self.total,
             });
         }
-        match self.run.cancel {
-            Some(flag) if flag.load(Relaxed) => Err(Error::Cancelled),
-            _ => Ok(()),
-        }
+        self.run.check_cancelled()
     }
 }

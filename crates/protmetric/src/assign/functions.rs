@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::{Error, Match, Search};
 use crate::{
     Run, Sequence,
@@ -11,8 +13,12 @@ const DOUBT: f64 = 100.0;
 
 /// Annotated references, which pass their terms on to the queries that match them.
 ///
-/// Each match votes for its terms and their ancestors, with the square of its score. A term's
-/// confidence is its share of the votes of the matches that are annotated in its namespace. One
+/// Each match votes for its terms and their ancestors, with the square of its score, times its
+/// share of the best score once for each better match. So many distant relatives do not outvote a
+/// close one, and none outvote an identical protein. A term is withheld if a match is annotated `NOT`
+/// to have it, and no better match has it.
+///
+/// A term's confidence is its share of the votes of the matches that are annotated in its namespace. One
 /// more vote, as of a barely significant match, goes to no term, so a lone weak match gives about ½.
 #[derive(Clone, Debug)]
 pub struct Functions {
@@ -58,19 +64,17 @@ impl Functions {
         run: Run<'_>,
         queries: &[S],
     ) -> Result<Vec<Vec<Prediction>>, Error> {
-        self.search.map(run, queries, |query, hits| {
-            let matches = self.search.confirmed(query, hits).collect::<Result<Vec<_>, _>>()?;
-            Ok(self
-                .entities
-                .first()
-                .map_or_else(Vec::new, |any| self.vote(any.ontology(), &matches)))
-        })
+        let matches = self.search.matches(run, queries)?;
+        let ontology = self.entities.first().map(Entity::ontology);
+        let vote = |matches: &Vec<_>| {
+            ontology.map_or_else(Vec::new, |ontology| self.vote(ontology, matches))
+        };
+        Ok(matches.par_iter().map(vote).collect())
     }
 
     fn vote(&self, ontology: &Ontology, matches: &[Match]) -> Vec<Prediction> {
         let (mut votes, mut cast) = (BTreeMap::new(), BTreeMap::new());
-        for found in matches {
-            let weight = found.region.score.powi(2);
+        for (found, weight) in matches.iter().zip(weights(matches)) {
             let terms = ontology.subgraph(self.entities[found.reference].terms().iter().copied());
             let mut namespaces: Vec<_> =
                 terms.iter().map(|&term| ontology.namespace(term)).collect();
@@ -83,6 +87,16 @@ impl Functions {
                 votes.entry(term).or_insert((0.0, found)).0 += weight;
             }
         }
+
+        let denials: Vec<_> = matches
+            .iter()
+            .filter(|found| !self.entities[found.reference].denied().is_empty())
+            .collect();
+        votes.retain(|&term, (_, best)| {
+            !denials.iter().any(|found| {
+                found.bits >= best.bits && denies(&self.entities[found.reference], term)
+            })
+        });
 
         let mut implied = Vec::new();
         for (&term, &(own, _)) in &votes {
@@ -100,4 +114,20 @@ impl Functions {
         predictions.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         predictions
     }
+}
+
+/// The weight of each match's vote. They come best first.
+fn weights(matches: &[Match]) -> impl Iterator<Item = f64> {
+    matches.iter().zip(0..).map(|(found, better)| {
+        let (best, score) = (&matches[0], found.region.score);
+        let most = if best.is_identical() && !found.is_identical() { 0.5 } else { 1.0 };
+        score.powi(2) * (score / best.region.score).min(most).powi(better)
+    })
+}
+
+/// Whether an entity is annotated `NOT` to have a term or an ancestor, and not also to have it.
+fn denies(entity: &Entity, term: Term) -> bool {
+    let ontology = entity.ontology();
+    ontology.subgraph([term]).iter().any(|above| entity.denied().contains(above))
+        && !ontology.subgraph(entity.terms().iter().copied()).contains(&term)
 }

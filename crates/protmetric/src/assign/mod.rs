@@ -1,7 +1,7 @@
 //! What a new protein is, from known ones: its family, its functions, or none of these.
 //!
-//! A [`Search`] lets a quick [`Method`](crate::Method) pick candidates, and Smith-Waterman confirm
-//! them. [`Families`] then gives each query a label, and [`Functions`] gives it ontology terms.
+//! A [`Search`] finds a query's matches. [`Families`] then gives it a label, and `Functions`, with
+//! the feature `go`, gives it ontology terms.
 //! Each is prepared once, and any number of threads may pass batches of queries through it.
 //!
 //! ```
@@ -22,29 +22,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod families;
+#[cfg(feature = "go")]
 mod functions;
-mod search;
 
-pub use families::{Assignment, Families};
+#[cfg(feature = "go")]
 pub use functions::{Functions, Prediction};
-pub use search::{Match, Search, Settings};
 
-/// Why proteins could not be assigned.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its fields are")]
-pub enum Error {
-    #[error("{what} must be {allowed}, not {value}")]
-    Setting { what: &'static str, allowed: &'static str, value: f64 },
-    #[error("there are {references} references, but {found} {what}")]
-    Count { references: usize, what: &'static str, found: usize },
-    #[error("the references are annotated in different ontologies")]
-    Ontologies,
-    #[error(transparent)]
-    Method(#[from] crate::MethodError),
-    #[error(transparent)]
-    Alignment(#[from] crate::align::Error),
-    #[error(transparent)]
-    Pairwise(#[from] crate::pairwise::Error),
-}
+pub use crate::search::{Error, Match, assign::*};
