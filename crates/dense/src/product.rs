@@ -2,7 +2,7 @@
 //!
 //! Columns are packed side by side, one in each vector lane, and a few rows at a time pass over
 //! them with their sums in registers. Each sum adds its terms in order, so it has the same bits in
-//! any block, in [`listed`], and at every SIMD level.
+//! any block, for a single pair, and at every SIMD level.
 
 use std::{array::from_fn, ops::Range};
 
