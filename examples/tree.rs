@@ -1,4 +1,4 @@
-//! Builds a neighbor-joining tree from sequences or from a distance matrix, and prints it as Newick.
+//! Builds a phylogenetic tree from unaligned proteins or a distance matrix, and prints it as Newick.
 //!
 //! ```text
 //! cargo run --release --example tree -- examples/data/smc.fasta --bootstrap 100 --plot smc.svg
@@ -15,10 +15,11 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use protmetric::{
     Method, Run, Scorer,
+    homology::Divergence,
     io::{Ids, Output, matrix, read_file},
     pairwise::Sense,
     phylo::{NegativeBranches, NeighborJoining, Tree, newick},
-    trees::{self, Builder, Resampling},
+    trees::{self, Builder, LikelihoodBuilder, Resampling},
 };
 use protmetric_examples::{
     Fasta, Program, ids, keep_usable,
@@ -26,7 +27,10 @@ use protmetric_examples::{
     note, parse_arguments, save, svg_path,
 };
 
-/// Builds a neighbor-joining tree, rooted at its midpoint, and prints it as Newick.
+/// Builds a phylogenetic tree, rooted at its midpoint, and prints it as Newick.
+///
+/// By default it aligns the proteins and takes the maximum-likelihood tree, whose branch lengths
+/// are in substitutions per site.
 #[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
@@ -34,24 +38,27 @@ struct Arguments {
     /// The input is a matrix of distances, as PHYLIP or TSV, in place of sequences
     #[arg(long, conflicts_with_all = ["measure", "bootstrap", "ids"])]
     distances: bool,
-    /// Any measure that compare takes; the default is in substitutions per site
-    #[arg(long, value_name = "NAME", default_value = "divergence")]
-    measure: Method,
-    /// Give each branch its support, in percent of N resamplings
+    /// Build a neighbor-joining tree on this measure, which is any that compare takes
+    #[arg(long, value_name = "NAME")]
+    measure: Option<Method>,
+    /// Give each branch its support, in percent of N bootstrap replicates
     #[arg(long, value_name = "N", default_value_t = 0)]
     bootstrap: usize,
     /// The same seed gives the same supports
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// The windows in a resampled block; fewer overstate support
+    /// How many neighbouring residues the bootstrap draws together; fewer overstate support
     #[arg(long, value_name = "N", default_value_t = Resampling::default().block)]
     block: usize,
-    /// Give the majority consensus of the resamplings in place of the tree
+    /// Print the majority consensus of the replicates in place of the tree
     #[arg(long, requires = "bootstrap")]
     consensus: bool,
-    /// Set negative branch lengths to 0
+    /// Set the negative branch lengths of neighbor joining to 0 (the default)
     #[arg(long)]
     clamp: bool,
+    /// Keep them, as PHYLIP does; they are still drawn as 0
+    #[arg(long, conflicts_with = "clamp")]
+    keep_negative: bool,
     /// Root the tree beside this leaf; repeat it for a clade
     #[arg(long, value_name = "ID")]
     outgroup: Vec<String>,
@@ -83,7 +90,7 @@ fn main() -> ExitCode {
     let arguments = parse_arguments::<Arguments>();
     arguments.program.run(|run, out| {
         let negative =
-            if arguments.clamp { NegativeBranches::Clamp } else { NegativeBranches::Keep };
+            if arguments.keep_negative { NegativeBranches::Keep } else { NegativeBranches::Clamp };
         let joining = NeighborJoining::new().negative_branches(negative).with_run(run);
         if arguments.distances {
             of_matrix(&arguments, joining, out)
@@ -99,23 +106,36 @@ fn of_sequences(
     run: Run<'_>,
     out: &mut Output,
 ) -> Result<()> {
-    let &Arguments { ref measure, bootstrap: replicates, seed, block, .. } = arguments;
-    let records = keep_usable(measure, arguments.fasta.read()?);
+    let default = Method::new("the default tree", Divergence::default());
+    let records =
+        keep_usable(arguments.measure.as_ref().unwrap_or(&default), arguments.fasta.read()?);
     let names = ids(&records);
     let colours = arguments.labels.colours(&names, &records)?;
 
+    let Some(measure) = &arguments.measure else {
+        let builder = LikelihoodBuilder::new(&records, &names, run)?;
+        let tree = supported(arguments, || builder.tree(), |draws| builder.replicates(draws))?;
+        return report(arguments, &tree, &names, &colours, || Ok(builder.distances()?), out);
+    };
     let builder = Builder::new(measure, &records, &names).joining(joining);
-    let mut tree = builder.tree()?;
-    if replicates > 0 {
-        let trees = builder.replicates(Resampling { replicates, seed, block })?;
-        tree = if arguments.consensus {
-            Tree::majority_consensus(&trees)?
-        } else {
-            tree.with_support(&trees)?
-        };
-    }
+    let tree = supported(arguments, || builder.tree(), |draws| builder.replicates(draws))?;
     let distances = || Ok(run.matrix::<f64>(&measure.distances(&records)?)?);
     report(arguments, &tree, &names, &colours, distances, out)
+}
+
+/// The tree with its bootstrap supports, or the consensus, if they are asked for.
+fn supported(
+    arguments: &Arguments,
+    tree: impl FnOnce() -> Result<Tree, trees::Error>,
+    replicates: impl FnOnce(Resampling) -> Result<Vec<Tree>, trees::Error>,
+) -> Result<Tree> {
+    let &Arguments { bootstrap, seed, block, consensus, .. } = arguments;
+    let resampling = Resampling { replicates: bootstrap, seed, block };
+    Ok(match (bootstrap, consensus) {
+        (0, _) => tree()?,
+        (_, true) => Tree::majority_consensus(&replicates(resampling)?)?,
+        (_, false) => tree()?.with_support(&replicates(resampling)?)?,
+    })
 }
 
 fn of_matrix(arguments: &Arguments, joining: NeighborJoining<'_>, out: &mut Output) -> Result<()> {

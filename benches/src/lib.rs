@@ -1,5 +1,7 @@
 //! What the benchmarks share: their inputs, and a stopwatch.
 
+pub mod families;
+
 use std::{
     path::PathBuf,
     time::{Duration, Instant},

@@ -15,8 +15,12 @@ fn tree(arguments: &[&str]) -> Tree {
 }
 
 #[test]
-fn the_papers_measure_puts_each_smc_group_in_its_own_clade() {
-    let tree = tree(&[SMC, "--measure", "gdis.4.b100"]);
+fn the_default_and_the_papers_measure_put_each_smc_group_in_its_own_clade() {
+    assert_smc_clades(&tree(&[SMC]));
+    assert_smc_clades(&tree(&[SMC, "--measure", "gdis.4.b100"]));
+}
+
+fn assert_smc_clades(tree: &Tree) {
     for group in
         ["SMC1", "SMC2", "SMC3", "SMC4", "SMC5", "SMC6", "SMC-prokaryotic", "Rad50", "MukB"]
     {
@@ -42,7 +46,6 @@ fn the_bootstrap_is_seeded_drawn_and_summed_up() {
     let consensus = tree(&[&common[..], &["--consensus"]].concat());
     let supports: Vec<_> = consensus.nodes().iter().filter_map(|node| node.support).collect();
     assert!(supports.len() > 20 && supports.iter().all(|&support| support > 50.0));
-    assert!(refusal("tree", &[SMC, "--measure", "sw.b62", "--bootstrap", "9"]).contains("aligns"));
 }
 
 #[test]
@@ -57,6 +60,17 @@ fn a_written_matrix_gives_the_tree_of_its_sequences() {
     assert!(refusal("tree", &["--distances", &scores]).contains("not distances"));
     let misspelt = folder.file("misspelt", "id\ta\tb\na\t0\t9\nB\t9\t0\n");
     assert!(refusal("tree", &["--distances", &misspelt]).contains("\"B\" does not name both"));
+}
+
+#[test]
+fn a_branch_is_negative_only_on_request() {
+    let folder = Folder::new();
+    let matrix = folder.file("matrix", "3\na 0 1 2\nb 1 0 5\nc 2 5 0\n");
+    let with = |flags: &[&str]| {
+        tree(&[&["--distances", &matrix, "--unrooted"], flags].concat()).to_string()
+    };
+    assert_eq!([with(&[]), with(&["--clamp"])], ["(a:0,b:2,c:3);"; 2]);
+    assert_eq!(with(&["--keep-negative"]), "(a:-1,b:2,c:3);");
 }
 
 #[test]
@@ -114,14 +128,24 @@ fn few_and_odd_sequences_have_trees() {
 #[test]
 #[ignore = "needs PROTMETRIC_DATA"]
 fn swisstree_families_resemble_their_references() {
-    let normalised = |family| {
-        let [fasta, newick] =
-            ["fasta", "nwk"].map(|kind| data(&format!("swisstree/ST{family:03}.{kind}")));
-        let reference = fs::read_to_string(newick).unwrap().parse().unwrap();
-        tree(&[&fasta, "--measure", "gdis.4"]).robinson_foulds(&reference).unwrap().normalised()
+    let mean = |flags: &[&str]| {
+        let normalised = |family| {
+            let [fasta, newick] =
+                ["fasta", "nwk"].map(|kind| data(&format!("swisstree/ST{family:03}.{kind}")));
+            let reference = fs::read_to_string(newick).unwrap().parse().unwrap();
+            let tree = tree(&[&[&*fasta], flags].concat());
+            assert!(tree.nodes().iter().all(|node| node.length.unwrap_or(0.0) >= 0.0));
+            tree.robinson_foulds(&reference).unwrap().normalised()
+        };
+        [1, 2, 3, 5, 7, 9, 11].map(normalised).iter().sum::<f64>() / 7.0
     };
-    let mean = [1, 2, 3, 5, 7, 9, 11].map(normalised).iter().sum::<f64>() / 7.0;
-    assert!((mean - 0.308).abs() < 0.001, "{mean}");
+    // MAFFT with FastTree has 0.242.
+    for (flags, expected) in
+        [(&[][..], 0.238), (&["--measure", "divergence"], 0.256), (&["--measure", "gdis.4"], 0.308)]
+    {
+        let mean = mean(flags);
+        assert!((mean - expected).abs() < 0.001, "{flags:?}: {mean}");
+    }
 }
 
 #[test]

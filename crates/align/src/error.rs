@@ -36,6 +36,8 @@ pub enum Error {
     NotLocal,
     #[error("an identity threshold is a share from 0 to 1, not {0}")]
     Threshold(f64),
+    #[error("aligning these sequences {0}; leave out the longest")]
+    Memory(protmetric_pairwise::OutOfMemory),
     #[error(transparent)]
     Pairwise(#[from] protmetric_pairwise::Error),
 }

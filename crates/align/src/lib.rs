@@ -42,6 +42,7 @@ mod error;
 #[doc(hidden)]
 pub mod filter;
 mod gaps;
+mod multiple;
 mod name;
 mod redundancy;
 mod region;
@@ -57,6 +58,7 @@ pub use beta::Beta;
 pub use dp::Operation;
 pub use error::{Error, Item};
 pub use gaps::Gaps;
+pub use multiple::MultipleAlignment;
 pub use name::Name;
 pub use redundancy::Representatives;
 pub use region::Region;

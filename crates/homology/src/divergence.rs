@@ -9,26 +9,30 @@ use protmetric_pairwise::{
 };
 use sprs::CsVec;
 
-/// The share of words in the similarity; the rest is alignment's.
+/// The weight of k-mers in the similarity; the rest is alignment's.
 const WORD_SHARE: f64 = 0.4;
 /// How fast the logarithm of the similarity falls for each substitution per site, in simulations.
 const RATE: f64 = 1.7;
 const RATE_OF_WORDS: f64 = 3.4;
 /// Smaller similarities are all noise.
 const LEAST_SIMILARITY: f64 = 0.005;
-/// The spacings, over the chance that two random words of four amino acids are equal.
+const LEAST_OF_WORDS: f64 = 0.0001;
+/// λ and K of `sw.b62`'s chance scores, and the mean self-score of a residue.
+const LAMBDA: f64 = 0.267;
+const K: f64 = 0.041;
+const SELF_SCORE: f64 = 5.2;
+/// The spacings, over the chance that two random 4-mers are equal.
 const EFFECTIVE_WORDS: f64 = 700_000.0;
 
-/// `divergence`: a distance for trees, in substitutions per site.
+/// `divergence`: the evolutionary distance of two unaligned proteins, in substitutions per site.
 ///
-/// It is −ln(0.6·a + 0.4·w) / 1.7, and at most 3.12. Here a is `sw.b62` over the geometric mean
-/// of the self-scores. And w is the cosine of the sets of spaced words, less what sequences of
-/// these lengths share by chance: words of four letters, with one or no residue between each two.
-/// Words part close relatives better, alignment reaches further, and their errors differ.
+/// It is −ln(0.6·a + 0.4·w) / 1.7, and at most 3.12. Here a is the `sw.b62` score as a share of the
+/// smaller self-score, and w the share of the shorter sequence's spaced 4-mers that the other has.
+/// Both allow for chance. K-mers resolve close relatives better, alignment reaches further, and
+/// their errors differ. A fragment lies at 0 from its whole protein.
 ///
 /// The scale comes from simulations. Distances beyond about 1 come out too short, the more so the
-/// more the sites' rates vary. A missing or extra region counts as divergence too: half a
-/// protein lies 0.2 from the whole, which lengthens its own branch but does not move it.
+/// more the sites' rates vary.
 ///
 /// ```
 /// use protmetric_homology::Divergence;
@@ -54,13 +58,21 @@ impl Default for Divergence {
 
 /// 1 − w.
 fn unshared(x: Summary, y: Summary, both: f64) -> f64 {
-    let size = (x.total * y.total).sqrt();
-    let chance = size / (x.total.max(y.total) + EFFECTIVE_WORDS);
-    ((1.0 - both / size) / (1.0 - chance)).min(1.0)
+    let (fewer, more) = (x.total.min(y.total), x.total.max(y.total));
+    ((1.0 - both / fewer) * (1.0 + more / EFFECTIVE_WORDS)).min(1.0)
+}
+
+/// a, from an alignment's score and the two self-scores.
+fn aligned_share(score: f64, x: f64, y: f64) -> f64 {
+    // A fragment finds a fair match in any long protein, which its self-score would magnify.
+    let (less, more) = (x.min(y), x.max(y));
+    let chance = ((K * less * more / SELF_SCORE.powi(2)).ln() / LAMBDA).clamp(0.0, less / 2.0);
+    let allowance = chance * (1.0 - less / more);
+    (score - allowance) / (less - allowance)
 }
 
 impl Divergence {
-    /// −ln(w) / 3.4, from the words alone. A bootstrap can draw those in any order.
+    /// −ln(w) / 3.4, from the k-mers alone, which is far faster and suits a guide tree.
     #[must_use]
     pub fn without_alignment(self) -> Self {
         Self { aligner: None, ..self }
@@ -119,22 +131,27 @@ fn combine(
     alignments: Option<Box<dyn Scorer>>,
 ) -> Result<Box<dyn Scorer>, Error> {
     let words = adapt::map(unshared, Sense::Similarity, |_, _, unshared| 1.0 - unshared);
-    let Some(alignments) = alignments else { return Ok(substitutions(words, RATE_OF_WORDS)) };
+    let Some(alignments) = alignments else {
+        return Ok(substitutions(words, RATE_OF_WORDS, LEAST_OF_WORDS));
+    };
     let own = alignments.self_scores()?;
+    let share = move |row: usize, column: usize, score| {
+        aligned_share(score, own.rows[row], own.columns[column])
+    };
     let parts: Vec<(f64, Box<dyn Scorer>)> = vec![
         (WORD_SHARE, Box::new(words)),
-        (1.0 - WORD_SHARE, Box::new(adapt::normalise(alignments, own)?)),
+        (1.0 - WORD_SHARE, Box::new(adapt::map(alignments, Sense::Similarity, share))),
     ];
-    Ok(substitutions(adapt::weighted_sum(parts)?, RATE))
+    Ok(substitutions(adapt::weighted_sum(parts)?, RATE, LEAST_SIMILARITY))
 }
 
-fn substitutions(similarity: impl Scorer + 'static, rate: f64) -> Box<dyn Scorer> {
+fn substitutions(similarity: impl Scorer + 'static, rate: f64, least: f64) -> Box<dyn Scorer> {
     Box::new(adapt::map(similarity, Sense::Distance, move |_, _, similarity: f64| {
-        0.0 - similarity.clamp(LEAST_SIMILARITY, 1.0).ln() / rate
+        0.0 - similarity.clamp(least, 1.0).ln() / rate
     }))
 }
 
-/// Which words of eight spacings a sequence has. Counts would let one repeat outweigh the rest.
+/// Which 4-mers of eight spacings a sequence has. Counts would let one repeat outweigh the rest.
 #[derive(Debug)]
 struct WordSet([Words; 8]);
 

@@ -41,11 +41,26 @@ fn plain_divergence(x: &Sequence, y: &Sequence) -> f64 {
         (0..8 * sequence.len()).filter_map(|i| word(i / 8, i % 8)).collect()
     };
     let (a, b) = (words(x), words(y));
-    let (m, n) = (a.len() as f64, b.len() as f64);
-    let (cosine, chance) =
-        (a.intersection(&b).count() as f64 / (m * n).sqrt(), (m * n).sqrt() / (m.max(n) + 7e5));
-    let words = ((cosine - chance) / (1.0 - chance)).max(0.0);
-    -(0.6 * normalised("sw.b62", x, y) + 0.4 * words).max(0.005).ln() / 1.7
+    let (m, n) = (a.len().min(b.len()) as f64, a.len().max(b.len()) as f64);
+    let (share, chance) = (a.intersection(&b).count() as f64 / m, n / (n + 7e5));
+    let words = ((share - chance) / (1.0 - chance)).max(0.0);
+
+    let score = |x, y| "sw.b62".parse::<Aligner>().unwrap().score(x, y).unwrap();
+    let (less, more) = (score(x, x).min(score(y, y)), score(x, x).max(score(y, y)));
+    let chance = ((0.041 * less * more / 27.04).ln() / 0.267).clamp(0.0, less / 2.0);
+    let allowance = chance * (1.0 - less / more);
+    let aligned = (score(x, y) - allowance) / (less - allowance);
+    -(0.6 * aligned + 0.4 * words).max(0.005).ln() / 1.7
+}
+
+#[test]
+fn a_fragment_is_no_divergence_and_no_likeness() {
+    let (whole, other) = (random(600, 1), sequence(&random(600, 2)));
+    for range in [0..300, 100..130, 500..600] {
+        let between =
+            |x| Divergence::default().between(&sequence(&whole[range.clone()]), x).unwrap();
+        assert!(between(&sequence(&whole)) < 1e-12 && between(&other) > 1.4);
+    }
 }
 
 /// Overlapping pieces of one random protein.

@@ -1,4 +1,4 @@
-use protmetric_pairwise::Shape;
+use protmetric_pairwise::{OutOfMemory, Shape};
 
 /// Why a tree could not be built, rooted or compared. Positions count from 0, and from 1 in messages.
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +43,27 @@ pub enum Error {
         b: String,
         /// Their distance.
         value: f64,
+    },
+    /// The rows of an alignment differ in length.
+    #[error("row {} has {length} columns and row 1 has {width}, so they are not aligned", row + 1)]
+    Unaligned {
+        /// The first row of another length.
+        row: usize,
+        /// Its length.
+        length: usize,
+        /// The length of the first row.
+        width: usize,
+    },
+    /// The tree would not fit in memory.
+    #[error(
+        "a tree of {leaves} leaves {memory}; take fewer, such as one representative of each \
+         cluster of close relatives"
+    )]
+    TooLarge {
+        /// The number of leaves.
+        leaves: usize,
+        /// What it needs.
+        memory: OutOfMemory,
     },
     /// The distances could not be collected.
     #[error(transparent)]

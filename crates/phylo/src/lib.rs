@@ -33,6 +33,7 @@
 //! The methods are those of Saitou and Nei (1987) in the form of Studier and Keppler (1988),
 //! Robinson and Foulds (1981), and Felsenstein (1985).
 
+mod aligned;
 mod error;
 mod joining;
 pub mod newick;
@@ -42,8 +43,23 @@ mod splits;
 mod support;
 mod tree;
 
+pub use aligned::{AlignedDistances, MaximumLikelihood};
 pub use error::Error;
 pub use joining::{NegativeBranches, NeighborJoining};
 pub use newick::NewickError;
 pub use robinson_foulds::RobinsonFoulds;
 pub use tree::{Node, Tree};
+
+/// The SIMD levels that this processor has.
+#[cfg(test)]
+fn levels() -> Vec<fearless_simd::Level> {
+    use fearless_simd::Level;
+
+    let best = Level::new();
+    let mut levels = vec![Level::fallback(), Level::baseline(), best];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].iter().flatten(),
+    );
+    levels
+}

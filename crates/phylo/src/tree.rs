@@ -100,6 +100,25 @@ impl Tree {
         Ok(Self::assemble(nodes, 0).without_knuckles())
     }
 
+    /// The tree without its inner branches of at most this length, which leaves polytomies.
+    ///
+    /// ```
+    /// let tree: protmetric_phylo::Tree = "((a:1,b:2):0,c:7,(d:0,e:1):3);".parse()?;
+    /// assert_eq!(tree.collapsed(0.0).to_string(), "(a:1,b:2,c:7,(d:0,e:1):3);");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn collapsed(mut self, length: f64) -> Self {
+        // Each node, or the ancestor that takes its children.
+        let mut heirs: Vec<usize> = Vec::with_capacity(self.nodes.len());
+        for (position, node) in self.nodes.iter_mut().enumerate() {
+            node.parent = node.parent.map(|parent| heirs[parent]);
+            let is_short = !node.is_leaf() && node.length.is_some_and(|own| own <= length);
+            heirs.push(node.parent.take_if(|_| is_short).unwrap_or(position));
+        }
+        Self::assemble(self.nodes, 0)
+    }
+
     /// The tree with other names for its leaves.
     ///
     /// # Errors

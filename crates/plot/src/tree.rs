@@ -15,7 +15,7 @@ const SUPPORT: Font = Font { size: 7.5, colour: "#555", backed: true, ..Font::SM
 pub struct TreeNode {
     /// The position of its parent; `None` for the root.
     pub parent: Option<usize>,
-    /// The branch's length. A negative one is drawn as it is, backwards.
+    /// The branch's length. A negative one is drawn as 0.
     pub length: f64,
     /// The branch's support, in percent. It is shown for inner branches.
     pub support: Option<f64>,
@@ -60,7 +60,9 @@ impl Tree {
     /// A phylogram of nodes in any order. Without any branch length it is drawn as a cladogram.
     pub fn new(nodes: impl IntoIterator<Item = TreeNode>) -> Self {
         let nodes: Vec<_> = nodes.into_iter().collect();
-        let cladogram = nodes.iter().all(|node| node.parent.is_none() || node.length == 0.0);
+        let cladogram = nodes
+            .iter()
+            .all(|node| node.parent.is_none() || (f64::MIN..=0.0).contains(&node.length));
         Self { nodes, cladogram, circular: false, least_support: 50.0, title: String::new() }
     }
 

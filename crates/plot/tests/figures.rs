@@ -91,6 +91,16 @@ fn trees_show_lengths_and_strong_supports() {
 }
 
 #[test]
+fn a_negative_branch_is_drawn_as_zero() {
+    let drawn = |length| {
+        let nodes =
+            [node(0, length, ""), node(1, length, "a"), node(1, 1.0, "b"), node(0, 1.0, "c")];
+        Tree::new([TreeNode::default()].into_iter().chain(nodes)).to_svg().unwrap()
+    };
+    assert_eq!(drawn(-0.4), drawn(0.0));
+}
+
+#[test]
 fn trees_of_one_node_and_of_great_depth_are_drawn() {
     let root = TreeNode { name: "root".into(), ..TreeNode::default() };
     assert_eq!(texts(&Tree::new([root.clone()]).to_svg().unwrap()), ["root"]);

@@ -6,12 +6,12 @@
 
 mod domains;
 mod homology;
-mod simulation;
 mod trees;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 use protmetric::eval::Bootstrap;
+use protmetric_benches::families::LIKELIHOOD;
 
 /// Judges the default measures beside their rivals.
 #[derive(Parser)]
@@ -45,7 +45,10 @@ fn main() -> Result<()> {
             Table::Nearest => (domains::nearest, &["segment", "sw.b62", "cos.4"]),
             Table::Speed => (domains::speed, &["sw.b62", "segment", "cos.4"]),
             Table::Pairs => (domains::pairs, &["fold", "outline", "google.1", "sw.b62", "segment"]),
-            Table::Trees => (trees::topologies, &["sw.b62", "divergence", "gdis.4", "cos.4"]),
+            Table::Trees => (
+                trees::topologies,
+                &[trees::PEER, LIKELIHOOD, "divergence", "sw.b62", "gdis.4", "cos.4"],
+            ),
             Table::Lengths => (trees::lengths, &["divergence"]),
             Table::Homology => (homology::families, &["mismatch.5.2", "soft", "fold", "remote"]),
             Table::Proteins => (homology::proteins, &["fold", "soft"]),

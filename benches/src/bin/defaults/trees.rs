@@ -1,72 +1,79 @@
 //! Trees against curated and simulated ones.
 
-use anyhow::Result;
+use std::{fs, process::Command, time::Instant};
+
+use anyhow::{Context, Result, ensure};
 use protmetric::{
-    Method, Sequence, fasta,
-    phylo::{NeighborJoining, Tree},
+    Method, Run,
+    phylo::Tree,
+    trees::{Builder, LikelihoodBuilder},
 };
-use protmetric_benches::data;
+use protmetric_benches::families::{Evolution, Family, LIKELIHOOD};
 
-use crate::{heading, mean, row, simulation::Evolution};
+use crate::{heading, mean, row};
 
-struct Family {
-    sequences: Vec<Sequence>,
-    names: Vec<String>,
-    tree: Tree,
-}
+/// Both programs with their default settings, from the `PATH`.
+pub const PEER: &str = "mafft+fasttree";
 
-impl Family {
-    fn simulated(seed: u64) -> Result<Self> {
-        let (sequences, tree) = Evolution::new(seed, true).family();
-        let names = (0..sequences.len()).map(|leaf| leaf.to_string()).collect();
-        Ok(Self { sequences, names, tree: tree.parse()? })
-    }
-
-    fn curated() -> Result<Vec<Self>> {
-        let mut paths = Vec::new();
-        for entry in data("swisstree")?.read_dir()? {
-            paths.extend(
-                Some(entry?.path()).filter(|path| path.extension() == Some("nwk".as_ref())),
-            );
-        }
-        paths.sort();
-        let read = |path: &std::path::PathBuf| {
-            let records = fasta::read_file(path.with_extension("fasta"))?;
-            let (names, sequences) = records.into_iter().map(|r| (r.id, r.sequence)).unzip();
-            Ok(Self { sequences, names, tree: std::fs::read_to_string(path)?.parse()? })
-        };
-        paths.iter().map(read).collect()
-    }
-
-    /// The normalised Robinson-Foulds distance of a method's tree from the family's.
-    fn error(&self, method: &Method) -> Result<f64> {
-        let built =
-            NeighborJoining::new().build(&method.distances(&self.sequences)?, &self.names)?;
-        Ok(built.robinson_foulds(&self.tree)?.normalised())
-    }
-}
-
-/// The differences are from the first measure, family by family.
+/// The differences are from the first row, family by family.
 pub fn topologies(names: &[&str]) -> Result<()> {
-    heading(&["Normalised RF", "SwissTree", "Difference", "100 simulated", "Difference"]);
-    let sets = [Family::curated()?, (0..100).map(Family::simulated).collect::<Result<_>>()?];
+    heading(&[
+        "Normalised RF",
+        "SwissTree",
+        "Difference",
+        "Seconds",
+        "100 simulated",
+        "Difference",
+        "Seconds",
+    ]);
+    let sets = [Family::curated()?, Family::simulated(100, 0.3..1.5)?];
     let mut firsts = [None, None];
     for name in names {
-        let (method, mut cells) = (name.parse()?, Vec::new());
+        let mut cells = Vec::new();
         for (families, first) in sets.iter().zip(&mut firsts) {
-            let errors = families.iter().map(|f| f.error(&method)).collect::<Result<Vec<_>>>()?;
+            let start = Instant::now();
+            let error = |family: &Family| {
+                Ok(tree(name, family)?.robinson_foulds(&family.tree)?.normalised())
+            };
+            let errors = families.iter().map(error).collect::<Result<Vec<_>>>()?;
+            let seconds = format!("{:.2}", start.elapsed().as_secs_f64());
             let minus = |first: &Vec<f64>| {
                 mean(&errors.iter().zip(first).map(|(a, b)| a - b).collect::<Vec<_>>())
             };
             cells.extend([
                 mean(&errors)?,
                 first.as_ref().map(minus).transpose()?.unwrap_or_default(),
+                seconds,
             ]);
             first.get_or_insert(errors);
         }
         row(&format!("`{name}`"), &cells);
     }
     Ok(())
+}
+
+fn tree(name: &str, family: &Family) -> Result<Tree> {
+    let (sequences, names) = (&family.sequences, family.names());
+    Ok(match name {
+        PEER => {
+            let record = |(name, sequence)| format!(">{name}\n{sequence}\n");
+            let fasta: String = names.iter().zip(sequences).map(record).collect();
+            let alignment = output("mafft", &["--quiet", "--anysymbol"], &fasta)?;
+            output("fasttree", &["-quiet", "-nosupport"], &alignment)?.parse()?
+        }
+        LIKELIHOOD => LikelihoodBuilder::new(sequences, &names, Run::new())?.tree()?,
+        _ => Builder::new(&name.parse::<Method>()?, sequences, &names).tree()?,
+    })
+}
+
+/// What a program prints for a file of this text.
+fn output(program: &str, flags: &[&str], text: &str) -> Result<String> {
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, text)?;
+    let done = Command::new(program).args(flags).arg(file.path()).output();
+    let done = done.with_context(|| format!("install {program}, or choose rows with --measure"))?;
+    ensure!(done.status.success(), "{program}: {}", String::from_utf8_lossy(&done.stderr));
+    Ok(String::from_utf8(done.stdout)?)
 }
 
 pub fn lengths(names: &[&str]) -> Result<()> {

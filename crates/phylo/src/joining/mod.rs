@@ -20,9 +20,9 @@ const LARGEST_DISTANCE: f64 = 1e150;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum NegativeBranches {
     /// Keep them, as PHYLIP does.
-    #[default]
     Keep,
     /// Set them to 0. The splits and the other lengths stay as they are.
+    #[default]
     Clamp,
 }
 
@@ -48,9 +48,9 @@ pub enum NegativeBranches {
 /// let names = ["a", "b", "c"];
 ///
 /// let joining = NeighborJoining::new();
-/// assert_eq!(joining.build(&distances, &names)?.to_string(), "(a:-1,b:2,c:3);");
-/// let joining = joining.negative_branches(NegativeBranches::Clamp);
 /// assert_eq!(joining.build(&distances, &names)?.to_string(), "(a:0,b:2,c:3);");
+/// let joining = joining.negative_branches(NegativeBranches::Keep);
+/// assert_eq!(joining.build(&distances, &names)?.to_string(), "(a:-1,b:2,c:3);");
 /// # Ok::<(), protmetric_phylo::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,7 +60,7 @@ pub struct NeighborJoining<'a> {
 }
 
 impl<'a> NeighborJoining<'a> {
-    /// Joining that keeps negative branches.
+    /// Joining that sets negative branches to 0.
     pub fn new() -> Self {
         Self::default()
     }
@@ -75,6 +75,24 @@ impl<'a> NeighborJoining<'a> {
     #[must_use]
     pub fn with_run(self, run: Run<'a>) -> Self {
         Self { run, ..self }
+    }
+
+    /// Refuses a tree of these leaves, if it can be refused before its distances are prepared.
+    ///
+    /// # Errors
+    ///
+    /// If there are no names; one is empty or repeated; or the tree would not fit in memory.
+    pub fn check(names: &[&str]) -> Result<(), Error> {
+        if names.is_empty() {
+            return Err(Error::NoLeaves);
+        }
+        check_names(names)?;
+        check_size(names.len())
+    }
+
+    /// The bytes that joining so many leaves takes.
+    pub fn memory(leaves: usize) -> u128 {
+        8 * (leaves as u128).pow(2)
     }
 
     /// The tree of the scorer's items, which have these names.
@@ -96,7 +114,7 @@ impl<'a> NeighborJoining<'a> {
 
     /// The lower triangle with its diagonal, row after row.
     fn collect(self, distances: &dyn Scorer, names: &[&str]) -> Result<MmapMut, Error> {
-        use protmetric_pairwise::Error::{NotANumber, TooLarge};
+        use protmetric_pairwise::Error::NotANumber;
 
         let shape = distances.shape();
         if !shape.is_one_collection() || shape.rows() != names.len() {
@@ -105,12 +123,7 @@ impl<'a> NeighborJoining<'a> {
         if distances.sense() != Sense::Distance {
             return Err(Error::Similarity);
         }
-        if names.is_empty() {
-            return Err(Error::NoLeaves);
-        }
-        check_names(names)?;
-        let both_copies = 8 * (names.len() as u128).pow(2);
-        check_memory(both_copies).map_err(|memory| TooLarge { shape, memory })?;
+        Self::check(names)?;
 
         // The collector stops at the first NaN, so every unusable distance is made one.
         let mean = adapt::symmetrise(distances)?;
@@ -126,8 +139,14 @@ impl<'a> NeighborJoining<'a> {
             },
             other => other.into(),
         })?;
-        Ok(working_copy(&matrix).map_err(|memory| TooLarge { shape, memory })?)
+        working_copy(&matrix).map_err(|memory| Error::TooLarge { leaves: names.len(), memory })
     }
+}
+
+/// The distances' own source may take a quarter as much again as joining does.
+pub(crate) fn check_size(leaves: usize) -> Result<(), Error> {
+    let fits = check_memory(NeighborJoining::memory(leaves) / 4 * 5);
+    fits.map(drop).map_err(|memory| Error::TooLarge { leaves, memory })
 }
 
 /// Joins read down columns, which is several times faster on huge pages.

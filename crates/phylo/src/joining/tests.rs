@@ -6,16 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::fallback(), Level::baseline(), best];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].iter().flatten(),
-    );
-    levels
-}
+use crate::levels;
 
 /// The parent of each node, by the textbook's search of every pair at every step.
 fn plain_parents(mut d: Vec<Vec<f64>>) -> Vec<Option<usize>> {

@@ -30,7 +30,8 @@ impl<'a> Layout<'a> {
             let (node, owner) = (&nodes[at], || format!("node {at} {:?}", nodes[at].name));
             drawable(node.support.unwrap_or(0.0), owner)?;
             if let Some(parent) = node.parent.filter(|_| !tree.cladogram) {
-                spots[at].depth = drawable(spots[parent].depth + node.length, owner)?;
+                let length = drawable(node.length, owner)?.max(0.0);
+                spots[at].depth = drawable(spots[parent].depth + length, owner)?;
             }
             if children[at].is_empty() {
                 (spots[at].row, spots[at].label) = (leaves, &node.label);

@@ -1,5 +1,7 @@
 //! Protein families that evolve along known trees.
 
+use std::ops::Range;
+
 use protmetric::{Sequence, alphabet::StandardMatrix};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -12,9 +14,10 @@ const INDELS: f64 = 0.03;
 /// A residue, and how fast its site changes.
 type Site = (u8, f64);
 
+/// A seeded simulator of substitutions, insertions and deletions.
+#[derive(Debug)]
 pub struct Evolution {
     random: ChaCha8Rng,
-    /// Whether sites differ in rate, are inserted and deleted, and some leaves are fragments.
     rough: bool,
     /// The mean of [`exchange`], which makes a unit of time one substitution per site.
     mean_exchange: f64,
@@ -27,6 +30,7 @@ fn exchange(from: u8, to: u8) -> f64 {
 }
 
 impl Evolution {
+    /// If `rough`, sites differ in rate, are inserted and deleted, and some leaves are fragments.
     pub fn new(seed: u64, rough: bool) -> Self {
         let all = POOL.iter().flat_map(|&a| POOL.iter().map(move |&b| exchange(a, b)));
         let mean_exchange = all.sum::<f64>() / POOL.len().pow(2) as f64;
@@ -40,9 +44,9 @@ impl Evolution {
     }
 
     /// 40 sequences, and their tree in Newick, with each leaf named by its position.
-    pub fn family(&mut self) -> (Vec<Sequence>, String) {
+    pub fn family(&mut self, heights: Range<f64>) -> (Vec<Sequence>, String) {
         let length = self.random.random_range(120..450);
-        let (root, height) = (self.sites(length), self.random.random_range(0.3..1.5));
+        let (root, height) = (self.sites(length), self.random.random_range(heights));
         let mut leaves = Vec::new();
         let tree = self.grow(root, 40, height, &mut leaves) + ";";
         (leaves, tree)
