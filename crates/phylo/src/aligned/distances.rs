@@ -60,6 +60,8 @@ pub struct AlignedDistances {
     direct: Matrix<f32>,
     /// For each row that has such a pair, its nearest rows among the longer.
     go_betweens: Vec<Vec<usize>>,
+    /// The weight of each row's sites.
+    pub(super) sizes: Vec<u64>,
 }
 
 impl AlignedDistances {
@@ -90,7 +92,7 @@ impl AlignedDistances {
             longer.iter().take(GO_BETWEENS).map(|near| near.1).collect()
         };
         let go_betweens = is_partial.into_par_iter().enumerate().map(go_betweens).collect();
-        Ok(Self { direct, go_betweens })
+        Ok(Self { direct, go_betweens, sizes: overlaps.sizes })
     }
 }
 

@@ -1,7 +1,8 @@
-//! Trees from aligned proteins: `distances` give a first tree, and `likelihood` improves it.
+//! Trees from aligned proteins: `joining` their `distances` gives a first tree, and `likelihood` improves it.
 //! Both rest on the substitution `model`.
 
 mod distances;
+mod joining;
 mod likelihood;
 mod model;
 

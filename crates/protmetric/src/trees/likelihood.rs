@@ -121,11 +121,9 @@ impl<'a> LikelihoodBuilder<'a> {
         let tables = tables.collect::<Result<Vec<_>, _>>()?;
         resampling.trees(&tables, self.names, |table, draw, names| {
             let distances = AlignedDistances::new(&drawn(&self.alignments[table], draw), self.run)?;
+            let tree = distances.tree(NeighborJoining::new().with_run(self.run), names)?;
             // A branch of far less than one substitution is an artefact of the logarithm.
-            Ok(NeighborJoining::new()
-                .with_run(self.run)
-                .build(&distances, names)?
-                .collapsed(0.25 / tables[table].typical as f64))
+            Ok(tree.collapsed(0.25 / tables[table].typical as f64))
         })
     }
 }

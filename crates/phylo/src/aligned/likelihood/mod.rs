@@ -19,7 +19,7 @@ use crate::{Error, NeighborJoining, Tree};
 
 /// A maximum-likelihood tree of aligned proteins, with lengths in substitutions per site.
 ///
-/// It starts from neighbor joining on [`AlignedDistances`], and makes nearest-neighbor
+/// It starts from [neighbor joining](AlignedDistances::tree), and makes nearest-neighbor
 /// interchanges (NNI) while they raise the likelihood, so it finds a local optimum. The model is
 /// LG (Le and Gascuel 2008), with a rate for each site. Gaps and letters that are no standard
 /// amino acid are missing data. The tree is unrooted and binary, and no branch is negative.
@@ -85,9 +85,8 @@ impl<'a> MaximumLikelihood<'a> {
             all.extend(columns(rows)?);
         }
         let first = alignments.first().ok_or(Error::NoLeaves)?;
-        let distances = AlignedDistances::new(first, self.run)?;
-        let start = NeighborJoining::new().with_run(self.run).build(&distances, &names)?;
-        drop(distances);
+        let joining = NeighborJoining::new().with_run(self.run);
+        let start = AlignedDistances::new(first, self.run)?.tree(joining, &names)?;
         if names.len() < 4 {
             return Ok(start);
         }
