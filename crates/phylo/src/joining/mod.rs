@@ -7,8 +7,7 @@ mod tests;
 
 use clusters::Clusters;
 use fearless_simd::Level;
-use memmap2::MmapMut;
-use protmetric_pairwise::{Matrix, OutOfMemory, Run, Scorer, Sense, adapt, check_memory};
+use protmetric_pairwise::{Matrix, Pages, Run, Scorer, Sense, adapt, check_memory};
 use search::Search;
 
 use crate::{Error, Node, Tree, tree::check_names};
@@ -104,7 +103,7 @@ impl<'a> NeighborJoining<'a> {
     pub fn build(self, distances: &dyn Scorer, names: &[impl AsRef<str>]) -> Result<Tree, Error> {
         let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
         let mut triangle = self.collect(distances, &names)?;
-        let mut nodes = join_all(Level::new(), bytemuck::cast_slice_mut(&mut triangle), &names);
+        let mut nodes = join_all(Level::new(), &mut triangle, &names);
         if self.negative == NegativeBranches::Clamp {
             nodes.iter_mut().for_each(|node| node.length = node.length.map(|l| l.max(0.0)));
         }
@@ -113,7 +112,7 @@ impl<'a> NeighborJoining<'a> {
     }
 
     /// The lower triangle with its diagonal, row after row.
-    fn collect(self, distances: &dyn Scorer, names: &[&str]) -> Result<MmapMut, Error> {
+    fn collect(self, distances: &dyn Scorer, names: &[&str]) -> Result<Pages<f64>, Error> {
         use protmetric_pairwise::Error::NotANumber;
 
         let shape = distances.shape();
@@ -139,7 +138,10 @@ impl<'a> NeighborJoining<'a> {
             },
             other => other.into(),
         })?;
-        working_copy(&matrix).map_err(|memory| Error::TooLarge { leaves: names.len(), memory })
+        let too_large = |memory| Error::TooLarge { leaves: names.len(), memory };
+        let mut triangle = Pages::zeros(matrix.as_slice().len() as u128).map_err(too_large)?;
+        triangle.copy_from_slice(matrix.as_slice());
+        Ok(triangle)
     }
 }
 
@@ -147,17 +149,6 @@ impl<'a> NeighborJoining<'a> {
 pub(crate) fn check_size(leaves: usize) -> Result<(), Error> {
     let fits = check_memory(NeighborJoining::memory(leaves) / 4 * 5);
     fits.map(drop).map_err(|memory| Error::TooLarge { leaves, memory })
-}
-
-/// Joins read down columns, which is several times faster on huge pages.
-fn working_copy(matrix: &Matrix) -> Result<MmapMut, OutOfMemory> {
-    let bytes: &[u8] = bytemuck::cast_slice(matrix.as_slice());
-    let refused = |_| OutOfMemory { bytes: bytes.len() as u128 };
-    let mut pages = MmapMut::map_anon(bytes.len()).map_err(refused)?;
-    #[cfg(target_os = "linux")]
-    let _ = pages.advise(memmap2::Advice::HugePage);
-    pages.copy_from_slice(bytes);
-    Ok(pages)
 }
 
 /// The leaves, then each inner node as it is made, the root last.
