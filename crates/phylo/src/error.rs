@@ -80,8 +80,8 @@ pub enum Error {
         /// The name.
         name: String,
     },
-    /// No branch parts the outgroup from the other leaves.
-    #[error("no branch parts the outgroup {outgroup:?} from the other {others} leaves")]
+    /// No branch separates the outgroup from the other leaves.
+    #[error("no branch separates the outgroup {outgroup:?} from the other {others} leaves")]
     NoOutgroupBranch {
         /// The outgroup.
         outgroup: Vec<String>,

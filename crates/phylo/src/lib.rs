@@ -1,4 +1,5 @@
-//! Trees from distances: neighbor joining, rooting, Newick, comparison, support and consensus.
+//! Phylogenetic trees: build them from distances or a protein alignment, root them, compare them,
+//! add bootstrap supports, and read and write Newick.
 //!
 //! ```
 //! use protmetric_pairwise::{Scorer, Sense, Shape};
@@ -23,15 +24,17 @@
 //! | To | Use | Time for n leaves |
 //! |---|---|---|
 //! | Build a tree from any distance | [`NeighborJoining`] | about n², at worst n³ |
+//! | Build it from a protein alignment | [`MaximumLikelihood`], or faster [`AlignedDistances::tree`] | about n² |
 //! | Root it | [`Tree::rooted_at_outgroup`], or without one [`Tree::rooted_at_midpoint`] | n |
 //! | Read, write or draw it | [`newick`], [`Tree::nodes`] | n |
 //! | Compare two | [`Tree::robinson_foulds`] | n |
-//! | Summarise replicates | [`Tree::with_support`], [`Tree::majority_consensus`] | n for each |
+//! | Summarise bootstrap replicates | [`Tree::with_support`], [`Tree::majority_consensus`] | n for each |
 //!
-//! Nothing recurses, so a tree may be of any depth.
+//! A *split* is the bipartition of the leaves that one branch makes. Nothing recurses,
+//! so a tree may be of any depth.
 //!
 //! The methods are those of Saitou and Nei (1987) in the form of Studier and Keppler (1988),
-//! Robinson and Foulds (1981), and Felsenstein (1985).
+//! Robinson and Foulds (1981), and Felsenstein (1981, 1985).
 
 mod aligned;
 mod error;

@@ -1,6 +1,6 @@
 use crate::{Error, Tree, splits::Taxa};
 
-/// How the informative splits of two trees overlap.
+/// The Robinson-Foulds comparison of two trees: how many inner branches, or splits, they share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RobinsonFoulds {
     /// Splits in both trees.
@@ -12,7 +12,7 @@ pub struct RobinsonFoulds {
 }
 
 impl RobinsonFoulds {
-    /// The number of splits that are in one tree alone.
+    /// The Robinson-Foulds distance: the number of splits that are in one tree alone.
     pub fn distance(self) -> usize {
         self.only_first + self.only_second
     }

@@ -18,7 +18,7 @@ impl Tree {
     ///
     /// [`Error::MissingLength`] if a branch has no length.
     pub fn rooted_at_midpoint(&self) -> Result<Self, Error> {
-        let tree = self.clone().without_knuckles();
+        let tree = self.clone().without_unary_nodes();
         if let Some(bare) = tree.nodes.iter().skip(1).position(|node| node.length.is_none()) {
             let leaf = tree.leaves().find(|&(leaf, _)| leaf > bare).unwrap_or_default().1;
             return Err(Error::MissingLength { leaf: leaf.into() });
@@ -54,7 +54,7 @@ impl Tree {
         Ok(tree.rooted_above(node, Some(height)))
     }
 
-    /// The tree rooted in the middle of the branch that parts `outgroup` from the other leaves.
+    /// The tree rooted in the middle of the branch that separates `outgroup` from the other leaves.
     ///
     /// ```
     /// let tree: protmetric_phylo::Tree = "(a:1,b:2,(c:3,d:4)90:5);".parse()?;
@@ -92,9 +92,9 @@ impl Tree {
         Ok(tree.rooted_above(node, height))
     }
 
-    /// The tree with a root of two children dissolved, so that each split is one branch.
+    /// The unrooted tree: a root with two children is removed, so that each split is one branch.
     pub fn unrooted(&self) -> Self {
-        let tree = self.clone().without_knuckles();
+        let tree = self.clone().without_unary_nodes();
         let inner = tree.children(0).find(|&child| !tree.nodes[child].is_leaf());
         match inner {
             Some(inner) if tree.children(0).count() == 2 => hang(tree.nodes, inner),
@@ -124,5 +124,5 @@ pub(crate) fn hang(mut nodes: Vec<Node>, root: usize) -> Tree {
         (node.parent, node.length, node.support) = branch;
         branch = turned;
     }
-    Tree::assemble(nodes, root).without_knuckles()
+    Tree::assemble(nodes, root).without_unary_nodes()
 }

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{Error, Tree};
 
-/// A parting of the leaves in two, known by the side that lacks the first leaf.
+/// A bipartition of the leaves, known by the side that lacks the first leaf.
 ///
 /// Each leaf has a random 128-bit key, and a side the exclusive or of its leaves' keys. Two
 /// different splits match with a chance of 2⁻¹²⁸, and a tree takes linear time and memory.

@@ -7,8 +7,8 @@ use crate::{
 };
 
 impl Tree {
-    /// The tree with each inner branch's support set to the percentage of `replicates` that hold
-    /// its split. Rooting plays no part.
+    /// The tree with bootstrap supports: each inner branch gets the percentage of `replicates`
+    /// that hold its split. Rooting plays no part.
     ///
     /// ```
     /// use protmetric_phylo::{Tree, newick};
@@ -41,7 +41,8 @@ impl Tree {
         Ok(tree)
     }
 
-    /// The unrooted tree of the splits that more than half of `trees` hold, with their supports.
+    /// The majority-rule consensus: the unrooted tree of the splits that more than half of `trees`
+    /// hold, with their supports.
     ///
     /// A branch's length is its mean over the trees that give it one.
     ///

@@ -97,7 +97,7 @@ impl Tree {
         for (node, _) in nodes.iter_mut().zip(kept).filter(|&(_, kept)| kept == 0) {
             node.parent = None;
         }
-        Ok(Self::assemble(nodes, 0).without_knuckles())
+        Ok(Self::assemble(nodes, 0).without_unary_nodes())
     }
 
     /// The tree without its inner branches of at most this length, which leaves polytomies.
@@ -155,30 +155,30 @@ impl Tree {
     }
 
     /// Dissolves each node that has a single child, merging its two branches.
-    pub(crate) fn without_knuckles(mut self) -> Self {
+    pub(crate) fn without_unary_nodes(mut self) -> Self {
         let mut root = 0;
         for child in 1..self.nodes.len() {
             if self.nodes[child - 1].descendants != self.nodes[child].descendants + 1 {
                 continue;
             }
-            let knuckle = std::mem::take(&mut self.nodes[child - 1]);
+            let unary = std::mem::take(&mut self.nodes[child - 1]);
             let node = &mut self.nodes[child];
-            node.parent = knuckle.parent;
-            if knuckle.parent.is_none() {
+            node.parent = unary.parent;
+            if unary.parent.is_none() {
                 (root, node.length, node.support) = (child, None, None);
                 continue;
             }
-            node.length = node.length.into_iter().chain(knuckle.length).reduce(|a, b| a + b);
-            node.support = node.support.or(knuckle.support).filter(|_| !node.is_leaf());
+            node.length = node.length.into_iter().chain(unary.length).reduce(|a, b| a + b);
+            node.support = node.support.or(unary.support).filter(|_| !node.is_leaf());
         }
         Self::assemble(self.nodes, root)
     }
 
-    /// Folds the value of every node into its parent's, from the leaves up.
-    pub(crate) fn gather<T: Copy>(&self, values: &mut [T], fold: impl Fn(T, T) -> T) {
+    /// Combines the value of every node into its parent's, from the leaves up.
+    pub(crate) fn gather<T: Copy>(&self, values: &mut [T], combine: impl Fn(T, T) -> T) {
         for (child, node) in self.nodes.iter().enumerate().rev() {
             if let Some(parent) = node.parent {
-                values[parent] = fold(values[parent], values[child]);
+                values[parent] = combine(values[parent], values[child]);
             }
         }
     }

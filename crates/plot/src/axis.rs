@@ -18,12 +18,12 @@ enum Kind {
 }
 
 impl Axis {
-    /// An evenly spaced axis. A string converts to one.
+    /// A linear axis with this title. A string converts to one.
     pub fn linear(label: impl Into<String>) -> Self {
         Self { label: label.into(), kind: Kind::Linear, covered: Vec::new() }
     }
 
-    /// An evenly spaced axis with ticks at whole numbers only.
+    /// A linear axis with ticks at whole numbers only.
     pub fn counts(label: impl Into<String>) -> Self {
         Self { kind: Kind::Counts, ..Self::linear(label) }
     }
@@ -37,7 +37,7 @@ impl Axis {
         Self { kind: Kind::Names(names), ..Self::linear("") }
     }
 
-    /// Reaches at least from `low` to `high`. If the data lie within, these are its exact ends.
+    /// Makes the axis span at least `low` to `high`. If the data lie within, these are its ends.
     #[must_use]
     pub fn covering(mut self, low: f64, high: f64) -> Self {
         self.covered.extend([low, high]);

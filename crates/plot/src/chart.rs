@@ -6,7 +6,7 @@ use crate::{Axis, Error, Series};
 
 const TICK: f64 = 4.0;
 
-/// Lines, points or bars between two axes.
+/// A chart of lines, points or bars on an x and a y axis.
 ///
 /// ```
 /// use protmetric_plot::{Axis, Chart, Series};

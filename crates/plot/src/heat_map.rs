@@ -11,7 +11,7 @@ const MOST_NAMES: usize = 150;
 const SHADES: usize = 64;
 const NO_VALUE: &str = "#ccc";
 
-/// A matrix as coloured cells.
+/// A heat map: a matrix drawn as coloured cells.
 ///
 /// Names are shown for up to 150 rows or columns; beyond that the labels' colours tell them apart.
 /// Beyond 375, each cell is the mean of a block. NaN and infinite values are grey and enter neither
@@ -41,7 +41,7 @@ pub struct HeatMap {
 }
 
 impl HeatMap {
-    /// Rows against columns, reading each value once.
+    /// A map with these names for its rows and columns. `value` is called once for each cell.
     pub fn new(
         rows: impl IntoIterator<Item = impl Into<String>>,
         columns: impl IntoIterator<Item = impl Into<String>>,
@@ -50,7 +50,7 @@ impl HeatMap {
         Self::of(Side::new(rows), Side::new(columns), false, value)
     }
 
-    /// One collection against itself.
+    /// A map of items against themselves, such as a distance matrix.
     pub fn square(
         names: impl IntoIterator<Item = impl Into<String>>,
         value: impl Fn(usize, usize) -> f64,
@@ -82,7 +82,7 @@ impl HeatMap {
         Self { labels: Some(labels.into_iter().map(Into::into).collect()), ..self }
     }
 
-    /// Names what the colours stand for.
+    /// Sets the title of the colour scale.
     #[must_use]
     pub fn quantity(self, quantity: impl Into<String>) -> Self {
         Self { quantity: quantity.into(), ..self }

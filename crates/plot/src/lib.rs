@@ -1,12 +1,12 @@
-//! SVG figures from plain data, returned as strings.
+//! Draws ROC curves, charts, heat maps, trees and networks from plain data, as SVG strings.
 //!
 //! | Figure | Type |
 //! |---|---|
 //! | ROC curves | [`Chart::roc`] |
-//! | Families above each score | [`Chart::families_above`] |
+//! | How many families pass each ROC score, by method | [`Chart::families_above`] |
 //! | A score along a sequence, with regions | [`Chart::profile`] |
 //! | Learning curves; binned means with fitted curves | [`Chart::new`] and [`Series`] |
-//! | Grouped bars, such as DAUC and MAUC | [`Chart::bars`] |
+//! | Grouped bars, such as gains in AUC | [`Chart::bars`] |
 //! | Several charts under one legend | [`Panels`] |
 //! | A matrix | [`HeatMap`] |
 //! | A phylogram or cladogram, straight or round | [`Tree`] |

@@ -4,7 +4,7 @@ use crate::legend::{Legend, Style};
 use crate::springs;
 use crate::text::Font;
 
-/// A graph with its nodes coloured by label.
+/// A drawing of a network, with its nodes coloured by label.
 ///
 /// A force-directed layout places each connected component, in time linear in nodes plus edges with
 /// a large constant: about 50,000 steps for each node.

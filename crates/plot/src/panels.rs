@@ -9,7 +9,7 @@ const GAP: f64 = 16.0;
 /// ```
 /// use protmetric_plot::{Chart, Panels};
 ///
-/// // The gain in AUC from a sequence space: a panel for each word length.
+/// // The gain in AUC from a sequence space: a panel for each k.
 /// let dauc = [
 ///     [("cos", "b40", -0.02), ("cos", "p250", -0.05), ("gsm", "b40", 0.01)],
 ///     [("cos", "b40", 0.03), ("cos", "p250", 0.01), ("gsm", "b40", 0.06)],
@@ -28,7 +28,7 @@ pub struct Panels {
 }
 
 impl Panels {
-    /// Fills rows of so many columns (at least one).
+    /// Lays charts out row by row, with this many columns (at least one).
     pub fn new(columns: usize, charts: impl IntoIterator<Item = Chart>) -> Self {
         Self { columns: columns.max(1), charts: charts.into_iter().collect(), shared_y: false }
     }

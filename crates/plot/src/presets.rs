@@ -1,4 +1,4 @@
-//! The charts that studies of protein comparison keep needing.
+//! Ready-made charts for studies of protein comparison.
 
 use std::ops::Range;
 
@@ -12,7 +12,8 @@ impl Chart {
             .guide((0.0, 0.0), (1.0, 1.0))
     }
 
-    /// For each method, how many families reach each value of a score between 0 and 1.
+    /// The usual chart of a remote-homology benchmark: for each method, how many families reach
+    /// each value of a score between 0 and 1, such as ROC50.
     ///
     /// ```
     /// # use protmetric_plot::Chart;
@@ -37,7 +38,7 @@ impl Chart {
         chart
     }
 
-    /// A score for each residue, with a threshold and shaded regions.
+    /// A chart of a score along a sequence, with a threshold and shaded regions.
     ///
     /// Regions index `scores` from 0; the axis numbers residues from 1.
     ///

@@ -1,7 +1,7 @@
 use crate::canvas::{Canvas, Pen, Point};
 use crate::legend::{Style, Symbol};
 
-/// Named data in a [`Chart`](crate::Chart).
+/// A named line or set of points in a [`Chart`](crate::Chart).
 ///
 /// Series of one name share a colour and an entry in the legend, as points and the curve fitted to
 /// them should. One with an empty name has no entry.

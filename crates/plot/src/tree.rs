@@ -25,7 +25,7 @@ pub struct TreeNode {
     pub label: String,
 }
 
-/// A rooted tree, of any depth. Siblings keep their order.
+/// A drawing of a rooted phylogenetic tree, of any depth. Siblings keep their order.
 ///
 /// ```
 /// use protmetric_plot::{Tree, TreeNode};

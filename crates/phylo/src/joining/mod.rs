@@ -15,7 +15,7 @@ use crate::{Error, Node, Tree, tree::check_names};
 /// Sums of distances up to this size are far from overflow.
 const LARGEST_DISTANCE: f64 = 1e150;
 
-/// What to do with the negative branch lengths that distances unlike a tree's can give.
+/// What to do with the negative branch lengths that non-additive distances can give.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum NegativeBranches {
     /// Keep them, as PHYLIP does.
@@ -25,7 +25,7 @@ pub enum NegativeBranches {
     Clamp,
 }
 
-/// Exact neighbor joining, in double precision.
+/// Builds a tree from pairwise distances by exact neighbor joining.
 ///
 /// Of m clusters with row sums R, each step joins the pair with the least
 /// Q(i,j) = (m − 2)·d(i,j) − R(i) − R(j). Ties go by input order: a cluster stands where its first

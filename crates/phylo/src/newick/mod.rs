@@ -1,4 +1,4 @@
-//! The Newick format. A single [`Tree`] uses [`str::parse`] and [`Display`](std::fmt::Display).
+//! Reads and writes the Newick format. A single [`Tree`] uses [`str::parse`] and [`Display`](std::fmt::Display).
 //!
 //! - An inner node's label is its support if it is an unquoted number, and else its name. A node
 //!   with both is written `name[&support=95]`. Other comments are skipped.

@@ -16,7 +16,7 @@ pub fn figure<'a>(tree: &Tree, label: impl Fn(&str) -> &'a str) -> plot::Tree {
     }))
 }
 
-/// The scores of the named items in the order of a tree's leaves, which brings clades out as
+/// A heat map of the named items' scores, in the order of a tree's leaves, so that clades show as
 /// blocks. Items that are not in the tree are left out.
 pub fn heat_map<'a>(
     tree: &Tree,
