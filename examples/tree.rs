@@ -1,4 +1,4 @@
-//! Builds a phylogenetic tree from unaligned proteins or a distance matrix, and prints it as Newick.
+//! Builds a phylogenetic tree from unaligned proteins, vectors or distances, and prints it as Newick.
 //!
 //! ```text
 //! cargo run --release --example tree -- examples/data/smc.fasta --bootstrap 100 --plot smc.svg
@@ -14,7 +14,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
 use protmetric::{
-    Method, Run, Scorer,
+    Method, Run, Scorer, dense,
     homology::Divergence,
     io::{Ids, Output, matrix, read_file},
     pairwise::Sense,
@@ -22,7 +22,7 @@ use protmetric::{
     trees::{self, Builder, LikelihoodBuilder, Resampling},
 };
 use protmetric_examples::{
-    Fasta, Program, ids, keep_usable,
+    AnyMeasure, Input, Program, ids,
     labels::{Colours, LabelSource},
     note, parse_arguments, save, svg_path,
 };
@@ -34,13 +34,14 @@ use protmetric_examples::{
 #[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
-    fasta: Fasta,
+    input: Input,
     /// The input is a matrix of distances, as PHYLIP or TSV, in place of sequences
-    #[arg(long, conflicts_with_all = ["measure", "bootstrap", "ids"])]
+    #[arg(long, conflicts_with_all = ["measure", "bootstrap", "ids", "vectors"])]
     distances: bool,
-    /// Build a neighbor-joining tree on this measure, which is any that compare takes
+    /// Build a neighbor-joining tree on this measure, which is any that compare takes [default for
+    /// --vectors: euclidean]
     #[arg(long, value_name = "NAME")]
-    measure: Option<Method>,
+    measure: Option<AnyMeasure>,
     /// Give each branch its support, in percent of N bootstrap replicates
     #[arg(long, value_name = "N", default_value_t = 0)]
     bootstrap: usize,
@@ -95,31 +96,46 @@ fn main() -> ExitCode {
         if arguments.distances {
             of_matrix(&arguments, joining, out)
         } else {
-            of_sequences(&arguments, joining, run, out)
+            of_items(&arguments, joining, run, out)
         }
     })
 }
 
-fn of_sequences(
+fn of_items(
     arguments: &Arguments,
     joining: NeighborJoining<'_>,
     run: Run<'_>,
     out: &mut Output,
 ) -> Result<()> {
-    let default = Method::new("the default tree", Divergence::default());
-    let records =
-        keep_usable(arguments.measure.as_ref().unwrap_or(&default), arguments.fasta.read()?);
+    let for_vectors =
+        arguments.input.vectors.as_ref().map(|_| AnyMeasure::Vectors("euclidean".into()));
+    let chosen = arguments.measure.clone().or(for_vectors);
+    // The default needs as much of a sequence as `divergence` does.
+    let default = || AnyMeasure::Sequences(Method::new("the default tree", Divergence::default()));
+    let needs = [chosen.clone().unwrap_or_else(default)];
+    let items = arguments.input.open(&needs)?;
+    let records = items.read(&needs)?;
     let names = ids(&records);
     let colours = arguments.labels.colours(&names, &records)?;
 
-    let Some(measure) = &arguments.measure else {
-        let builder = LikelihoodBuilder::new(&records, &names, run)?;
-        let tree = supported(arguments, || builder.tree(), |draws| builder.replicates(draws))?;
-        return report(arguments, &tree, &names, &colours, || Ok(builder.distances()?), out);
+    let tree = match &chosen {
+        None => {
+            let builder = LikelihoodBuilder::new(&records, &names, run)?;
+            let tree = supported(arguments, || builder.tree(), |draws| builder.replicates(draws))?;
+            return report(arguments, &tree, &names, &colours, || Ok(builder.distances()?), out);
+        }
+        Some(AnyMeasure::Sequences(method)) => {
+            let builder = Builder::new(method, &records, &names).joining(joining);
+            supported(arguments, || builder.tree(), |draws| builder.replicates(draws))?
+        }
+        Some(AnyMeasure::Vectors(name)) => {
+            let vectors = items.vectors(&records);
+            let measure = dense::Measure::named(name, &vectors)?;
+            let builder = Builder::new(&measure, &vectors, &names).joining(joining);
+            supported(arguments, || builder.tree(), |draws| builder.replicates(draws))?
+        }
     };
-    let builder = Builder::new(measure, &records, &names).joining(joining);
-    let tree = supported(arguments, || builder.tree(), |draws| builder.replicates(draws))?;
-    let distances = || Ok(run.matrix::<f64>(&measure.distances(&records)?)?);
+    let distances = || Ok(run.matrix::<f64>(&items.prepare(&needs[0], &records)?.distances()?)?);
     report(arguments, &tree, &names, &colours, distances, out)
 }
 
@@ -139,7 +155,7 @@ fn supported(
 }
 
 fn of_matrix(arguments: &Arguments, joining: NeighborJoining<'_>, out: &mut Output) -> Result<()> {
-    let path = &arguments.fasta.path;
+    let path = arguments.input.path.as_deref().context("no matrix is named")?;
     let matrix::Labelled { matrix, row_ids, column_ids } =
         read_file(path, |text| matrix::read(text, Sense::Distance))?;
     let names: Vec<_> = row_ids.iter().map(String::as_str).collect();
