@@ -82,10 +82,10 @@ impl<T: Resample + ?Sized> Builder<'_, T> {
         resampling.check(self.items.len())?;
         let (rows, properties) = (T::line_up(&self.items)?, self.measure.properties());
         let table = Table::new::<T>(&rows, resampling.block, &properties)?;
+        let own_shares = T::own_shares(&rows, &properties)?;
         resampling.trees(&[table], self.names, |_, draw, names| {
             let rebuilt = |&row: &usize| {
-                let blocks: Vec<_> =
-                    draw.blocks.iter().map(|block| &rows[row][block.clone()]).collect();
+                let blocks = draw.of(row, &rows[row], own_shares[row]);
                 // A draw from mostly unknown letters can miss every k-mer.
                 let drawn = Some(T::rebuild(&blocks, &properties));
                 let drawn = drawn.filter(|drawn| self.measure.is_usable(drawn.borrow()));

@@ -66,7 +66,8 @@ impl<'a> LikelihoodBuilder<'a> {
 
         let table = Table::new::<Sequence>(&first, 1, &Properties::distance())?;
         let alternative = |number: usize| {
-            let draw = Draw { order: (0..names.len()).collect(), ..table.draw(0, number) };
+            let mut draw = table.draw(0, number);
+            draw.order.sort_unstable();
             let guide = AlignedDistances::new(&drawn(&first, &draw), run)?;
             let turn = |sequence: &&Sequence| {
                 let mut residues = sequence.as_bytes().to_vec();
@@ -141,8 +142,5 @@ pub(super) fn align(sequences: &[&Sequence], run: Run<'_>) -> Result<MultipleAli
 
 /// The rows of one replicate.
 fn drawn(rows: &[Vec<u8>], draw: &Draw) -> Vec<Vec<u8>> {
-    let row = |&row: &usize| {
-        draw.blocks.iter().flat_map(|block| &rows[row][block.clone()]).copied().collect()
-    };
-    draw.order.iter().map(row).collect()
+    draw.order.iter().map(|&row| draw.of(row, &rows[row], 0.0).concat()).collect()
 }

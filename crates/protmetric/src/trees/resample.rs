@@ -6,6 +6,7 @@ use crate::{
     align::MultipleAlignment,
     dense::Vector,
     pairwise::{Item, Properties},
+    phylo::AlignedDistances,
 };
 
 /// Items that can be bootstrapped: they line up as the rows of a table, whose columns are drawn.
@@ -36,6 +37,15 @@ pub trait Resample: Item {
         1
     }
 
+    /// For each row, the share of the blocks that it draws for itself. By default none.
+    ///
+    /// # Errors
+    ///
+    /// If memory is short.
+    fn own_shares(rows: &[Vec<Self::Cell>], _measure: &Properties) -> Result<Vec<f64>, Error> {
+        Ok(vec![0.0; rows.len()])
+    }
+
     /// Whether a cell only pads its row.
     fn is_gap(_cell: &Self::Cell) -> bool {
         false
@@ -60,6 +70,17 @@ impl Resample for Sequence {
 
     fn block(asked: usize, measure: &Properties) -> usize {
         asked.saturating_add(measure.reach.map_or(0, |reach| reach.saturating_sub(1)))
+    }
+
+    /// Distant relatives share few k-mers, and lengths and composition then bias a k-mer measure
+    /// in ways that no shared draw shows. So a sequence draws as large a share for itself as its
+    /// distance from the nearest other, which keeps such splits from high support.
+    fn own_shares(rows: &[Vec<u8>], measure: &Properties) -> Result<Vec<f64>, Error> {
+        if measure.reach.is_none() {
+            return Ok(vec![0.0; rows.len()]);
+        }
+        let nearest = Run::new().nearest(&AlignedDistances::new(rows, Run::new())?, 1)?;
+        Ok(nearest.iter().map(|hits| hits.first().map_or(0.0, |hit| hit.score.min(1.0))).collect())
     }
 
     fn is_gap(cell: &u8) -> bool {

@@ -86,10 +86,26 @@ pub(super) struct Table {
 
 /// One replicate.
 pub(super) struct Draw {
-    pub blocks: Vec<Range<usize>>,
+    blocks: Vec<Range<usize>>,
     /// The rows, shuffled. Otherwise every replicate would break ties alike, and give full
     /// support to splits that nothing speaks for.
     pub order: Vec<usize>,
+    seed: u64,
+}
+
+impl Draw {
+    /// The blocks of a row of cells, in which a share of them start elsewhere.
+    pub fn of<'a, C>(&self, row: usize, cells: &'a [C], own_share: f64) -> Vec<&'a [C]> {
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        random.set_stream(row as u64);
+        let take = |block: &Range<usize>| {
+            let is_own = own_share > 0.0 && random.random::<f64>() < own_share;
+            let last = (cells.len() - block.len()) as u64;
+            let start = if is_own { random.random_range(0..=last) as usize } else { block.start };
+            &cells[start..start + block.len()]
+        };
+        self.blocks.iter().map(take).collect()
+    }
 }
 
 impl Table {
@@ -143,7 +159,7 @@ impl Table {
         }
         let mut order: Vec<_> = (0..self.filled.len()).collect();
         order.shuffle(&mut random);
-        Draw { blocks, order }
+        Draw { blocks, order, seed: random.random() }
     }
 }
 

@@ -1,10 +1,11 @@
-//! Maximum likelihood. `search` rearranges a `topology`, one `quartet` at a time, with the
-//! arithmetic of `partial` on the `patterns` of the alignment and their `rates`.
+//! Maximum likelihood. `search` rearranges a `topology` one `quartet` at a time, and `regraft` moves
+//! subtrees further, with the arithmetic of `partial` on the alignment's `patterns` and their `rates`.
 
 mod partial;
 mod patterns;
 mod quartet;
 mod rates;
+mod regraft;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -17,12 +18,16 @@ use self::{partial::Block, patterns::Patterns, search::Search, topology::Topolog
 use super::{AlignedDistances, columns};
 use crate::{Error, NeighborJoining, Tree};
 
-/// A maximum-likelihood tree of aligned proteins, with lengths in substitutions per site.
+/// Later rounds seldom find a move.
+const REGRAFTING_ROUNDS: usize = 3;
+
+/// Builds the maximum-likelihood tree of aligned proteins, with lengths in substitutions per site.
 ///
 /// It starts from [neighbor joining](AlignedDistances::tree), and makes nearest-neighbor
-/// interchanges (NNI) while they raise the likelihood, so it finds a local optimum. The model is
-/// LG (Le and Gascuel 2008), with a rate for each site. Gaps and letters that are no standard
-/// amino acid are missing data. The tree is unrooted and binary, and no branch is negative.
+/// interchanges (NNI) and subtree prunings and regraftings (SPR) that raise the likelihood, so it
+/// finds a local optimum. The model is LG (Le and Gascuel 2008), with a rate for each site. Gaps
+/// and letters that are no standard amino acid are missing data. The tree is unrooted and binary,
+/// and no branch is negative.
 ///
 /// For n rows and w columns, joining takes time n²·w and the search about n·w.
 ///
@@ -100,18 +105,27 @@ fn refine(
     start: &Tree,
     names: &[&str],
 ) -> Result<Tree, Error> {
-    // A partial for each inner node, and at worst one for each on the way down to it.
+    // A partial for each inner node, and one for the rest of the tree.
     let bytes = 2 * names.len() as u128 * (patterns.blocks() * size_of::<Block>()) as u128;
     check_memory(bytes).map_err(|memory| Error::TooLarge { leaves: names.len(), memory })?;
 
     // Distances understate long branches, which would pass for fast sites.
     let mut tree = Topology::new(start, names);
-    Search::new(&mut tree, &patterns, patterns.at_one_rate(level, 1.0)).fit_lengths();
+    Search::new(&mut tree, &patterns, &patterns.at_one_rate(level, 1.0)).fit_lengths();
 
     let rates = rates::of_patterns(level, &patterns, &tree);
     let sites = patterns.sort_by_rate(level, &rates);
-    let mut search = Search::new(&mut tree, &patterns, sites);
-    search.climb();
+    let mut due = vec![true; tree.lengths.len()];
+    for _ in 0..REGRAFTING_ROUNDS {
+        let mut search = Search::new(&mut tree, &patterns, &sites);
+        search.climb(due);
+        due = regraft::regraft(search);
+        if !due.contains(&true) {
+            break;
+        }
+    }
+    let mut search = Search::new(&mut tree, &patterns, &sites);
+    search.climb(due);
     search.fit_lengths();
     Ok(tree.to_tree(names))
 }

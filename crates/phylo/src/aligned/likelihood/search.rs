@@ -9,17 +9,17 @@ use super::{
     topology::Topology,
 };
 
-/// An interchange must gain so much log-likelihood, so that rounding decides nothing.
-const LEAST_GAIN: f64 = 0.1;
+/// A move must gain so much log-likelihood, so that rounding decides nothing.
+pub(super) const LEAST_GAIN: f64 = 0.1;
 /// A branch that is worth so much log-likelihood has no rivals worth trying.
 const DECISIVE: f64 = 10.0;
 /// A search usually settles in five rounds.
 const MOST_ROUNDS: usize = 40;
 
 pub(super) struct Search<'a> {
-    tree: &'a mut Topology,
-    patterns: &'a Patterns,
-    sites: Sites,
+    pub tree: &'a mut Topology,
+    pub patterns: &'a Patterns,
+    pub sites: &'a Sites,
     /// For each inner node, the partial of its subtree.
     below: Vec<Partial>,
     /// Whether the branch above a node took part in an interchange of this round.
@@ -27,7 +27,7 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(tree: &'a mut Topology, patterns: &'a Patterns, sites: Sites) -> Self {
+    pub fn new(tree: &'a mut Topology, patterns: &'a Patterns, sites: &'a Sites) -> Self {
         let (order, nodes) = (tree.upwards(), tree.lengths.len());
         let (below, changed) = (vec![Partial::new(); nodes], vec![false; nodes]);
         let mut search = Self { tree, patterns, sites, below, changed };
@@ -40,9 +40,8 @@ impl<'a> Search<'a> {
         self.round(&vec![true; self.below.len()], false);
     }
 
-    /// Makes interchanges until none gains. After the first round, only those near a change can.
-    pub fn climb(&mut self) {
-        let mut due = vec![true; self.below.len()];
+    /// Makes interchanges until none gains. It tries those that are `due`, then those near a change.
+    pub fn climb(&mut self, mut due: Vec<bool>) {
         for _ in 0..MOST_ROUNDS {
             self.round(&due, true);
             due = mem::replace(&mut self.changed, vec![false; due.len()]);
@@ -83,7 +82,7 @@ impl<'a> Search<'a> {
 
     /// Takes the likeliest of the three trees round the branch from `parent` to one child.
     fn visit(&mut self, parent: usize, side: usize, above: &[Block], rearrange: bool) {
-        let (tree, sites) = (&*self.tree, &self.sites);
+        let (tree, sites) = (&*self.tree, self.sites);
         let child = tree.children[parent][side];
         let [a, b] = tree.children[child];
         let nodes = [a, b, tree.children[parent][1 - side], parent];
@@ -118,7 +117,7 @@ impl<'a> Search<'a> {
         self.update(child);
     }
 
-    fn below(&self, node: usize) -> Cow<'_, [Block]> {
+    pub fn below(&self, node: usize) -> Cow<'_, [Block]> {
         match self.tree.is_leaf(node) {
             true => self.patterns.partial(node).into(),
             false => self.below[node].as_slice().into(),
@@ -126,7 +125,7 @@ impl<'a> Search<'a> {
     }
 
     /// A subtree's partial at the upper end of its branch.
-    fn moved(&self, node: usize) -> Partial {
+    pub fn moved(&self, node: usize) -> Partial {
         self.sites.along(&self.below(node), self.tree.lengths[node])
     }
 

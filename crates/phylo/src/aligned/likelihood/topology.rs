@@ -47,6 +47,36 @@ impl Topology {
         node < self.leaves
     }
 
+    /// The top and leaf 0 have none.
+    pub fn parents(&self) -> Vec<Option<usize>> {
+        let mut parents = vec![None; self.children.len()];
+        for (parent, children) in self.children.iter().enumerate().skip(self.leaves) {
+            children.iter().for_each(|&child| parents[child] = Some(parent));
+        }
+        parents
+    }
+
+    pub fn sibling(&self, parent: usize, child: usize) -> usize {
+        self.children[parent][usize::from(self.children[parent][0] == child)]
+    }
+
+    /// Moves a subtree, with the node that it hangs from, to the middle of the branch above `onto`.
+    pub fn regraft(&mut self, parents: &mut [Option<usize>], subtree: usize, onto: usize) {
+        let Some(joint) = parents[subtree] else { return };
+        let sibling = self.sibling(joint, subtree);
+        for (old, new) in [(joint, sibling), (onto, joint)] {
+            parents[new] = parents[old];
+            match parents[old] {
+                Some(parent) => self.children[parent] = [self.sibling(parent, old), new],
+                None => self.top = new,
+            }
+        }
+        (self.children[joint], parents[onto]) = ([subtree, onto], Some(joint));
+        self.lengths[sibling] += self.lengths[joint];
+        self.lengths[onto] /= 2.0;
+        self.lengths[joint] = self.lengths[onto];
+    }
+
     /// The inner nodes, each before its parent.
     pub fn upwards(&self) -> Vec<usize> {
         let (mut order, mut pending) = (Vec::new(), vec![self.top]);
@@ -66,9 +96,7 @@ impl Topology {
         let node =
             |(node, &own)| Node { name: name(node), length: Some(length(own)), ..Node::default() };
         let mut nodes: Vec<_> = self.lengths.iter().enumerate().map(node).collect();
-        for (parent, children) in self.children.iter().enumerate().skip(self.leaves) {
-            children.iter().for_each(|&child| nodes[child].parent = Some(parent));
-        }
+        nodes.iter_mut().zip(self.parents()).for_each(|(node, parent)| node.parent = parent);
         (nodes[0].parent, nodes[0].length) = (Some(self.top), nodes[self.top].length.take());
         Tree::assemble(nodes, self.top)
     }
