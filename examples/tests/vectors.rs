@@ -82,3 +82,12 @@ fn evaluate_judges_vectors() {
         assert_eq!((rows[1][0], &rows[2][..3]), (control, &["cosine", "1", "1.0000"][..]));
     }
 }
+
+#[test]
+fn tree_joins_vectors() {
+    let folder = Folder::new();
+    let printed = run("tree", &["--vectors", &five(&folder), "--bootstrap", "9"]).out;
+    let [tree, expected]: [protmetric::phylo::Tree; 2] =
+        [&*printed, "((c,d),(P1,b),zero);"].map(|text| text.parse().unwrap());
+    assert_eq!(tree.robinson_foulds(&expected).unwrap().distance(), 0);
+}

@@ -4,7 +4,7 @@
 //! | Job | Take | It is |
 //! |---|---|---|
 //! | Nearest relatives | [`Segment`] | The best ungapped match, in bits above chance |
-//! | A tree | [`Divergence`] | Alignment and spaced words, in substitutions per site |
+//! | Evolutionary distances | [`Divergence`] | Alignment and spaced k-mers, in substitutions per site |
 //! | A classifier of fragments | [`Soft`] | A kernel of spaced words whose letters match by degrees |
 //! | A classifier, or domains of one fold | [`fold`] | [`Soft`], with length and leaning to helix |
 //! | The most accurate classifier of domains | [`Remote`] | [`Soft`], with the local alignment kernel |
