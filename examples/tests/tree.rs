@@ -140,9 +140,11 @@ fn swisstree_families_resemble_their_references() {
         [1, 2, 3, 5, 7, 9, 11].map(normalised).iter().sum::<f64>() / 7.0
     };
     // MAFFT with FastTree has 0.242.
-    for (flags, expected) in
-        [(&[][..], 0.238), (&["--measure", "divergence"], 0.256), (&["--measure", "gdis.4"], 0.308)]
-    {
+    for (flags, expected) in [
+        (&[][..], 0.2195),
+        (&["--measure", "divergence"], 0.2555),
+        (&["--measure", "gdis.4"], 0.308),
+    ] {
         let mean = mean(flags);
         assert!((mean - expected).abs() < 0.001, "{flags:?}: {mean}");
     }

@@ -57,8 +57,9 @@ fn plain_divergence(x: &Sequence, y: &Sequence) -> f64 {
 fn a_fragment_is_no_divergence_and_no_likeness() {
     let (whole, other) = (random(600, 1), sequence(&random(600, 2)));
     for range in [0..300, 100..130, 500..600] {
-        let between =
-            |x| Divergence::default().between(&sequence(&whole[range.clone()]), x).unwrap();
+        let between = |x: &Sequence| {
+            Divergence::default().between(&sequence(&whole[range.clone()]), x).unwrap()
+        };
         assert!(between(&sequence(&whole)) < 1e-12 && between(&other) > 1.4);
     }
 }
