@@ -126,7 +126,7 @@ fn what_cannot_be_done_is_named() {
     assert!(message(quartet.rooted_at_midpoint()).contains(r#"towards "c""#));
     assert!(message(quartet.rooted_at_outgroup(&["z"])).contains(r#"no leaf named "z""#));
     for outgroup in [&["a", "c"][..], &["a", "b", "c", "d"], &[]] {
-        assert!(message(quartet.rooted_at_outgroup(outgroup)).starts_with("no branch parts"));
+        assert!(message(quartet.rooted_at_outgroup(outgroup)).starts_with("no branch separates"));
     }
     assert!(matches!(quartet.pruned(|_| false), Err(Error::NoLeaves)));
     assert!(matches!(quartet.with_support(&[]), Err(Error::NoTrees)));

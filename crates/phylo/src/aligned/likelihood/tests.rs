@@ -100,7 +100,7 @@ fn every_level_gives_the_textbooks_likelihood() {
 #[test]
 fn every_level_finds_the_true_tree_from_a_wrong_one() {
     let truth: Tree = TRUTH.parse().unwrap();
-    let (rows, start) = (evolved(&truth, 3000), "(a,c,((b,e),(d,(f,g))));".parse().unwrap());
+    let (rows, start) = (evolved(&truth, 600), "(a,c,((b,e),(d,(f,g))));".parse().unwrap());
     let found = |level| refine(level, patterns(&rows), &start, &NAMES).unwrap();
     let tree = found(Level::new());
     assert_eq!(tree.robinson_foulds(&truth).unwrap().distance(), 0);
