@@ -73,6 +73,7 @@ impl MultipleAlignment {
                 .map(|&merge| merges[merge].map(|group| (group, profiles[group].take())))
                 .collect();
             let merge = |pair: [(usize, Option<Box<Profile>>); 2]| {
+                run.check_cancelled()?;
                 let [a, b] = pair.map(|(group, profile)| {
                     profile.map_or_else(|| Profile::of(sequences[group].as_ref()), |boxed| *boxed)
                 });

@@ -50,7 +50,7 @@ impl<'a> MaximumLikelihood<'a> {
         Self::default()
     }
 
-    /// Collects the first tree's distances with this run, for its progress and cancellation.
+    /// Reports the progress of the first tree's distances to this run, which can also cancel it.
     #[must_use]
     pub fn with_run(self, run: Run<'a>) -> Self {
         Self { run }
@@ -95,7 +95,13 @@ impl<'a> MaximumLikelihood<'a> {
         if names.len() < 4 {
             return Ok(start);
         }
-        refine(Level::new(), Patterns::new(all, names.len(), alignments.len()), &start, &names)
+        refine(
+            Level::new(),
+            Patterns::new(all, names.len(), alignments.len()),
+            &start,
+            &names,
+            self.run,
+        )
     }
 }
 
@@ -104,6 +110,7 @@ fn refine(
     mut patterns: Patterns,
     start: &Tree,
     names: &[&str],
+    run: Run<'_>,
 ) -> Result<Tree, Error> {
     // A partial for each inner node, and one for the rest of the tree.
     let bytes = 2 * names.len() as u128 * (patterns.blocks() * size_of::<Block>()) as u128;
@@ -117,6 +124,7 @@ fn refine(
     let sites = patterns.sort_by_rate(level, &rates);
     let mut due = vec![true; tree.lengths.len()];
     for _ in 0..REGRAFTING_ROUNDS {
+        run.check_cancelled()?;
         let mut search = Search::new(&mut tree, &patterns, &sites);
         search.climb(due);
         due = regraft::regraft(search);

@@ -101,7 +101,7 @@ fn every_level_gives_the_textbooks_likelihood() {
 fn every_level_finds_the_true_tree_from_a_wrong_one() {
     let truth: Tree = TRUTH.parse().unwrap();
     let (rows, start) = (evolved(&truth, 600), "(a,c,((b,e),(d,(f,g))));".parse().unwrap());
-    let found = |level| refine(level, patterns(&rows), &start, &NAMES).unwrap();
+    let found = |level| refine(level, patterns(&rows), &start, &NAMES, Run::new()).unwrap();
     let tree = found(Level::new());
     assert_eq!(tree.robinson_foulds(&truth).unwrap().distance(), 0);
     let total = |tree: &Tree| tree.nodes().iter().filter_map(|node| node.length).sum::<f64>();
