@@ -57,8 +57,8 @@ impl Sequence {
     /// Whether it seems to be DNA or RNA: it has 12 letters or more, and nine in ten are `A`, `C`,
     /// `G`, `T`, `U` or `N`.
     pub fn looks_like_dna(&self) -> bool {
-        let bases = self.0.iter().filter(|letter| b"ACGTUN".contains(letter)).count();
-        self.len() >= 12 && bases * 10 >= self.len() * 9
+        let mut others = self.0.iter().filter(|letter| !b"ACGTUN".contains(letter));
+        self.len() >= 12 && others.nth(self.len() / 10).is_none()
     }
 }
 
