@@ -8,7 +8,7 @@ use protmetric::{
     Run,
     classifier::{Example, Training},
     fasta::{self, Record},
-    kernel::Blend,
+    kernel::KernelSum,
 };
 use protmetric_benches::sample;
 
@@ -23,12 +23,12 @@ fn values(criterion: &mut Criterion) {
     let (mut group, human) = (criterion.benchmark_group("kernel"), read("human.fasta"));
     group.sample_size(10);
     for name in NAMES {
-        let blend: Blend = name.parse().unwrap();
+        let kernel_sum: KernelSum = name.parse().unwrap();
         group.bench_function(BenchmarkId::new(name, "one pair"), |bench| {
-            bench.iter(|| blend.between(black_box(&human[0].sequence), &human[1].sequence));
+            bench.iter(|| kernel_sum.between(black_box(&human[0].sequence), &human[1].sequence));
         });
         for count in [10, 250] {
-            let gram = || blend.prepare(&human[..count]).unwrap().all_pairs().unwrap();
+            let gram = || kernel_sum.prepare(&human[..count]).unwrap().all_pairs().unwrap();
             group.bench_function(BenchmarkId::new(name, count), |bench| {
                 bench.iter(|| Run::new().matrix::<f64>(&gram()));
             });

@@ -15,7 +15,7 @@ static ONTOLOGY: LazyLock<Ontology> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Domain::read(bytes);
     let Ok(annotations) = Annotations::read(bytes, &ONTOLOGY) else { return };
-    let name = ["lin", "laplacian", "blend", "simgic"][bytes.len() % 4];
+    let name = ["lin", "laplacian", "kernel_sum", "simgic"][bytes.len() % 4];
     let Ok(model) = Model::fit(&annotations, &Aspect::All, name.parse().unwrap()) else { return };
     if let Ok(scorer) = model.matrix_scorer(annotations.entities()) {
         Run::new().matrix::<f64>(&scorer).unwrap();

@@ -1,7 +1,7 @@
 use std::{any::Any, fmt, str::FromStr, sync::Arc};
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::Blend;
+use protmetric_kernel::KernelSum;
 use protmetric_pairwise::{BoxedError, Compare, Item, Prepared, Properties, Sense, pair_by_pair};
 
 use crate::Error;
@@ -35,7 +35,7 @@ impl<T: Item> NamedKernel<T> {
     }
 
     /// The string kernel, if it is one.
-    pub(crate) fn string_kernel(&self) -> Option<&Blend> {
+    pub(crate) fn string_kernel(&self) -> Option<&KernelSum> {
         (&*self.measure as &dyn Any).downcast_ref()
     }
 

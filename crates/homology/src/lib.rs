@@ -26,7 +26,7 @@ use std::sync::Arc;
 pub use divergence::Divergence;
 pub use name::kernel_by_name;
 pub use outline::Outline;
-use protmetric_kernel::Blend;
+use protmetric_kernel::KernelSum;
 pub use remote::Remote;
 pub use segment::Segment;
 pub use soft::Soft;
@@ -43,7 +43,7 @@ pub use soft::Soft;
 /// assert!(fold.between(&helix, &other_helix)? > fold.between(&helix, &strand)?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn fold() -> Blend {
-    Blend::weighted(vec![(16.0, Arc::new(Soft)), (1.0, Arc::new(Outline))])
+pub fn fold() -> KernelSum {
+    KernelSum::weighted(vec![(16.0, Arc::new(Soft)), (1.0, Arc::new(Outline))])
         .expect("the weights are positive")
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use protmetric_kernel::{Blend, Error, Kernel, by_name};
+use protmetric_kernel::{Error, Kernel, KernelSum, by_name};
 
 use crate::{Outline, Remote, Soft, fold};
 
@@ -9,7 +9,7 @@ use crate::{Outline, Remote, Soft, fold};
 /// # Errors
 ///
 /// If a name is no kernel's, or a weight is not a number above 0.
-pub fn kernel_by_name(name: &str) -> Result<Blend, Error> {
+pub fn kernel_by_name(name: &str) -> Result<KernelSum, Error> {
     let name = name.trim().to_ascii_lowercase();
     if name == "fold" {
         return Ok(fold());
@@ -25,7 +25,7 @@ pub fn kernel_by_name(name: &str) -> Result<Blend, Error> {
         }
     };
     let terms: Vec<_> = name.split('+').flat_map(spell_out).collect();
-    Blend::parse_with(&terms.join("+"), |name| match name {
+    KernelSum::parse_with(&terms.join("+"), |name| match name {
         "soft" => Ok(Arc::new(Soft) as Arc<dyn Kernel>),
         "outline" => Ok(Arc::new(Outline)),
         "remote" => Ok(Arc::new(Remote::default())),

@@ -6,7 +6,7 @@ use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use protmetric_align::Aligner;
 use protmetric_alphabet::Sequence;
 use protmetric_homology::{Divergence, Outline, Remote, Segment, Soft, fold};
-use protmetric_kernel::{Blend, Kernel};
+use protmetric_kernel::{Kernel, KernelSum};
 use protmetric_pairwise::{Compare, Error, References, Run, Scorer};
 
 fn sequence(text: &str) -> Sequence {
@@ -82,7 +82,7 @@ proptest! {
         let (x, y) = (&all[0], &all[1]);
         prop_assert!((Divergence::default().between(x, y)? - plain_divergence(x, y)).abs() < 1e-12);
 
-        let sum = 0.6 * normalised("la.b62.11.1", x, y) + 0.4 * Blend::new(Soft).between(x, y)?;
+        let sum = 0.6 * normalised("la.b62.11.1", x, y) + 0.4 * KernelSum::new(Soft).between(x, y)?;
         let remote = sum * (1.0 + Outline.between(x, y)?) / 2.0;
         prop_assert!((Remote::default().between(x, y)? - remote).abs() < 1e-12);
     }
@@ -98,7 +98,7 @@ proptest! {
                 assert_eq!(between(y, &all[1]), value);
             }
         };
-        let kernels = [fold(), Blend::new(Soft), Blend::new(Remote::default())];
+        let kernels = [fold(), KernelSum::new(Soft), KernelSum::new(Remote::default())];
         let others: [&dyn Compare<Sequence>; 2] = [&Segment, &Divergence::default()];
         for measure in kernels.iter().map(|kernel| kernel as _).chain(others) {
             let ready = References::new(measure, &all)?;
@@ -138,7 +138,7 @@ fn a_shared_tract_does_not_outweigh_a_relative() {
         changed.map(|(i, (old, new))| if i % 3 == 0 { new } else { old }).collect();
     let all = [domain + &tract, relative, random(120, 3) + &tract].map(|text| sequence(&text));
 
-    let soft = Blend::new(Soft).prepare(&all).unwrap().all_pairs().unwrap();
+    let soft = KernelSum::new(Soft).prepare(&all).unwrap().all_pairs().unwrap();
     for scorer in [&References::new(&Segment, &all).unwrap().all_pairs().unwrap(), &soft] {
         assert!(scorer.score(0, 1) > scorer.score(0, 2));
     }
@@ -149,7 +149,7 @@ fn unrelated_sequences_stay_apart_at_any_length() {
     for length in [100, 1000, 12_000] {
         let (x, y) = (sequence(&random(length, 4)), sequence(&random(length, 1 << 40)));
         assert!(Segment.between(&x, &y).unwrap().abs() < 6.0);
-        assert!(Blend::new(Soft).between(&x, &y).unwrap() < 0.2);
+        assert!(KernelSum::new(Soft).between(&x, &y).unwrap() < 0.2);
         assert!(Divergence::default().between(&x, &y).unwrap() > 1.5, "{length}");
     }
 }
@@ -164,7 +164,7 @@ fn extreme_sequences_are_nearest_to_themselves() {
         (0..all.len())
             .all(|i| (0..all.len()).all(|j| bits.score(i, i) >= bits.score(i, j).max(1.0)))
     );
-    let soft = Blend::new(Soft).prepare(&all).unwrap().distances().unwrap();
+    let soft = KernelSum::new(Soft).prepare(&all).unwrap().distances().unwrap();
     let divergence =
         References::new(&Divergence::default(), &all[1..]).unwrap().all_pairs().unwrap();
     for scorer in [&distances as &dyn Scorer, &soft, &divergence] {
@@ -184,7 +184,7 @@ fn sequences_with_nothing_to_compare_are_refused() {
     }
     assert!(!Divergence::default().is_usable(&sequence("MKV")));
     assert_eq!(fold().usable(&all).left_out(), [1, 2]);
-    let folded = Arc::new(Soft).fold(&[&all[0]], &[1.0]).unwrap();
-    assert_eq!(folded.windows(&all[1], 5, &[0]).unwrap()[0].own, 0.0);
-    assert!(folded.windows(&all[0], 5, &[1]).is_err());
+    let scorer = Arc::new(Soft).window_scorer(&[&all[0]], &[1.0]).unwrap();
+    assert_eq!(scorer.windows(&all[1], 5, &[0]).unwrap()[0].own, 0.0);
+    assert!(scorer.windows(&all[0], 5, &[1]).is_err());
 }

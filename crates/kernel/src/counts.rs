@@ -10,7 +10,7 @@ use protmetric_pairwise::{
 };
 use rayon::prelude::*;
 
-use crate::{Error, Folded, Kernel, Projection};
+use crate::{Error, Kernel, Projection, WindowScorer};
 
 /// The kernel of any [`Vectoriser`]: the dot product of two sequences' counts.
 ///
@@ -81,11 +81,11 @@ impl Kernel for CountKernel {
         Ok(Arc::new(Indexed { dots, columns: self.self_scores(references)?, kernel: self }))
     }
 
-    fn fold(
+    fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
         weights: &[f64],
-    ) -> Result<Box<dyn Folded>, Error> {
+    ) -> Result<Box<dyn WindowScorer>, Error> {
         let mut sums = HashMap::default();
         for (x, weight) in support.iter().zip(weights) {
             for (word, &count) in self.vectoriser.count(x)?.iter() {
@@ -121,7 +121,7 @@ struct WordWeights {
     sums: HashMap<usize, f64>,
 }
 
-impl Folded for WordWeights {
+impl WindowScorer for WordWeights {
     fn windows(
         &self,
         x: &Sequence,

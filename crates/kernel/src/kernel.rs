@@ -3,16 +3,16 @@ use std::{fmt, sync::Arc};
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
 
-use crate::{Error, Folded, fold::Unfolded};
+use crate::{Error, WindowScorer, expansion::AgainstSupport};
 
 /// A string kernel: an inner product of two sequences, before normalising.
 ///
 /// For your own, implement [`name`](Self::name) and [`between`](Self::between), and wrap it in a
-/// [`Blend`](crate::Blend).
+/// [`KernelSum`](crate::KernelSum).
 ///
 /// ```
 /// use protmetric_alphabet::Sequence;
-/// use protmetric_kernel::{Blend, Error, Kernel};
+/// use protmetric_kernel::{KernelSum, Error, Kernel};
 ///
 /// /// The length of the common start, and 1.
 /// #[derive(Debug)]
@@ -28,7 +28,7 @@ use crate::{Error, Folded, fold::Unfolded};
 ///     }
 /// }
 ///
-/// assert_eq!(Blend::new(Prefix).between(&"MKV".parse()?, &"MAV".parse()?)?, 0.5);
+/// assert_eq!(KernelSum::new(Prefix).between(&"MKV".parse()?, &"MAV".parse()?)?, 0.5);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Kernel: fmt::Debug + Send + Sync + 'static {
@@ -89,12 +89,12 @@ pub trait Kernel: fmt::Debug + Send + Sync + 'static {
     /// # Errors
     ///
     /// As for [`index`](Self::index).
-    fn fold(
+    fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
         weights: &[f64],
-    ) -> Result<Box<dyn Folded>, Error> {
+    ) -> Result<Box<dyn WindowScorer>, Error> {
         let support = self.clone().index(support)?;
-        Ok(Box::new(Unfolded { kernel: self, support, weights: weights.into() }))
+        Ok(Box::new(AgainstSupport { kernel: self, support, weights: weights.into() }))
     }
 }

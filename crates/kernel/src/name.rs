@@ -3,7 +3,7 @@ use std::{str::FromStr, sync::Arc};
 use protmetric_alphabet::{Alphabet, AlphabetError, StandardMatrix};
 use protmetric_kword::{SequenceSpace, Words};
 
-use crate::{Blend, CountKernel, Error, Kernel, WordKernel};
+use crate::{CountKernel, Error, Kernel, KernelSum, WordKernel};
 
 /// The kinds of kernel that [`by_name`] knows: the part of a name before its first dot.
 pub const FAMILIES: &[&str] = &["spectrum", "mismatch", "gappy", "spaced"];
@@ -58,7 +58,7 @@ pub fn by_name(name: &str) -> Result<Arc<dyn Kernel>, Error> {
     })
 }
 
-impl Blend {
+impl KernelSum {
     /// Parses a weighted sum such as `2*a+b`, and calls `kernel` on each name in it. So kernels of
     /// your own can stand beside those of [`by_name`].
     ///
@@ -77,7 +77,7 @@ impl Blend {
     }
 }
 
-impl FromStr for Blend {
+impl FromStr for KernelSum {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {

@@ -6,7 +6,7 @@ use protmetric_kword::{Vectoriser, Words};
 use protmetric_pairwise::check_memory;
 use sprs::CsVec;
 
-use crate::{Error, fold::check_weights, words::neighbourhood};
+use crate::{Error, expansion::check_weights, words::neighbourhood};
 
 /// The mismatch tree (Leslie, Eskin, Cohen, Weston and Noble 2004): a trie of all the k-mers that
 /// occur in some sequences with at most `m` mismatches.

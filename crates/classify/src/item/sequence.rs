@@ -3,7 +3,7 @@
 use std::{hash::Hash, sync::Arc};
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{self as kernel, Blend, Expansion};
+use protmetric_kernel::{self as kernel, Expansion, KernelSum};
 use protmetric_pairwise::{BoxedError, Compare, Prepared};
 use rayon::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::{Error, NamedKernel, Window};
 
 #[derive(Clone, Debug)]
 pub struct WindowSum {
-    pub kernel: Blend,
+    pub kernel: KernelSum,
     pub expansion: Expansion,
 }
 
@@ -51,7 +51,7 @@ impl Sealed for Sequence {
         window: &mut Option<usize>,
         budget: &mut usize,
     ) -> Result<WindowSum, Error> {
-        let other = || Blend::new(OtherMeasure(kernel.clone())).raw();
+        let other = || KernelSum::new(OtherMeasure(kernel.clone())).raw();
         let kernel = kernel.string_kernel().cloned().unwrap_or_else(other);
         let expansion = kernel.expansion_within(support, coefficients, budget)?;
         *window = window.map(|width| width.max(expansion.word_length()));

@@ -50,7 +50,7 @@ fn released_models_of_the_tuned_kernels_keep_their_predictions() {
 fn a_loaded_model_gives_identical_scores() {
     let (folder, queries) = (tempfile::tempdir().unwrap(), proteins(9, 200, MOTIF, 3));
     let raw =
-        "spectrum.4.KR,DE,ILV,G,P,S,T,W,C,H".parse::<protmetric_kernel::Blend>().unwrap().raw();
+        "spectrum.4.KR,DE,ILV,G,P,S,T,W,C,H".parse::<protmetric_kernel::KernelSum>().unwrap().raw();
     let raw = Training::with_measure(raw);
     for training in [training("0.3*mismatch.5.1+gappy.1.2.dayhoff"), raw, Default::default()] {
         let (saved, path) = (trained(&training, 20), folder.path().join("model"));

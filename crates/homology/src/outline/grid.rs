@@ -6,7 +6,7 @@
 use std::{f64::consts::FRAC_2_SQRT_PI, ops::Range};
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{Error, Folded, Projection};
+use protmetric_kernel::{Error, Projection, WindowScorer};
 
 use super::Place;
 use crate::residues;
@@ -59,7 +59,7 @@ fn visit(steps: &[Range<isize>; 2], place: &Place, mut visit: impl FnMut(usize, 
     }
 }
 
-impl Folded for Grid {
+impl WindowScorer for Grid {
     fn windows(
         &self,
         x: &Sequence,

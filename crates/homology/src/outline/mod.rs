@@ -3,7 +3,7 @@ mod grid;
 use std::sync::Arc;
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{Error, Folded, Kernel};
+use protmetric_kernel::{Error, Kernel, WindowScorer};
 use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
 
 use crate::{residues, soft::POINTS};
@@ -81,11 +81,11 @@ impl Kernel for Outline {
         pair_by_pair(references, Properties::kernel(), |x| Ok(Place::new(x)), nearness)
     }
 
-    fn fold(
+    fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
         weights: &[f64],
-    ) -> Result<Box<dyn Folded>, Error> {
+    ) -> Result<Box<dyn WindowScorer>, Error> {
         let places: Vec<_> = support.iter().map(|x| Place::new(x)).collect();
         Ok(Box::new(grid::Grid::new(&places, weights)))
     }

@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch};
 use features::{CHUNK, CHUNKS, Features, REACH};
 use gram::product;
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{Error, Folded, Kernel, Projection};
+use protmetric_kernel::{Error, Kernel, Projection, WindowScorer};
 use protmetric_pairwise::{BoxedError, Prepared, Scorer, check_memory};
 use rayon::prelude::*;
 
@@ -37,11 +37,11 @@ use crate::{residues, sides::Sides};
 ///
 /// ```
 /// use protmetric_homology::Soft;
-/// use protmetric_kernel::Blend;
+/// use protmetric_kernel::KernelSum;
 ///
 /// // No letter of y is in its place in x, but each is of the same kind. z shuffles x.
 /// let (x, y, z) = ("KDLIEWFRTLVE".parse()?, "REMVDFYKSIID".parse()?, "LFKEVTDIRELW".parse()?);
-/// let soft = Blend::new(Soft);
+/// let soft = KernelSum::new(Soft);
 /// assert!(soft.between(&x, &y)? > soft.between(&x, &z)?);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -81,11 +81,11 @@ impl Kernel for Soft {
         Ok(Arc::new(Sides::new(references, features)))
     }
 
-    fn fold(
+    fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
         weights: &[f64],
-    ) -> Result<Box<dyn Folded>, Error> {
+    ) -> Result<Box<dyn WindowScorer>, Error> {
         const AT_ONCE: usize = 256;
         let mut sums = vec![[0.0; CHUNK]; CHUNKS];
         for (support, weights) in support.chunks(AT_ONCE).zip(weights.chunks(AT_ONCE)) {
@@ -134,7 +134,7 @@ impl Weights {
     }
 }
 
-impl Folded for Weights {
+impl WindowScorer for Weights {
     fn windows(
         &self,
         x: &Sequence,

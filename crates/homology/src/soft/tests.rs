@@ -1,5 +1,5 @@
 use proptest::{prelude::*, test_runner::RngSeed};
-use protmetric_kernel::Blend;
+use protmetric_kernel::KernelSum;
 use protmetric_pairwise::Run;
 
 use super::{
@@ -68,7 +68,7 @@ proptest! {
     fn a_fold_is_the_weighted_sum(a in protein(), b in protein(), x in protein()) {
         let (start, width) = (x.len() / 3, x.len() / 2);
         let window = x.region(start..start + width).unwrap();
-        let found = Arc::new(Soft).fold(&[&a, &b], &[2.0, -0.5])?.windows(&x, width, &[start])?[0];
+        let found = Arc::new(Soft).window_scorer(&[&a, &b], &[2.0, -0.5])?.windows(&x, width, &[start])?[0];
         let sum = 2.0 * Soft.between(&a, &window)? - 0.5 * Soft.between(&b, &window)?;
         prop_assert!((found.sum - sum).abs() < 1e-6);
         prop_assert_eq!(found.own, Soft.own(&window)?);
@@ -80,7 +80,7 @@ fn large_blocks_have_the_bits_of_single_pairs() {
     let letter = |i: usize| char::from(residues::LETTERS[i * i % 1009 % 20]);
     let proteins: Vec<Sequence> =
         (0..60).map(|n| (7 * n..=9 * n).map(letter).collect::<String>().parse().unwrap()).collect();
-    let scorer = Blend::new(Soft).prepare(&proteins).unwrap().all_pairs().unwrap();
+    let scorer = KernelSum::new(Soft).prepare(&proteins).unwrap().all_pairs().unwrap();
     let (block, mut out) =
         (protmetric_pairwise::Block { rows: 3..40, columns: 9..60 }, [0.0; 1887]);
     scorer.filler().fill(&block, &mut out);

@@ -14,7 +14,7 @@ use super::{
     WordKernel,
     layer::{LayerIndex, LayerRows},
 };
-use crate::{Error, blend::EXACT};
+use crate::{Error, sum::EXACT};
 
 pub(super) struct Indexed {
     kernel: Arc<WordKernel>,

@@ -18,7 +18,7 @@ use protmetric_pairwise::{BoxedError, Prepared};
 
 pub(crate) use self::neighbours::neighbourhood;
 use self::{layer::Layer, scan::Scan, subset::Subset};
-use crate::{Error, Folded, Kernel};
+use crate::{Error, Kernel, WindowScorer};
 
 /// The spectrum, mismatch, gappy-pair and spaced-word kernels: dot products of k-mer counts, where
 /// a k-mer may match with up to `m` mismatches.
@@ -182,11 +182,11 @@ impl Kernel for WordKernel {
         Ok(Arc::new(gram::Indexed::new(self, references)?))
     }
 
-    fn fold(
+    fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
         weights: &[f64],
-    ) -> Result<Box<dyn Folded>, Error> {
+    ) -> Result<Box<dyn WindowScorer>, Error> {
         Ok(Box::new(table::Tables::new(self, support, weights)?))
     }
 }

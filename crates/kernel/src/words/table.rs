@@ -15,7 +15,7 @@ use super::{
     joined::join,
     subset::{Subset, runs},
 };
-use crate::{Error, Folded, Projection};
+use crate::{Error, Projection, WindowScorer};
 
 /// Four amino acids, or nine bases. A larger array would miss the cache more than hashing does.
 const MOST_DENSE: usize = 1 << 18;
@@ -128,7 +128,7 @@ impl Tables {
     }
 }
 
-impl Folded for Tables {
+impl WindowScorer for Tables {
     fn windows(
         &self,
         x: &Sequence,

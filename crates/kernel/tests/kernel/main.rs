@@ -5,15 +5,15 @@ mod plain;
 mod requests;
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::Blend;
+use protmetric_kernel::KernelSum;
 use protmetric_pairwise::{Matrix, Run};
 
-fn raw(name: &str) -> Blend {
-    name.parse::<Blend>().unwrap().raw()
+fn raw(name: &str) -> KernelSum {
+    name.parse::<KernelSum>().unwrap().raw()
 }
 
-fn gram(blend: &Blend, sequences: &[Sequence]) -> Matrix {
-    Run::new().matrix(&blend.prepare(sequences).unwrap().all_pairs().unwrap()).unwrap()
+fn gram(kernel_sum: &KernelSum, sequences: &[Sequence]) -> Matrix {
+    Run::new().matrix(&kernel_sum.prepare(sequences).unwrap().all_pairs().unwrap()).unwrap()
 }
 
 fn sequences<S: AsRef<[u8]>>(texts: impl IntoIterator<Item = S>) -> Vec<Sequence> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use protmetric_alphabet::{Alphabet, Sequence};
-use protmetric_kernel::{Blend, Error, Kernel, MismatchTree, by_name};
+use protmetric_kernel::{Error, Kernel, KernelSum, MismatchTree, by_name};
 use protmetric_kword::{Pattern, Words};
 use protmetric_pairwise::Run;
 
@@ -43,7 +43,7 @@ fn alphabet() -> impl Strategy<Value = &'static str> {
     prop::sample::select(&["A,C", "A,C,G", "A,C,G,T"][..])
 }
 
-fn check_all_routes(kernel: &Blend, all: &[Sequence], features: &[Vec<u32>]) {
+fn check_all_routes(kernel: &KernelSum, all: &[Sequence], features: &[Vec<u32>]) {
     let (matrix, references) = (gram(kernel, all), kernel.prepare(&all[1..]).unwrap());
     let queries = references.against(all).unwrap();
     let cross = Run::new().matrix::<f64>(&queries).unwrap();
@@ -118,9 +118,9 @@ proptest! {
 
     #[test]
     fn blends_normalise_and_induce_distances(all in collection(), name in prop::sample::select(NAMES)) {
-        let blend: Blend = name.parse().unwrap();
-        let bare = Blend::parse_with(name, |name| Ok(Arc::new(Bare(by_name(name)?)))).unwrap();
-        let (matrix, references) = (gram(&blend, &all), blend.prepare(&all).unwrap());
+        let kernel_sum: KernelSum = name.parse().unwrap();
+        let bare = KernelSum::parse_with(name, |name| Ok(Arc::new(Bare(by_name(name)?)))).unwrap();
+        let (matrix, references) = (gram(&kernel_sum, &all), kernel_sum.prepare(&all).unwrap());
         prop_assert_eq!(&matrix, &gram(&bare, &all));
         let distances = [references.distances().unwrap(), references.distances_from(&all).unwrap()];
         for (j, y) in all.iter().enumerate() {
@@ -128,8 +128,8 @@ proptest! {
                 let k = |x, y| kernel.between(x, y).unwrap();
                 share * k(&all[0], y) / k(&all[0], &all[0]).sqrt() / k(y, y).sqrt()
             };
-            let expected: f64 = blend.parts().map(cosine).sum();
-            prop_assert_eq!(matrix.get(0, j), Some(blend.between(&all[0], y).unwrap()));
+            let expected: f64 = kernel_sum.parts().map(cosine).sum();
+            prop_assert_eq!(matrix.get(0, j), Some(kernel_sum.between(&all[0], y).unwrap()));
             prop_assert!((matrix.get(0, j).unwrap() - expected).abs() < 1e-14);
             for distances in &distances {
                 prop_assert!((distances.score(0, j).powi(2) - 2.0 + 2.0 * expected).abs() < 1e-14);
@@ -144,17 +144,17 @@ proptest! {
         x in "([ACGT]{1,60}X{0,2}){1,8}", share in 0.0..=1.0_f64, step in 7..90_usize,
     ) {
         let kernel = |name: &str| Ok(if is_bare { Arc::new(Bare(by_name(name)?)) } else { by_name(name)? });
-        let blend = Blend::parse_with(name, kernel).unwrap();
-        let (blend, x) = (if is_raw { blend.raw() } else { blend }, Sequence::new(x).unwrap());
+        let kernel_sum = KernelSum::parse_with(name, kernel).unwrap();
+        let (kernel_sum, x) = (if is_raw { kernel_sum.raw() } else { kernel_sum }, Sequence::new(x).unwrap());
         let weights: Vec<_> = (0..all.len()).map(|i| 0.7 - i as f64 / 3.0).collect();
         let width = (x.len() as f64 * share * share) as usize;
         let starts: Vec<_> = (0..=x.len() - width).step_by(step).collect();
-        let found = blend.expansion(&all, &weights).unwrap().windows(&x, width, &starts).unwrap();
+        let found = kernel_sum.expansion(&all, &weights).unwrap().windows(&x, width, &starts).unwrap();
         for (start, found) in starts.into_iter().zip(found) {
             let window = x.region(start..start + width).unwrap();
-            prop_assert_eq!(found.is_some(), protmetric_pairwise::Compare::is_usable(&blend, &window));
+            prop_assert_eq!(found.is_some(), protmetric_pairwise::Compare::is_usable(&kernel_sum, &window));
             if let Some(found) = found {
-                let terms = all.iter().zip(&weights).map(|(y, w)| w * blend.between(y, &window).unwrap());
+                let terms = all.iter().zip(&weights).map(|(y, w)| w * kernel_sum.between(y, &window).unwrap());
                 let expected: f64 = terms.sum();
                 prop_assert!((found - expected).abs() < 1e-9 * expected.abs().max(1.0), "{found} {expected}");
             }

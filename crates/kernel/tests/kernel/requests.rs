@@ -1,7 +1,7 @@
 //! Names, limits and refusals.
 
 use protmetric_alphabet::{Alphabet, Sequence};
-use protmetric_kernel::{Blend, CountKernel, Error, MismatchTree, WordKernel};
+use protmetric_kernel::{CountKernel, Error, KernelSum, MismatchTree, WordKernel};
 use protmetric_kword::Words;
 use protmetric_pairwise::{Error::Unusable, Run};
 
@@ -12,7 +12,7 @@ fn names_print_as_they_parse() {
     let names =
         "spectrum.3 mismatch.8.1.dna gappy.1.4.KHR,DE spaced.xx-x,3 0.25*spectrum.1+gappy.2.2";
     for name in names.split(' ') {
-        assert_eq!(name.to_uppercase().parse::<Blend>().unwrap().to_string(), name);
+        assert_eq!(name.to_uppercase().parse::<KernelSum>().unwrap().to_string(), name);
     }
 }
 
@@ -32,7 +32,7 @@ fn bad_names_get_their_cause() {
         ("nan*spectrum.1", "weights"),
         ("spectrum.1+", "not a kernel"),
     ] {
-        let message = name.parse::<Blend>().unwrap_err().to_string();
+        let message = name.parse::<KernelSum>().unwrap_err().to_string();
         assert!(message.contains(cause), "{name}: {message}");
     }
 }
@@ -61,11 +61,11 @@ fn a_long_repeat_is_exact_or_refused() {
     let exact = |y| kernel.exact(&all[0], &all[y]).unwrap();
     assert_eq!(exact(0), 99_995_u128.pow(2) * neighbours);
 
-    let blend = Blend::new(kernel.clone());
+    let kernel_sum = KernelSum::new(kernel.clone());
     let expected = exact(1) as f64
         / (exact(0) as f64 * raw("mismatch.6.4").between(&all[1], &all[1]).unwrap()).sqrt();
-    assert_eq!(gram(&blend, &all).as_slice(), [1.0, expected, 1.0]);
-    let raw = blend.raw();
+    assert_eq!(gram(&kernel_sum, &all).as_slice(), [1.0, expected, 1.0]);
+    let raw = kernel_sum.raw();
     assert!(matches!(raw.between(&all[0], &all[0]), Err(Error::Inexact { .. })));
     let refusal = raw.prepare(&all).unwrap().all_pairs().err().unwrap();
     assert!(matches!(refusal.downcast_ref(), Some(Error::Inexact { .. })));
@@ -92,8 +92,8 @@ fn proteins(count: usize) -> Vec<Sequence> {
 
 #[test]
 fn a_search_among_few_candidates_finds_what_the_matrix_does() {
-    let (all, blend) = (proteins(1000), "spectrum.5".parse::<Blend>().unwrap());
-    let references = blend.prepare(&all).unwrap();
+    let (all, kernel_sum) = (proteins(1000), "spectrum.5".parse::<KernelSum>().unwrap());
+    let references = kernel_sum.prepare(&all).unwrap();
     for scorer in [references.all_pairs().unwrap(), references.against(&all[..9]).unwrap()] {
         let matrix = Run::new().matrix::<f64>(&scorer).unwrap();
         assert!(scorer.strangers().is_some());
@@ -117,21 +117,22 @@ fn a_long_run_of_queries_changes_no_bit() {
 #[test]
 fn threads_change_no_bit() {
     let all = proteins(700);
-    let blend: Blend = "mismatch.5.2".parse().unwrap();
+    let kernel_sum: KernelSum = "mismatch.5.2".parse().unwrap();
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| gram(&blend, &all))
+        pool.install(|| gram(&kernel_sum, &all))
     });
     assert_eq!(one, three);
     for (i, j) in (0..700).map(|i| (i, i * 37 % 700)) {
-        assert_eq!(one.get(i, j), Some(blend.between(&all[i], &all[j]).unwrap()));
+        assert_eq!(one.get(i, j), Some(kernel_sum.between(&all[i], &all[j]).unwrap()));
     }
 }
 
 #[test]
 fn a_vectorisers_kernel_agrees_on_every_route() {
     let all = proteins(80);
-    let words = Blend::new(CountKernel::new("3-mers", Words::new(Alphabet::protein(), 3).unwrap()));
+    let words =
+        KernelSum::new(CountKernel::new("3-mers", Words::new(Alphabet::protein(), 3).unwrap()));
     assert_eq!(gram(&words, &all), gram(&"spectrum.3".parse().unwrap(), &all));
 
     let weights: Vec<_> = (0..80).map(|i| f64::from(i % 7 - 3)).collect();

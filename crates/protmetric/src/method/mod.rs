@@ -7,7 +7,7 @@ pub use error::MethodError;
 
 use crate::{
     Compare, References, Scorer, Sequence,
-    kernel::Blend,
+    kernel::KernelSum,
     pairwise::{BoxedError, Prepared, Properties, Selection},
 };
 
@@ -19,7 +19,7 @@ use crate::{
 /// | `cos.3`, `gsm.3.b40`, `js.xx-x`, `ed.6.murphy10` | [`distance::Name`](crate::distance::Name) |
 /// | `sw.b62`, `nw.b45.8.1`, `identity.b62`, `la.b62` | [`align`](crate::align) |
 /// | `spectrum.3`, `mismatch.5.1`, `gappy.1.4`, `spaced.xx-x,x-xx` | [`kernel::by_name`](crate::kernel::by_name) |
-/// | `2*mismatch.5.1+spectrum.2` | [`Blend`] |
+/// | `2*mismatch.5.1+spectrum.2` | [`KernelSum`] |
 ///
 /// ```
 /// use protmetric::{Method, Sequence};
@@ -57,7 +57,7 @@ impl Method {
     ///
     /// If it is no string kernel.
     pub fn raw(self) -> Result<Self, MethodError> {
-        match self.downcast_ref::<Blend>().cloned() {
+        match self.downcast_ref::<KernelSum>().cloned() {
             Some(kernel) => Ok(Self::new(self.name, kernel.raw())),
             None => Err(MethodError::NotKernel(self.name)),
         }

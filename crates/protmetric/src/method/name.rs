@@ -26,8 +26,8 @@ impl FromStr for Method {
             ("divergence", _) => Self::new(lower, Divergence::default()),
             ("fold", _) => Self::new(lower, homology::fold()),
             _ if is_kernel || name.contains(['+', '*']) => {
-                let blend = homology::kernel_by_name(name)?;
-                Self::new(blend.to_string(), blend)
+                let kernel_sum = homology::kernel_by_name(name)?;
+                Self::new(kernel_sum.to_string(), kernel_sum)
             }
             (_, "sw" | "nw" | "identity" | "la") => {
                 let name: align::Name = name.parse()?;

@@ -19,20 +19,20 @@ pub(crate) const EXACT: f64 = (1_u64 << 53) as f64;
 /// with `+` between them, each with an optional weight.
 ///
 /// ```
-/// use protmetric_kernel::Blend;
+/// use protmetric_kernel::KernelSum;
 ///
-/// let blend: Blend = "3*spectrum.1 + spectrum.2".parse()?;
-/// assert_eq!(blend.to_string(), "3*spectrum.1+spectrum.2");
-/// assert_eq!(blend.between(&"MKVL".parse()?, &"LVKM".parse()?)?, 0.75);
+/// let kernel_sum: KernelSum = "3*spectrum.1 + spectrum.2".parse()?;
+/// assert_eq!(kernel_sum.to_string(), "3*spectrum.1+spectrum.2");
+/// assert_eq!(kernel_sum.between(&"MKVL".parse()?, &"LVKM".parse()?)?, 0.75);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Blend {
+pub struct KernelSum {
     parts: Vec<(f64, Arc<dyn Kernel>)>,
     normalised: bool,
 }
 
-impl Blend {
+impl KernelSum {
     /// Normalises one kernel.
     pub fn new(kernel: impl Kernel) -> Self {
         Self { parts: vec![(1.0, Arc::new(kernel))], normalised: true }
@@ -102,7 +102,7 @@ impl Blend {
     }
 }
 
-impl Compare<Sequence> for Blend {
+impl Compare<Sequence> for KernelSum {
     fn between(&self, x: &Sequence, y: &Sequence) -> Result<f64, BoxedError> {
         Ok(self.between(x, y)?)
     }
@@ -123,7 +123,7 @@ impl Compare<Sequence> for Blend {
 
     fn index(&self, references: &[&Sequence]) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
         let parts = self.parts.iter().map(|part| part.1.clone().index(references));
-        Ok(Arc::new(Indexed { blend: self.clone(), parts: parts.collect::<Result<_, _>>()? }))
+        Ok(Arc::new(Indexed { kernel_sum: self.clone(), parts: parts.collect::<Result<_, _>>()? }))
     }
 }
 
@@ -134,7 +134,7 @@ fn check_exact(kernel: &dyn Kernel, value: f64) -> Result<(), Error> {
     Ok(())
 }
 
-impl fmt::Display for Blend {
+impl fmt::Display for KernelSum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let terms = self.parts.iter().map(|(weight, kernel)| match weight {
             1.0 => kernel.name(),
@@ -145,7 +145,7 @@ impl fmt::Display for Blend {
 }
 
 struct Indexed {
-    blend: Blend,
+    kernel_sum: KernelSum,
     parts: Vec<Arc<dyn Prepared<Sequence>>>,
 }
 
@@ -155,10 +155,10 @@ impl Prepared<Sequence> for Indexed {
         queries: Option<&[&Sequence]>,
     ) -> Result<Box<dyn Scorer>, BoxedError> {
         let mut parts = Vec::new();
-        for ((weight, kernel), prepared) in self.blend.parts().zip(&self.parts) {
+        for ((weight, kernel), prepared) in self.kernel_sum.parts().zip(&self.parts) {
             let mut scores = prepared.clone().scorer(queries)?;
             let own = scores.self_scores()?;
-            if self.blend.normalised {
+            if self.kernel_sum.normalised {
                 scores = Box::new(adapt::normalise(scores, own)?);
             } else {
                 let largest = |own: &[f64]| own.iter().copied().fold(0.0, f64::max);

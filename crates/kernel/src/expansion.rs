@@ -3,11 +3,11 @@ use std::{fmt, sync::Arc};
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{Block, Prepared};
 
-use crate::{Blend, Error, Kernel};
+use crate::{Error, Kernel, KernelSum};
 
 /// One [`Kernel`]'s part of an [`Expansion`]: it scores windows of a new sequence against weighted
 /// support sequences.
-pub trait Folded: Send + Sync {
+pub trait WindowScorer: Send + Sync {
     /// Scores the windows of `width` residues at `starts`, which ascend and lie within the
     /// sequence.
     ///
@@ -45,13 +45,13 @@ pub struct Projection {
 }
 
 /// Scores each window against every support sequence.
-pub(crate) struct Unfolded<K: ?Sized> {
+pub(crate) struct AgainstSupport<K: ?Sized> {
     pub(crate) kernel: Arc<K>,
     pub(crate) support: Arc<dyn Prepared<Sequence>>,
     pub(crate) weights: Vec<f64>,
 }
 
-impl<K: Kernel + ?Sized> Folded for Unfolded<K> {
+impl<K: Kernel + ?Sized> WindowScorer for AgainstSupport<K> {
     fn windows(
         &self,
         x: &Sequence,
@@ -81,22 +81,22 @@ impl<K: Kernel + ?Sized> Folded for Unfolded<K> {
 ///
 /// ```
 /// use protmetric_alphabet::Sequence;
-/// use protmetric_kernel::Blend;
+/// use protmetric_kernel::KernelSum;
 ///
-/// let blend: Blend = "spectrum.2".parse()?;
+/// let kernel_sum: KernelSum = "spectrum.2".parse()?;
 /// let support = [Sequence::new("GPSGK")?, Sequence::new("DEAHW")?];
-/// let function = blend.expansion(&support, &[2.0, -1.0])?;
+/// let function = kernel_sum.expansion(&support, &[2.0, -1.0])?;
 /// assert_eq!(function.value(&support[0])?, Some(2.0));
 /// assert_eq!(function.windows(&"DEAHWGPSGK".parse()?, 5, &[0, 5])?, [Some(-1.0), Some(2.0)]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
 pub struct Expansion {
-    parts: Arc<[(f64, Box<dyn Folded>)]>,
+    parts: Arc<[(f64, Box<dyn WindowScorer>)]>,
     normalised: bool,
 }
 
-impl Blend {
+impl KernelSum {
     /// Builds the decision function of weighted support sequences.
     ///
     /// # Errors
@@ -131,9 +131,9 @@ impl Blend {
                 Ok(if normalised { weight / kernel.own(x)?.sqrt() } else { *weight })
             });
             let scaled = scaled.collect::<Result<Vec<_>, Error>>()?;
-            let mut folded = kernel.clone().fold(&support, &scaled)?;
-            folded.reserve(budget);
-            Ok((share, folded))
+            let mut scorer = kernel.clone().window_scorer(&support, &scaled)?;
+            scorer.reserve(budget);
+            Ok((share, scorer))
         });
         Ok(Expansion { parts: parts.collect::<Result<_, Error>>()?, normalised })
     }
@@ -145,7 +145,7 @@ pub(crate) fn check_weights(sequences: usize, weights: &[f64]) -> Result<(), Err
 }
 
 impl Expansion {
-    /// The value for a whole sequence, or `None` if it is not [usable](Blend::usable).
+    /// The value for a whole sequence, or `None` if it is not [usable](KernelSum::usable).
     ///
     /// # Errors
     ///
@@ -170,8 +170,8 @@ impl Expansion {
             return Err(Error::Windows { width, length: x.len() });
         }
         let mut values = vec![Some(0.0); starts.len()];
-        for (share, folded) in &*self.parts {
-            for (value, window) in values.iter_mut().zip(folded.windows(x, width, starts)?) {
+        for (share, scorer) in &*self.parts {
+            for (value, window) in values.iter_mut().zip(scorer.windows(x, width, starts)?) {
                 let norm = if self.normalised { window.own.sqrt() } else { 1.0 };
                 *value = value.filter(|_| window.own != 0.0).map(|v| v + share * window.sum / norm);
             }
