@@ -14,10 +14,10 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use protmetric::{
     Run,
-    align::Aligner,
     eval::{Bootstrap, Hierarchy},
     fasta::Record,
     io::{Ids, Output, table::escape},
+    search::cluster::{Member, Thresholds},
     study::{self, Study, Sweep, Verdict},
 };
 use protmetric_examples::{
@@ -44,10 +44,10 @@ struct Arguments {
     /// The same seed gives the same intervals
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// First leave out each protein that has this share of identity, such as 0.4, with a longer one
+    /// First cluster the proteins at this identity, such as 0.4, and keep only the representatives
     #[arg(long, value_name = "IDENTITY", requires = "path")]
     reduce: Option<f64>,
-    /// List there which protein stands for each
+    /// Write each protein's representative to this table
     #[arg(long, value_name = "TABLE", requires = "reduce", value_parser = output_path)]
     representatives: Option<PathBuf>,
     /// Draw the ROC curves; in a sweep, DAUC and MAUC at the first level
@@ -80,12 +80,11 @@ fn evaluate(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()>
         note(format!("{repeated}; each counts, and copies flatter every measure"));
     }
     if let Some(identity) = arguments.reduce {
-        let aligner: Aligner = "identity.b62".parse()?;
-        let stand_ins = aligner.reduce_redundancy(&records, identity, run)?;
+        let clustering = Thresholds::new(identity, 0.8)?.cluster(run, &records)?;
         if let Some(path) = &arguments.representatives {
-            save_representatives(path, &records, stand_ins.as_slice())?;
+            save_representatives(path, &records, clustering.members())?;
         }
-        let chosen = stand_ins.selection();
+        let chosen = clustering.representatives();
         note(format!("kept {} of {} at {identity} identity", chosen.kept().len(), records.len()));
         (records, labels) = (chosen.pick(records), chosen.pick(labels));
     }
@@ -152,11 +151,16 @@ fn write_rows(
     Ok(())
 }
 
-fn save_representatives(path: &Path, records: &[Record], stand_ins: &[usize]) -> Result<()> {
+fn save_representatives(path: &Path, records: &[Record], members: &[Member]) -> Result<()> {
     save(path, |out| {
         writeln!(out, "id\trepresentative")?;
-        for (record, &stand_in) in records.iter().zip(stand_ins) {
-            writeln!(out, "{}\t{}", escape(&record.id), escape(&records[stand_in].id))?;
+        for (record, member) in records.iter().zip(members) {
+            writeln!(
+                out,
+                "{}\t{}",
+                escape(&record.id),
+                escape(&records[member.representative].id)
+            )?;
         }
         Ok(())
     })

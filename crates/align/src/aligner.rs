@@ -4,7 +4,11 @@ use fearless_simd::Level;
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 use protmetric_pairwise::{BoxedError, Compare, Prepared, Properties, Sense};
 
-use crate::{Alignments, Beta, Error, Gaps, Item, Name, dp, scoring::Scoring, solver::Solver};
+use crate::{
+    Alignments, Beta, Error, Gaps, Item, Name, dp,
+    scoring::{Scoring, is_known},
+    solver::Solver,
+};
 
 /// What an [`Aligner`] computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,8 +17,8 @@ pub enum Mode {
     Local,
     /// The Needleman-Wunsch score: that of the best alignment from end to end. End gaps count.
     Global,
-    /// 1 − identical / aligned pairs, in the best global alignment that has the most identities
-    /// and then the fewest pairs. Equal sequences give 0, and no pairs gives 1.
+    /// Clustal's distance: 1 − the identical pairs of the best local alignment, over the length of
+    /// the shorter sequence. A letter such as X or B matches nothing, but equal sequences give 0.
     Identity,
     /// The local alignment kernel (Saigo, Vert, Ueda and Akutsu 2004): ln(Σ exp(β·score)) / β over
     /// all local alignments, the empty one included, to six decimals.
@@ -34,7 +38,7 @@ impl Mode {
 /// A pairwise aligner: a mode, a substitution matrix and gap costs. It parses from a [`Name`].
 ///
 /// Each letter scores by the matrix's own row. B, Z, J, U, O and `*` score as X where the matrix
-/// has none for them. Two residues are identical when they are the same letter, whatever they score.
+/// has none for them.
 ///
 /// ```
 /// use protmetric_align::{Aligner, Gaps, Mode};
@@ -70,8 +74,7 @@ impl Aligner {
     ///
     /// # Errors
     ///
-    /// If the matrix cannot score a letter, or a sequence is too long for 64-bit scores. Under
-    /// `identity.b62` that is over 300,000 residues.
+    /// If the matrix cannot score a letter, or a sequence is too long for 64-bit scores.
     pub fn score(&self, a: &Sequence, b: &Sequence) -> Result<f64, Error> {
         let a = self.scoring.encode(a, Item::Sequence(0))?;
         let b = self.scoring.encode(b, Item::Sequence(1))?;
@@ -97,9 +100,9 @@ impl Aligner {
         let references: Vec<_> = references.iter().map(|codes| &codes[..]).collect();
         if self.mode() == Mode::Local
             && let Some(values) =
-                dp::ceilings(Level::new(), &self.scoring.recurrence(0), &query, &references)
+                dp::ceilings(Level::new(), &self.scoring.recurrence, &query, &references)
         {
-            let finish = |(value, codes)| self.scoring.finish(value, 0, &query, codes);
+            let finish = |(value, codes)| self.scoring.finish(value, &query, codes);
             return Ok(values.into_iter().zip(references).map(finish).collect());
         }
         let mut scores = vec![0.0; references.len()];
@@ -147,7 +150,7 @@ impl Compare<Sequence> for Aligner {
         // Other faults are left for scoring to report.
         let Ok(codes) = self.scoring.encode(sequence, Item::Sequence(0)) else { return true };
         match self.mode() {
-            Mode::Identity => !codes.is_empty(),
+            Mode::Identity => codes.iter().any(|&code| is_known(code)),
             _ if self.scoring.diagonal(&codes) > 0 => true,
             _ => Solver::new(&self.scoring).pair(&codes, &codes) > 0.0,
         }

@@ -5,7 +5,8 @@ use protmetric_alphabet::Sequence;
 
 use crate::{
     Aligner, Error, Item, Region,
-    dp::{self, Operation},
+    dp::{self, Operation, Path},
+    scoring::{code, is_known},
 };
 
 /// The columns in each block of a printed alignment.
@@ -18,16 +19,15 @@ const LINE: usize = 60;
 pub struct Alignment {
     score: f64,
     sequences: [Sequence; 2],
-    start: [usize; 2],
-    runs: Vec<(Operation, usize)>,
+    path: Path,
 }
 
 impl Aligner {
     /// A best alignment of two sequences, with traceback.
     ///
     /// A local alignment is empty if nothing scores above 0. Of equals it is one that ends first in
-    /// the reference, then in the query. Under [`Mode::LocalSum`](crate::Mode::LocalSum) it is the
-    /// Smith-Waterman alignment, with that score.
+    /// the reference, then in the query. Under `la` and `identity` it is the Smith-Waterman
+    /// alignment, with that score.
     ///
     /// It costs little more than the score up to about 2,000 residues each. Longer pairs take twice
     /// that and memory m·√n, which is 80 MB for titin against itself.
@@ -76,13 +76,11 @@ impl Aligner {
     ) -> Result<Alignment, Error> {
         let a = &self.scoring.encode(query, Item::Query(0))?[part.clone()];
         let b = self.scoring.encode(reference, Item::Reference(0))?;
-        let most_pairs = a.len().min(b.len());
-        let path = dp::path(level, &self.scoring.recurrence(most_pairs), a, &b);
+        let path = dp::path(level, &self.scoring.recurrence, a, &b);
         Ok(Alignment {
-            score: self.scoring.finish(path.value, most_pairs, a, &b),
+            score: self.scoring.finish(path.value, a, &b),
             sequences: [query.clone(), reference.clone()],
-            start: [part.start + path.start[0], path.start[1]],
-            runs: path.runs,
+            path: Path { start: [part.start + path.start[0], path.start[1]], ..path },
         })
     }
 }
@@ -95,12 +93,12 @@ impl Alignment {
 
     /// The residues of the query that it covers.
     pub fn query(&self) -> Range<usize> {
-        self.start[0]..self.start[0] + self.len() - self.count(Operation::Deletion)
+        self.path.start[0]..self.path.start[0] + self.len() - self.count(Operation::Deletion)
     }
 
     /// The residues of the reference that it covers.
     pub fn reference(&self) -> Range<usize> {
-        self.start[1]..self.start[1] + self.len() - self.count(Operation::Insertion)
+        self.path.start[1]..self.path.start[1] + self.len() - self.count(Operation::Insertion)
     }
 
     /// Its score and its ends.
@@ -115,27 +113,28 @@ impl Alignment {
 
     /// Its operations, each with the number of columns that it runs for.
     pub fn runs(&self) -> &[(Operation, usize)] {
-        &self.runs
+        &self.path.runs
     }
 
     /// The number of columns, gaps included.
     pub fn len(&self) -> usize {
-        self.runs.iter().map(|run| run.1).sum()
+        self.path.runs.iter().map(|run| run.1).sum()
     }
 
     /// Whether it has no column.
     pub fn is_empty(&self) -> bool {
-        self.runs.is_empty()
+        self.path.runs.is_empty()
     }
 
     fn count(&self, operation: Operation) -> usize {
-        self.runs.iter().filter(|run| run.0 == operation).map(|run| run.1).sum()
+        self.path.runs.iter().filter(|run| run.0 == operation).map(|run| run.1).sum()
     }
 
     /// For each column, the position in the query and in the reference; `None` is a gap.
     pub fn columns(&self) -> impl Iterator<Item = [Option<usize>; 2]> + '_ {
-        let operations = self.runs.iter().flat_map(|&(operation, n)| iter::repeat_n(operation, n));
-        operations.scan(self.start, |next, operation| {
+        let operations =
+            self.path.runs.iter().flat_map(|&(operation, n)| iter::repeat_n(operation, n));
+        operations.scan(self.path.start, |next, operation| {
             let moves = [operation != Operation::Deletion, operation != Operation::Insertion];
             let column = [0, 1].map(|side| moves[side].then_some(next[side]));
             *next = [0, 1].map(|side| next[side] + usize::from(moves[side]));
@@ -145,13 +144,19 @@ impl Alignment {
 
     /// The positions in the query and in the reference of each column that has no gap.
     pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
-        self.columns().filter_map(|[i, j]| i.zip(j))
+        self.path.pairs()
     }
 
     /// The number of pairs of the same letter.
     pub fn identities(&self) -> usize {
         let [a, b] = self.sequences.each_ref().map(Sequence::as_bytes);
         self.pairs().filter(|&(i, j)| a[i] == b[j]).count()
+    }
+
+    /// As [`identities`](Self::identities), but a letter such as X or B matches nothing.
+    pub fn known_identities(&self) -> usize {
+        let [a, b] = self.sequences.each_ref().map(Sequence::as_bytes);
+        self.pairs().filter(|&(i, j)| a[i] == b[j] && is_known(code(a[i]))).count()
     }
 
     /// The share of its columns, gaps included, that are identities; 0 if it is empty.
@@ -171,7 +176,7 @@ impl Alignment {
 
     /// The number of runs of gaps.
     pub fn gap_openings(&self) -> usize {
-        self.runs.iter().filter(|run| run.0 != Operation::Pair).count()
+        self.path.runs.iter().filter(|run| run.0 != Operation::Pair).count()
     }
 
     /// Its [operations](Operation) as a CIGAR string, such as `5M1I4M`.
@@ -181,7 +186,7 @@ impl Alignment {
             Operation::Insertion => 'I',
             Operation::Deletion => 'D',
         };
-        self.runs.iter().map(|&(operation, n)| format!("{n}{}", letter(operation))).collect()
+        self.path.runs.iter().map(|&(operation, n)| format!("{n}{}", letter(operation))).collect()
     }
 
     /// The aligned residues of the query and of the reference, with `-` for a gap.
@@ -195,7 +200,7 @@ impl Alignment {
 
 impl fmt::Display for Alignment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (rows, mut done) = (self.rows(), self.start);
+        let (rows, mut done) = (self.rows(), self.path.start);
         let width = self.query().end.max(self.reference().end).to_string().len();
         for first in (0..self.len()).step_by(LINE) {
             let [a, b] = rows.each_ref().map(|row| &row[first..row.len().min(first + LINE)]);
@@ -249,17 +254,12 @@ mod tests {
                 let own = pieces.iter().filter(|piece| piece.1 != side);
                 Sequence::new(own.map(|piece| &*piece.0).collect::<String>()).unwrap()
             });
-            for mode in [Mode::Local, Mode::Global, Mode::Identity] {
+            for mode in [Mode::Local, Mode::Global] {
                 let aligner = Aligner::new(mode, Blosum62.matrix(), gaps).unwrap();
                 let alignment = aligner.align(&a, &b).unwrap();
                 let score = aligner.score(&a, &b).unwrap();
                 prop_assert_eq!(alignment.score(), score);
-                if mode != Mode::Identity {
-                    prop_assert_eq!(rescored(&alignment, gaps), score);
-                } else if a != b {
-                    let pairs = alignment.pairs().count().max(1) as f64;
-                    prop_assert_eq!(1.0 - alignment.identities() as f64 / pairs, score);
-                }
+                prop_assert_eq!(rescored(&alignment, gaps), score);
                 if mode != Mode::Local {
                     let rows = alignment.rows().map(|row| row.replace('-', ""));
                     prop_assert_eq!(rows, [a.as_str(), b.as_str()]);

@@ -34,8 +34,6 @@ pub enum Error {
     TooLong { item: Item, length: usize },
     #[error("only a Smith-Waterman alignment has a region")]
     NotLocal,
-    #[error("an identity threshold is a share from 0 to 1, not {0}")]
-    Threshold(f64),
     #[error("aligning these sequences {0}; leave out the longest")]
     Memory(protmetric_pairwise::OutOfMemory),
     #[error(transparent)]

@@ -22,8 +22,7 @@
 //! | To find remote relatives with a classifier | `la.b62` | The [local alignment kernel](Mode::LocalSum) |
 //! | Where a hit lies, and whether it is chance | [`Significance`] | Its region and E-value |
 //! | A tree | `sw.b62` and [`References::distances`](protmetric_pairwise::References::distances) | −ln of the normalised score |
-//! | Sequence identity | `identity.b62` | 1 − identical / aligned pairs |
-//! | A set without near copies | [`Aligner::reduce_redundancy`] | A representative for each sequence |
+//! | Sequence identity | `identity.b62` | 1 − identities / the shorter length, as Clustal has it |
 //!
 //! [`Name`] describes the names, and [`Aligner::new`] takes any other matrix.
 //! [`Aligner::align`] gives the [`Alignment`] itself, with its CIGAR string, identity and gaps.
@@ -44,7 +43,6 @@ pub mod filter;
 mod gaps;
 mod multiple;
 mod name;
-mod redundancy;
 mod region;
 mod scorer;
 mod scoring;
@@ -60,7 +58,6 @@ pub use error::{Error, Item};
 pub use gaps::Gaps;
 pub use multiple::MultipleAlignment;
 pub use name::Name;
-pub use redundancy::Representatives;
 pub use region::Region;
 pub use scorer::Alignments;
 pub use significance::Significance;

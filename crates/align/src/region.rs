@@ -42,10 +42,10 @@ impl Aligner {
 }
 
 fn locate(scoring: &Scoring, query: &[u8], reference: &[u8]) -> Option<Region> {
-    let (level, recurrence) = (Level::new(), scoring.recurrence(0));
+    let (level, recurrence) = (Level::new(), &scoring.recurrence);
     let ends = |a: &[u8], b: &[u8]| {
-        let best = dp::best(level, &recurrence, a, b);
-        (best.value, dp::best(level, &recurrence, &b[..best.end], a).end, best.end)
+        let best = dp::best(level, recurrence, a, b);
+        (best.value, dp::best(level, recurrence, &b[..best.end], a).end, best.end)
     };
     let (value, query_end, reference_end) = ends(query, reference);
     // Before those ends no other best alignment ends, so read backwards all of them start there.
@@ -53,7 +53,7 @@ fn locate(scoring: &Scoring, query: &[u8], reference: &[u8]) -> Option<Region> {
     let (_, query_length, reference_length) =
         ends(&backwards(&query[..query_end]), &backwards(&reference[..reference_end]));
     (value > 0).then(|| Region {
-        score: scoring.finish(value, 0, query, reference),
+        score: scoring.finish(value, query, reference),
         query: query_end - query_length..query_end,
         reference: reference_end - reference_length..reference_end,
     })

@@ -1,6 +1,6 @@
 //! Turns letters, decimals and modes into the integer problem that `dp` solves, and back.
 
-use std::{borrow::Cow, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 
@@ -26,7 +26,7 @@ pub(crate) struct Scoring {
     scale: i64,
     /// What each residue adds to a global score: see [`Recurrence::global`].
     extend: i64,
-    recurrence: Recurrence,
+    pub recurrence: Recurrence,
     /// Only for [`Mode::LocalSum`].
     weights: Option<Weights>,
 }
@@ -53,11 +53,10 @@ impl Scoring {
         let table = tabulate(|a, b| whole(score(a, b).unwrap_or(mean)));
         let (open, extend) = (whole(gaps.open()), whole(gaps.extend()));
         let recurrence = match mode {
-            Mode::Local | Mode::LocalSum(_) => Recurrence::local(table, open, extend),
-            Mode::Global | Mode::Identity => Recurrence::global(table, open, extend),
+            Mode::Global => Recurrence::global(table, open, extend),
+            _ => Recurrence::local(table, open, extend),
         };
-        let is_unknown = |code: usize| UNKNOWN.contains(&ALPHABET[code]);
-        let is_protein = (0..LETTERS).all(|code| rows[code].is_some() || is_unknown(code));
+        let is_protein = (0..LETTERS).all(|code| rows[code].is_some() || !is_known(code as u8));
         let is_scored = |code: usize| rows[code].is_some() || is_protein;
         let scored = (0..LETTERS).map(|code| u32::from(is_scored(code)) << code).sum();
         let weights = match mode {
@@ -77,14 +76,6 @@ impl Scoring {
         Some((beta.get(), self.weights.as_ref()?))
     }
 
-    /// The identity distance under the same scores and costs.
-    pub fn for_identity(&self) -> Self {
-        let own = &self.recurrence;
-        let recurrence = Recurrence::global(*own.table(), own.open(), own.extend());
-        let extend = self.extend + own.extend();
-        Self { mode: Mode::Identity, extend, recurrence, weights: None, ..*self }
-    }
-
     /// The sequence as codes. Any two that pass can be aligned.
     pub fn encode(&self, sequence: &Sequence, item: Item) -> Result<Arc<[u8]>, Error> {
         let codes: Arc<[u8]> = sequence.as_bytes().iter().map(|&letter| code(letter)).collect();
@@ -95,9 +86,8 @@ impl Scoring {
             return Err(Error::UnknownLetter { item, letter, residue: at + 1 });
         }
         let steps = codes.len() as f64 + 1.0;
-        let weight = if self.mode == Mode::Identity { steps * steps } else { 1.0 };
         let step = (self.recurrence.largest_step() + self.extend + 1) as f64;
-        if step * steps * weight > 2_f64.powi(62) {
+        if step * steps > 2_f64.powi(62) {
             return Err(Error::TooLong { item, length: codes.len() });
         }
         Ok(codes)
@@ -109,29 +99,9 @@ impl Scoring {
         codes.iter().map(|&code| table[code as usize][code as usize] - 2 * self.extend).sum()
     }
 
-    /// The problem for alignments of at most `most_pairs` pairs.
-    ///
-    /// Identity is a global alignment whose value has three digits in base `most_pairs + 1`: the
-    /// score, the identities, and minus the pairs. One maximum then breaks ties as it must.
-    pub fn recurrence(&self, most_pairs: usize) -> Cow<'_, Recurrence> {
-        if self.mode != Mode::Identity {
-            return Cow::Borrowed(&self.recurrence);
-        }
-        let (base, plain) = (most_pairs as i64 + 1, &self.recurrence);
-        let digits =
-            |a: usize, b: usize| (plain.table()[a][b] * base + i64::from(a == b)) * base - 1;
-        Cow::Owned(Recurrence::global(tabulate(digits), plain.open() * base * base, 0))
-    }
-
     /// The score that a pair's integer value stands for.
-    pub fn finish(&self, value: i64, most_pairs: usize, a: &[u8], b: &[u8]) -> f64 {
-        if self.mode != Mode::Identity {
-            return (value - self.extend * (a.len() + b.len()) as i64) as f64 / self.scale as f64;
-        }
-        let base = most_pairs as i64 + 1;
-        let digits = (value + base - 1).rem_euclid(base * base);
-        let (identical, pairs) = (digits / base, base - 1 - digits % base);
-        if a == b { 0.0 } else { 1.0 - identical as f64 / pairs.max(1) as f64 }
+    pub fn finish(&self, value: i64, a: &[u8], b: &[u8]) -> f64 {
+        (value - self.extend * (a.len() + b.len()) as i64) as f64 / self.scale as f64
     }
 }
 
@@ -145,6 +115,12 @@ impl fmt::Debug for Scoring {
 #[inline(always)]
 pub(crate) fn code(letter: u8) -> u8 {
     letter.wrapping_sub(b'A').min(LETTERS as u8 - 1)
+}
+
+/// Whether a code stands for one particular residue.
+#[inline(always)]
+pub(crate) fn is_known(code: u8) -> bool {
+    !UNKNOWN.contains(&ALPHABET[usize::from(code)])
 }
 
 fn tabulate(cell: impl Fn(usize, usize) -> i64) -> Table {

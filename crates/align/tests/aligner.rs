@@ -5,7 +5,7 @@ use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
 };
-use protmetric_align::{Aligner, Error, Gaps, Item, Mode, Name};
+use protmetric_align::{Aligner, Error, Gaps, Mode, Name};
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 use protmetric_pairwise::{
     self as pairwise, Compare, DISTANCE_CAP, Matrix, References, Run, Scorer, Shape,
@@ -75,23 +75,13 @@ proptest! {
     }
 
     #[test]
-    fn reduction_in_batches_is_the_greedy_rule(
-        texts in vec("[AGW]{0,12}", 0..400),
-        identity in prop::sample::select(&[0.0, 0.6, 0.8, 0.9, 1.0][..]),
-        name in "(sw|nw|identity|la)\\.b45\\.8\\.2",
-    ) {
-        let items = sequences(&texts);
-        let distances = aligner("identity.b45.8.2").all_pairs(&items)?;
-        let mut order: Vec<_> = (0..items.len()).collect();
-        order.sort_by_key(|&item| std::cmp::Reverse(items[item].len()));
-        let (mut kept, mut expected) = (Vec::new(), vec![0; items.len()]);
-        for item in order {
-            let reached = kept.iter().copied().find(|&other| distances.score(item, other) <= 1.0 - identity);
-            expected[item] = reached.unwrap_or(item);
-            kept.extend(reached.is_none().then_some(item));
-        }
-        let found = aligner(&name).reduce_redundancy(&items, identity, Run::new())?;
-        prop_assert_eq!(found.as_slice(), expected);
+    fn identity_is_that_of_the_local_alignment_over_the_shorter_length(a in "[AGWX]{0,60}", b in "[AGWX]{0,60}") {
+        prop_assume!(a != b);
+        let [x, y] = [(&a).max(&b), (&a).min(&b)].map(|text| text.parse().unwrap());
+        let [x, y] = aligner("sw.b45.8.2").align(&x, &y)?.rows();
+        let same = x.chars().zip(y.chars()).filter(|&(x, y)| x == y && x != 'X').count();
+        let expected = 1.0 - same as f64 / a.len().min(b.len()).max(1) as f64;
+        prop_assert_eq!([score("identity.b45.8.2", &a, &b), score("identity.b45.8.2", &b, &a)], [expected; 2]);
     }
 }
 
@@ -114,7 +104,8 @@ fn rare_letters_score_as_x_but_stay_themselves() {
     assert_eq!(score("nw.b62", "WUOJW", "WCKLW"), score("nw.b62", "WXXXW", "WCKLW"));
     assert_eq!(score("nw.b62", "BZ*W", "DE*W"), 4.0 + 4.0 + 1.0 + 11.0);
     assert_eq!(score("identity.b62", "WWUW", "WWXW"), 0.25);
-    assert_eq!(score("identity.b62.0.0", "XX", "XX"), 0.0);
+    assert_eq!(score("identity.b62", "WWXXXXWW", "WWXXXXWWK"), 0.5);
+    assert_eq!(score("identity.b62", "WXW", "WXW"), 0.0);
 }
 
 #[test]
@@ -124,13 +115,6 @@ fn long_sequences_overflow_nothing() {
     assert_eq!(score("nw.b62", &long, &long), 71_500.0);
     assert_eq!(score("nw.b62", &longer, "WW"), 22.0 - 12.0 - 99_997.0);
     assert_eq!(score("identity.b62", &format!("Y{}", &long[..1999]), &long), 1.0 - 1999.0 / 2000.0);
-
-    let error =
-        References::new(&aligner("identity.b62"), &sequences(&["W".into(), longer.repeat(5)]));
-    assert!(matches!(
-        error.unwrap_err().downcast_ref(),
-        Some(Error::TooLong { item: Item::Reference(1), length: 500_000 })
-    ));
 }
 
 #[test]
@@ -154,7 +138,7 @@ fn distances_run_from_zero_to_the_cap() {
 #[test]
 fn a_sequence_without_distances_is_named() {
     let items = sequences(&["MKV", "XXXXXXXXXXXXA", "XXX", ""]);
-    for (name, first) in [("nw.b62", 1), ("sw.b62", 2), ("identity.b62", 3)] {
+    for (name, first) in [("nw.b62", 1), ("sw.b62", 2), ("identity.b62", 2)] {
         let error = References::new(&aligner(name), &items).unwrap_err();
         assert_eq!(error, pairwise::Error::Unusable { positions: (first..4).collect() });
     }
@@ -186,12 +170,9 @@ fn names_print_as_they_parse() {
 }
 
 #[test]
-fn bad_costs_and_thresholds_are_refused() {
+fn bad_costs_are_refused() {
     for bad in [-1.0, f64::NAN, f64::INFINITY] {
         assert!(matches!(Gaps::linear(bad), Err(Error::Gaps { .. })));
-        let reduced =
-            aligner("identity.b62").reduce_redundancy(sequences(&["MKV"]), bad, Run::new());
-        assert!(matches!(reduced, Err(Error::Threshold(_))));
     }
 }
 

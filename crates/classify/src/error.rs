@@ -47,6 +47,8 @@ pub enum Error {
     #[error(transparent)]
     Measure(protmetric_pairwise::BoxedError),
     #[error(transparent)]
+    Grouping(#[from] protmetric_search::Error),
+    #[error(transparent)]
     Kernel(#[from] protmetric_kernel::Error),
     #[error(transparent)]
     Align(#[from] protmetric_align::Error),

@@ -1,6 +1,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use protmetric_alphabet::Sequence;
+use protmetric_pairwise::Run;
 use protmetric_svm::{self as svm, Folds, against_rest};
 
 use crate::{Error, Item};
@@ -13,7 +14,8 @@ pub struct Example<'a, T = Sequence> {
     pub item: &'a T,
     /// Its class, or `None` if it belongs to none.
     pub class: Option<&'a str>,
-    /// Cross-validation holds the examples of one group, such as close relatives, out together.
+    /// Cross-validation holds the examples of one group out together. If no example has one,
+    /// proteins are grouped by 50% identity.
     pub group: Option<&'a str>,
 }
 
@@ -69,11 +71,18 @@ pub(crate) struct Task<'a> {
 impl<'a> Task<'a> {
     /// One for each class, in order of name.
     pub(crate) fn all<T: Item>(
+        run: Run<'_>,
         all: &[Example<'a, T>],
         folds: usize,
         seed: u64,
     ) -> Result<Vec<Self>, Error> {
-        let groups = groups(all)?;
+        let copies = groups(all)?;
+        let groups = match all.iter().any(|example| example.group.is_some()) {
+            true => None,
+            false => T::relatives(run, &Vec::from_iter(all.iter().map(|example| example.item)))?,
+        };
+        let groups =
+            groups.map_or(copies.clone(), |all| all.into_iter().map(Group::Relatives).collect());
         let classes: BTreeSet<_> = all.iter().filter_map(|example| example.class).collect();
         if classes.is_empty() {
             return Err(Error::NoClass);
@@ -93,7 +102,8 @@ impl<'a> Task<'a> {
             };
             let by_class: Vec<_> = groups.iter().enumerate().map(whole).collect();
             let deal = |groups| Folds::grouped(&examples, groups, folds, seed);
-            match deal(&by_class).or_else(|_| deal(&groups)) {
+            // A class that is all one group of relatives can only be tested within that group.
+            match deal(&by_class).or_else(|_| deal(&groups)).or_else(|_| deal(&copies)) {
                 Err(svm::Error::ClassInOneFold { .. }) => Err(Error::OneGroup(class.into())),
                 folds => Ok(Self { class, folds: folds?, examples }),
             }
@@ -107,6 +117,7 @@ impl<'a> Task<'a> {
 enum Group<'a> {
     Given(&'a str),
     Class(&'a str),
+    Relatives(usize),
     /// The copies of the example at this position.
     Copies(usize),
 }

@@ -128,7 +128,7 @@ impl<T: Item> Training<T> {
         if !(rate > 0.0 && rate < 1.0) {
             return Err(Error::Rate(rate));
         }
-        let tasks = Task::all(examples, self.folds, self.seed)?;
+        let tasks = Task::all(run, examples, self.folds, self.seed)?;
         let (kernel, gram) = self.gram(run, examples)?;
         let fitter = Fitter { training: self, kernel, gram: gram.kernel(), examples, background };
         let (names, mut budget) = (tasks.iter().map(|x| Some(x.class)).collect(), CACHE_BYTES);

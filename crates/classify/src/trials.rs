@@ -29,7 +29,7 @@ impl<T: Item> Training<T> {
         kernels: &[NamedKernel<T>],
         cs: &[f64],
     ) -> Result<Vec<Trial<T>>, Error> {
-        let (tasks, mut trials) = (Task::all(examples, self.folds, self.seed)?, Vec::new());
+        let (tasks, mut trials) = (Task::all(run, examples, self.folds, self.seed)?, Vec::new());
         let auc = |labels: &[bool], values: &[f64]| eval::auc(labels, values).unwrap_or(f64::NAN);
         for kernel in kernels {
             let training = Self { kernel: kernel.clone(), ..*self };

@@ -17,7 +17,7 @@ pub enum Error {
     Ontologies,
     #[error("line {line} of part {part} was not written by a search of a part of the references")]
     NotAPart { part: usize, line: usize },
-    #[error("a chunk of the references {0}")]
+    #[error("the index of these sequences {0}")]
     Memory(protmetric_pairwise::OutOfMemory),
     #[error(transparent)]
     Io(#[from] std::io::Error),

@@ -27,6 +27,7 @@
 //! | BLAST's table, or alignments to read | [`table`] |
 //! | To split the references over machines | [`parts`] |
 //! | The family of each query | [`assign`] |
+//! | A non-redundant set, or a split without leaks | [`cluster`] |
 //!
 //! A pair passes three filters. It needs a *seed*: two similar spaced k-mers, with a high-scoring
 //! ungapped segment around them. A gapped extension in a narrow band must then score well. Last,
@@ -38,6 +39,7 @@
 
 pub mod assign;
 mod candidates;
+pub mod cluster;
 mod database;
 mod error;
 mod extend;

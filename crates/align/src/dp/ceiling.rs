@@ -110,11 +110,11 @@ mod tests {
             let targets: Vec<Vec<u8>> = cuts.iter().map(pieces).collect();
             let targets: Vec<_> = targets.iter().map(Vec::as_slice).collect();
             let aligner: Aligner = "sw.b62".parse().unwrap();
-            let recurrence = aligner.scoring.recurrence(0);
+            let recurrence = &aligner.scoring.recurrence;
             for level in dp::levels() {
-                let ceilings = dp::ceilings(level, &recurrence, &query, &targets).unwrap();
+                let ceilings = dp::ceilings(level, recurrence, &query, &targets).unwrap();
                 for ((ceiling, target), cuts) in ceilings.into_iter().zip(&targets).zip(&cuts) {
-                    let score = dp::pair(level, &recurrence, &query, target);
+                    let score = dp::pair(level, recurrence, &query, target);
                     prop_assert!(ceiling == score || (ceiling > score && cuts.len() > 1));
                 }
             }

@@ -27,7 +27,7 @@ pub enum Operation {
 }
 
 /// A best alignment: its value, the residues of query and target before it, and its operations.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Path {
     pub value: i64,
     pub start: [usize; 2],
@@ -41,6 +41,17 @@ impl Path {
             _ if count > 0 => self.runs.push((operation, count)),
             _ => {}
         }
+    }
+
+    /// The positions in query and target of each pair.
+    pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
+        let runs = self.runs.iter().scan(self.start, |next, &(operation, count)| {
+            let [i, j] = *next;
+            next[0] += if operation == Operation::Deletion { 0 } else { count };
+            next[1] += if operation == Operation::Insertion { 0 } else { count };
+            Some((i..next[0]).zip(j..next[1]))
+        });
+        runs.flatten()
     }
 
     /// The global alignment of some residues with none.

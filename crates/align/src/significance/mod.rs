@@ -64,7 +64,7 @@ impl Significance {
             let aligner = Gaps::affine(parameters.open, parameters.extend)
                 .and_then(|gaps| Aligner::new(Mode::Local, matrix.matrix(), gaps))
                 .expect("the standard matrices and their gap costs are small whole numbers");
-            let bias = Arc::new(Bias::new(aligner.scoring.recurrence(0).table(), parameters));
+            let bias = Arc::new(Bias::new(aligner.scoring.recurrence.table(), parameters));
             Self { aligner, parameters, bias, residues }
         });
         Self { residues, ..made.clone() }

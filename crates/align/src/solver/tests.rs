@@ -10,36 +10,26 @@ use protmetric_alphabet::{Sequence, StandardMatrix, SubstitutionMatrix};
 use super::*;
 use crate::{Beta, Gaps, Item, Mode, dp::levels};
 
-/// An alignment's score, its identities, and minus its pairs.
-type Path = (i64, i64, i64);
-
 fn plain(mode: Mode, matrix: &SubstitutionMatrix, gaps: Gaps, a: &[u8], b: &[u8]) -> f64 {
-    const NONE: Path = (i64::MIN / 2, 0, 0);
+    const NONE: i64 = i64::MIN / 2;
     let row = |letter: u8| if b"UOJ".contains(&letter) { b'X' } else { letter };
-    let less = |path: Path, cost: f64| (path.0 - cost as i64, path.1, path.2);
-    let gap = |cell: Path, gap: Path| less(cell, gaps.open()).max(less(gap, gaps.extend()));
+    let gap = |cell: i64, gap: i64| (cell - gaps.open() as i64).max(gap - gaps.extend() as i64);
 
     // For each cell: the best path, the best that ends in a gap across, and in a gap down.
     let mut table = vec![vec![(NONE, NONE, NONE); b.len() + 1]; a.len() + 1];
     for (i, j) in (0..=a.len()).flat_map(|i| (0..=b.len()).map(move |j| (i, j))) {
         let across = if j > 0 { gap(table[i][j - 1].0, table[i][j - 1].1) } else { NONE };
         let down = if i > 0 { gap(table[i - 1][j].0, table[i - 1][j].2) } else { NONE };
-        let mut best = if mode == Mode::Local || i + j == 0 { (0, 0, 0) } else { NONE };
+        let mut best = if mode == Mode::Local || i + j == 0 { 0 } else { NONE };
         if i > 0 && j > 0 {
-            let ((score, same, pairs), x, y) = (table[i - 1][j - 1].0, a[i - 1], b[j - 1]);
-            let gain = matrix.score(row(x), row(y)).unwrap() as i64;
-            best = best.max((score + gain, same + i64::from(x == y), pairs - 1));
+            let gain = matrix.score(row(a[i - 1]), row(b[j - 1])).unwrap() as i64;
+            best = best.max(table[i - 1][j - 1].0 + gain);
         }
         table[i][j] = (best.max(across).max(down), across, down);
     }
-    let (score, same, pairs) = table[a.len()][b.len()].0;
     match mode {
-        Mode::Local => table.iter().flatten().map(|cell| cell.0.0).max().unwrap() as f64,
-        Mode::Global => score as f64,
-        Mode::LocalSum(_) => unreachable!("sums have a reference of their own"),
-        Mode::Identity if a == b => 0.0,
-        Mode::Identity if pairs == 0 => 1.0,
-        Mode::Identity => 1.0 - same as f64 / -pairs as f64,
+        Mode::Local => table.iter().flatten().map(|cell| cell.0).max().unwrap() as f64,
+        _ => table[a.len()][b.len()].0 as f64,
     }
 }
 
@@ -105,7 +95,7 @@ proptest! {
 
     #[test]
     fn every_route_gives_the_plain_score(
-        mode in prop::sample::select(&[Mode::Local, Mode::Global, Mode::Identity][..]),
+        mode in prop::sample::select(&[Mode::Local, Mode::Global][..]),
         standard in prop::sample::select(&StandardMatrix::ALL[..]),
         factor in prop::sample::select(&[1.0, 1.0, 1.0, 150.0, 5000.0][..]),
         (extend, more) in prop_oneof![(0..3_u8, 0..14_u8), (0..60_u8, 0..120_u8), (0..9_u8, Just(0))],
@@ -125,7 +115,7 @@ fn scores_on_both_sides_of_each_overflow_are_exact() {
         (Mode::Local, 270.0),
         (Mode::Global, 1.0),
         (Mode::Global, 210.0),
-        (Mode::Identity, 30_000.0),
+        (Mode::Global, 20_000.0),
     ] {
         let (matrix, gaps) = (
             scaled(StandardMatrix::Blosum62, factor),

@@ -6,7 +6,7 @@ mod vector;
 
 use std::{fmt::Debug, hash::Hash, ops::Range, sync::Arc};
 
-use protmetric_pairwise::BoxedError;
+use protmetric_pairwise::{BoxedError, Run};
 
 use crate::{Error, NamedKernel, Window};
 
@@ -49,6 +49,11 @@ pub trait Sealed: Clone + Debug + AsRef<Self> + Send + Sync + 'static {
         window: &mut Option<usize>,
         budget: &mut usize,
     ) -> Result<Self::Sum, Error>;
+
+    /// For each item, the number of its group of close relatives, if such items have relatives.
+    fn relatives(_run: Run<'_>, _items: &[&Self]) -> Result<Option<Vec<usize>>, Error> {
+        Ok(None)
+    }
 
     /// The best window of each item that the kernel can score.
     fn scan(machine: &Machine<Self>, items: &[&Self]) -> Result<Vec<Option<Best>>, Error>;

@@ -4,11 +4,15 @@ use std::{hash::Hash, sync::Arc};
 
 use protmetric_alphabet::Sequence;
 use protmetric_kernel::{self as kernel, Expansion, KernelSum};
-use protmetric_pairwise::{BoxedError, Compare, Prepared};
+use protmetric_pairwise::{BoxedError, Compare, Prepared, Run};
+use protmetric_search::cluster::Thresholds;
 use rayon::prelude::*;
 
 use super::{Best, Machine, Sealed, unrelated};
 use crate::{Error, NamedKernel, Window};
+
+/// From this identity on, cross-validation holds two proteins out together.
+const RELATIVES_IDENTITY: f64 = 0.5;
 
 #[derive(Clone, Debug)]
 pub struct WindowSum {
@@ -34,6 +38,10 @@ impl Sealed for Sequence {
 
     fn raw(kernel: NamedKernel) -> NamedKernel {
         kernel.string_kernel().cloned().map_or(kernel, |kernel| NamedKernel::new(kernel.raw()))
+    }
+
+    fn relatives(run: Run<'_>, items: &[&Self]) -> Result<Option<Vec<usize>>, Error> {
+        Ok(Some(Thresholds::new(RELATIVES_IDENTITY, 0.8)?.groups(run, items)?))
     }
 
     fn window(setting: Window, members: &[&Self]) -> Option<usize> {

@@ -1,0 +1,205 @@
+//! Training and test sets between which no pair of proteins meets the thresholds.
+
+use std::cmp::Reverse;
+
+use protmetric_alphabet::Sequence;
+use protmetric_pairwise::{Clusters, MemoryWatch, Progress, Run};
+use rand::{RngExt, SeedableRng, seq::SliceRandom};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::{
+    Clustering, Distinct, Thresholds, fusions,
+    matcher::{Covering, Matcher},
+};
+use crate::Error;
+
+/// The proteins that are searched between two updates of the groups.
+const BATCH: usize = 4096;
+
+/// The result of [`Thresholds::split`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Split {
+    /// For each protein, its set: a position among the shares that were asked for.
+    pub sets: Vec<usize>,
+    /// The clusters, each of which lies within one set.
+    pub clustering: Clustering,
+    /// The number of proteins in the largest group. One that exceeds its set's share skews the split.
+    pub largest_group: usize,
+    /// The matching pairs that the search across the sets found. Their groups were merged and moved
+    /// to one set, until a last search found none.
+    pub leaks_mended: usize,
+}
+
+impl Thresholds {
+    /// The number of each protein's group, for cross-validation: its cluster, merged with every
+    /// other whose representative one of its members matches.
+    ///
+    /// # Errors
+    ///
+    /// As for [`cluster`](Self::cluster).
+    pub fn groups<S: AsRef<Sequence>>(
+        self,
+        run: Run<'_>,
+        proteins: &[S],
+    ) -> Result<Vec<usize>, Error> {
+        let distinct = Distinct::new(proteins);
+        let groups = group(run, &distinct, &Matcher::new(self, &distinct.sequences))?.1.numbers();
+        Ok(distinct.numbers.iter().map(|&number| groups[number]).collect())
+    }
+
+    /// Deals whole [groups](Self::groups) at random into sets of about the given shares, such as
+    /// `[0.8, 0.1, 0.1]`. It then searches across the sets for pairs that meet the thresholds,
+    /// whichever of the two is covered, and mends what it finds. The same seed gives the same sets.
+    ///
+    /// # Errors
+    ///
+    /// Unless there are two shares or more that sum to 1, or as for [`cluster`](Self::cluster).
+    pub fn split<S: AsRef<Sequence>>(
+        self,
+        run: Run<'_>,
+        proteins: &[S],
+        shares: &[f64],
+        seed: u64,
+    ) -> Result<Split, Error> {
+        let value: f64 = shares.iter().sum();
+        if shares.len() < 2
+            || !shares.iter().all(|&share| share >= 0.0)
+            || (value - 1.0).abs() > 0.011
+        {
+            let allowed = "1, of two shares or more that are not negative";
+            return Err(Error::Setting { what: "the sum of a split's shares", allowed, value });
+        }
+        let distinct = Distinct::new(proteins);
+        let matcher = Matcher::new(self, &distinct.sequences);
+        let (clustering, mut groups) = group(run, &distinct, &matcher)?;
+        let sizes = |numbers: &[usize]| {
+            let mut sizes = vec![0; numbers.iter().max().map_or(0, |last| last + 1)];
+            distinct.numbers.iter().for_each(|&protein| sizes[numbers[protein]] += 1);
+            sizes
+        };
+
+        let numbers = groups.clone().numbers();
+        let dealt = deal(&sizes(&numbers), shares, seed);
+        let mut sets: Vec<_> = numbers.iter().map(|&group| dealt[group]).collect();
+        // A leak has an end outside the largest set; and after a move, an end that has moved.
+        let largest = (0..shares.len()).rev().max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+        let mut suspects: Vec<_> =
+            (0..sets.len()).filter(|&at| Some(sets[at]) != largest).collect();
+        let mut leaks_mended = 0;
+        while !suspects.is_empty() {
+            let before = groups.clone().numbers();
+            leaks_mended +=
+                merge(run, &matcher, &suspects, &mut groups, |a, b| sets[a] != sets[b])?;
+
+            // Merged groups follow the largest of them.
+            let (after, sizes) = (groups.clone().numbers(), sizes(&before));
+            let mut leaders = vec![(0, 0); sets.len()];
+            for (protein, &group) in after.iter().enumerate() {
+                leaders[group] = leaders[group].max((sizes[before[protein]], sets[protein]));
+            }
+            suspects = (0..sets.len()).filter(|&at| sets[at] != leaders[after[at]].1).collect();
+            suspects.iter().for_each(|&moved| sets[moved] = leaders[after[moved]].1);
+        }
+        let largest_group = sizes(&groups.numbers()).into_iter().max().unwrap_or(0);
+        let sets = distinct.numbers.iter().map(|&protein| sets[protein]).collect();
+        Ok(Split { sets, clustering, largest_group, leaks_mended })
+    }
+}
+
+fn group(
+    run: Run<'_>,
+    distinct: &Distinct<'_>,
+    matcher: &Matcher<'_>,
+) -> Result<(Clustering, Clusters), Error> {
+    let links = fusions::cluster_apart(run, matcher)?;
+    let (mut groups, mut representatives) = (Clusters::new(links.len()), Vec::new());
+    for (protein, link) in links.iter().enumerate() {
+        match link {
+            Some(link) => groups.join(protein, link.target),
+            None => representatives.push(protein),
+        }
+    }
+    merge(run, matcher, &representatives, &mut groups, |_, _| true)?;
+    Ok((distinct.clustering(&links), groups))
+}
+
+/// Searches all proteins against some targets, and merges the groups of the `wanted` pairs that
+/// match. Returns how many such pairs it took.
+fn merge(
+    run: Run<'_>,
+    matcher: &Matcher<'_>,
+    targets: &[usize],
+    groups: &mut Clusters,
+    wanted: impl Fn(usize, usize) -> bool + Sync,
+) -> Result<usize, Error> {
+    let (mut index, memory) = (matcher.index(targets), MemoryWatch::start());
+    for batch in targets.chunks(BATCH) {
+        let seeds: Vec<_> = batch.par_iter().map(|&target| matcher.seeds(target)).collect();
+        batch.iter().zip(seeds).for_each(|(&target, seeds)| index.add(target, &seeds));
+        memory.check().map_err(Error::Memory)?;
+    }
+
+    let (total, mut merged) = (matcher.proteins.len(), 0);
+    for first in (0..total).step_by(BATCH) {
+        let numbers = groups.clone().numbers();
+        let matches = |query: usize| {
+            let mut hits = index.hits(&matcher.seeds(query), 0);
+            let (mut joined, mut found) = (vec![numbers[query]], Vec::new());
+            // A match rules its whole group out, which makes room for candidates from others.
+            loop {
+                hits.retain(|hit| {
+                    let target = index.targets[hit.target as usize];
+                    !joined.contains(&numbers[target]) && wanted(query, target)
+                });
+                let before = found.len();
+                for target in matcher.candidates(query, &index, &hits) {
+                    if !joined.contains(&numbers[target])
+                        && matcher.link(query, target, Covering::Either)?.is_some()
+                    {
+                        joined.push(numbers[target]);
+                        found.push((query, target));
+                    }
+                }
+                if found.len() == before {
+                    return Ok::<_, Error>(found);
+                }
+            }
+        };
+        let batch = first..total.min(first + BATCH);
+        let found = batch.clone().into_par_iter().with_max_len(4).map(matches);
+        for (query, target) in found.collect::<Result<Vec<_>, _>>()?.concat() {
+            groups.join(query, target);
+            merged += 1;
+        }
+        run.report(Progress { done: batch.end as u64, total: total as u64 })?;
+    }
+    Ok(merged)
+}
+
+/// A set for each group. The largest go first, each to a random set that has room for it, so that
+/// the smallest can even the shares out.
+fn deal(sizes: &[usize], shares: &[f64], seed: u64) -> Vec<usize> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let mut order: Vec<_> = (0..sizes.len()).collect();
+    order.shuffle(&mut random);
+    order.sort_by_key(|&group| Reverse(sizes[group]));
+
+    let total = sizes.iter().sum::<usize>() as f64;
+    let mut rooms: Vec<_> = shares.iter().map(|share| share * total).collect();
+    let mut sets = vec![0; sizes.len()];
+    for group in order {
+        let size = sizes[group] as f64;
+        let fitting = |set: usize| if rooms[set] >= size { rooms[set] } else { 0.0 };
+        let mut draw = random.random::<f64>() * (0..rooms.len()).map(fitting).sum::<f64>();
+        let drawn = (0..rooms.len()).find(|&set| {
+            draw -= fitting(set);
+            draw < 0.0
+        });
+        let roomiest = || (0..rooms.len()).rev().max_by(|&a, &b| rooms[a].total_cmp(&rooms[b]));
+        sets[group] = drawn.or_else(roomiest).unwrap_or(0);
+        rooms[sets[group]] -= size;
+    }
+    sets
+}
