@@ -3,7 +3,7 @@
 //! A cell is the one diagonally before it plus its pair's score, and at least 0. Cells count up
 //! from the bottom of their type, so one saturating addition does both.
 //!
-//! The rows lie end to end, cut into pieces of [`PIECE`] residues, with a piece in each vector
+//! The rows lie end to end, cut into pieces of `PIECE` residues, with a piece in each vector
 //! lane. So rows of any lengths fill the lanes, and only a piece's last cell crosses to another.
 
 use std::{ops::Range, sync::LazyLock};
