@@ -36,16 +36,16 @@ impl Calibration {
         (rate, classes): (f64, usize),
     ) -> Result<Self, Error> {
         let scale = tail_scale(unrelated);
-        // The sample's luck would break the rate half the time, so aim one standard error lower.
-        let margin = (1.0 - 1.0 / (rate * unrelated.len() as f64).sqrt()).max(0.5);
+        let share = rate / classes as f64;
+        // The sample's luck would break that half the time, so aim one standard error lower.
+        let share = share * (1.0 - 1.0 / (share * unrelated.len() as f64).sqrt()).max(0.5);
         let unrelated = Survival::new(&highest_first(unrelated, scale), scale);
 
         let scores: Vec<_> = held_out.iter().map(|best| score(best, scale)).collect();
         let of = |kind| scores.iter().zip(labels).filter(move |x| *x.1 == kind).map(|x| *x.0);
         let (members, negatives): (Vec<_>, Vec<_>) = (of(true).collect(), of(false).collect());
         // The negatives may be closer to the class than unrelated items are.
-        let threshold =
-            unrelated.score(margin * rate / classes as f64).max(eval::threshold(&negatives, rate)?);
+        let threshold = unrelated.score(share).max(eval::threshold(&negatives, rate)?);
 
         let auc = eval::auc(labels, &scores)?;
         let threshold = beats_chance(auc, members.len(), negatives.len()).then_some(threshold);
