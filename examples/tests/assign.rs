@@ -58,9 +58,8 @@ fn terms_pass_to_a_copy_of_an_annotated_protein() {
     );
     assert!(rows[1][2].parse::<f64>().unwrap() > 0.9);
     assert_eq!(rows[2][..2], ["scrap", "unassigned"]);
-    let strangers =
-        refusal("assign", &[&[&queries, "--against", FAMILIES], &ontology[..]].concat());
-    assert!(strangers.contains("none of the references"));
+    let unjoined = refusal("assign", &[&[&queries, "--against", FAMILIES], &ontology[..]].concat());
+    assert!(unjoined.contains("none of the references"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::fs;
 use common::{Folder, data, refusal, root, run};
 use protmetric::fasta::{self, Record};
 
-/// Five families of eight. Two are tested: one on its own members, one after training on strangers.
+/// Five families of eight. Two are tested: one on its own members, one after training on another family.
 fn benchmark(folder: &Folder) -> (Vec<Record>, [String; 2]) {
     let all = fasta::read_file(root().join("examples/data/families.fasta")).unwrap();
     let (mut text, mut splits) = (Vec::new(), String::from("id fair blind\n"));
