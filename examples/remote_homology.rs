@@ -11,7 +11,7 @@ use anyhow::Result;
 use clap::Parser;
 use protmetric::{
     Run,
-    classifier::homology::{Accuracy, Approach, Family, Ranker},
+    classifier::benchmark::{Accuracy, Approach, Family, Ranker},
     io::{Output, table::escape},
     plot::{Axis, Chart, Panels, Series},
 };

@@ -33,18 +33,18 @@
 //! | The best kernel and C | [`Training::search`] |
 //! | Calls and p-values for a proteome | [`Classifier::predict_all`] |
 //! | The k-mers and regions that a model relies on | [`Class::motifs`] |
-//! | Measures compared on held-out families | [`homology`] |
+//! | Measures compared on held-out families | [`benchmark`] |
 //!
 //! The crate holds 1,000 proteins of UniProtKB/Swiss-Prot (The UniProt Consortium, CC BY 4.0), on
 //! which thresholds are set.
 
+pub mod benchmark;
 mod calibration;
 mod class;
 mod classifier;
 mod error;
 mod example;
 mod file;
-pub mod homology;
 mod item;
 mod kernel;
 mod motifs;

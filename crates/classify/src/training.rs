@@ -1,6 +1,6 @@
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{Compare, References, Run, Selection};
-use protmetric_svm::{ClassWeights, Gram, Kernel, Model, OneAgainstRest, Svm};
+use protmetric_svm::{ClassWeights, Gram, KernelMatrix, Model, OneAgainstRest, Svm};
 use rayon::prelude::*;
 
 use crate::{
@@ -167,7 +167,7 @@ impl<T: Item> Training<T> {
 struct Fitter<'a, T: Item> {
     training: &'a Training<T>,
     kernel: NamedKernel<T>,
-    gram: Kernel<'a>,
+    gram: KernelMatrix<'a>,
     examples: &'a [Example<'a, T>],
     background: Option<&'a [&'a T]>,
 }

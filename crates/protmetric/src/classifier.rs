@@ -5,7 +5,7 @@ pub use protmetric_classify::*;
 /// The remote homology benchmark, for any [`Method`](crate::Method).
 ///
 /// ```
-/// use protmetric::{Run, Sequence, classifier::homology::{Approach, Splits}};
+/// use protmetric::{Run, Sequence, classifier::benchmark::{Approach, Splits}};
 ///
 /// let table = "id P-loop\na 1\nb 2\nc 3\nd 4\n";
 /// let splits = Splits::read(table.as_bytes(), &["a", "b", "c", "d"])?;
@@ -16,11 +16,11 @@ pub use protmetric_classify::*;
 /// assert_eq!(ranker.evaluate(&splits.families)?[0].roc50, 1.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub mod homology {
-    pub use protmetric_classify::homology::*;
+pub mod benchmark {
+    pub use protmetric_classify::benchmark::*;
 
     /// A way to rank test sequences, which parses from any measure's name.
-    pub type Approach = protmetric_classify::homology::Approach<crate::Method>;
+    pub type Approach = protmetric_classify::benchmark::Approach<crate::Method>;
     /// An [`Approach`] with the scores of all pairs.
-    pub type Ranker = protmetric_classify::homology::Ranker<crate::Method>;
+    pub type Ranker = protmetric_classify::benchmark::Ranker<crate::Method>;
 }

@@ -4,7 +4,7 @@
 use protmetric::{
     Method, Run, Sequence,
     alphabet::StandardMatrix,
-    classifier::homology::{Approach, Error, Family, Learner, Splits},
+    classifier::benchmark::{Approach, Error, Family, Learner, Splits},
     svm::ClassWeights,
 };
 use rand::{SeedableRng, seq::IndexedRandom};

@@ -4,7 +4,7 @@ use protmetric_pairwise::{Matrix, Pages, Run, Scorer, check_memory};
 use rayon::prelude::*;
 
 use crate::error::{Error, first_not_finite};
-use crate::{Kernel, kernel::Source};
+use crate::{KernelMatrix, kernel::Source};
 
 /// The rows that are mirrored together, so that their columns stay in the cache.
 const STRIP: usize = 16;
@@ -38,7 +38,7 @@ impl<'a> Gram<'a> {
     /// If the scorer is not a symmetric similarity, a stored value is not finite, or the run is
     /// cancelled.
     pub fn new(run: Run<'_>, scorer: Box<dyn Scorer + 'a>, bytes: usize) -> Result<Self, Error> {
-        Kernel::on_demand(&scorer)?;
+        KernelMatrix::on_demand(&scorer)?;
         let side = scorer.shape().rows();
         let triangle = side as u128 * (side as u128 + 1) / 2 * size_of::<f64>() as u128;
         let fits = |size: u128| size <= bytes as u128 && check_memory(2 * size).is_ok();
@@ -61,8 +61,8 @@ impl<'a> Gram<'a> {
     }
 
     /// Borrows its values for a fit.
-    pub fn kernel(&self) -> Kernel<'_> {
-        Kernel(match &self.0 {
+    pub fn kernel(&self) -> KernelMatrix<'_> {
+        KernelMatrix(match &self.0 {
             Store::Square { pages, side } => Source::Square { values: pages, side: *side },
             Store::Triangle(matrix) => Source::Triangle(matrix),
             Store::OnDemand(scorer) => Source::OnDemand(scorer),

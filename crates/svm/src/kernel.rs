@@ -15,16 +15,16 @@ const LONG_ROW: usize = 8192;
 /// The kernel values between all pairs of items, borrowed from a matrix or computed on demand.
 ///
 /// ```
-/// use protmetric_svm::{Kernel, Svm};
+/// use protmetric_svm::{KernelMatrix, Svm};
 ///
 /// let gram = ndarray::array![[1.0, 0.8, 0.1], [0.8, 1.0, 0.2], [0.1, 0.2, 1.0]];
-/// let kernel = Kernel::from_array(gram.view())?;
+/// let kernel = KernelMatrix::from_array(gram.view())?;
 /// let model = Svm::default().fit(&kernel, &[(0, true), (2, false)])?;
 /// assert!(model.decision_values(&kernel, &[1])?[0] > 0.0);
 /// # Ok::<(), protmetric_svm::Error>(())
 /// ```
 #[derive(Clone, Copy)]
-pub struct Kernel<'a>(pub(crate) Source<'a>);
+pub struct KernelMatrix<'a>(pub(crate) Source<'a>);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
@@ -36,7 +36,7 @@ pub(crate) enum Source<'a> {
 /// Writes one row of a matrix.
 pub(crate) type Rows<'a> = Box<dyn FnMut(usize, &mut [f64]) -> Result<(), Error> + 'a>;
 
-impl<'a> Kernel<'a> {
+impl<'a> KernelMatrix<'a> {
     /// A whole Gram matrix, whose rows are the quickest to read.
     ///
     /// # Errors
@@ -157,7 +157,7 @@ pub(crate) fn similarity(scorer: &dyn Scorer) -> Result<(), PairError> {
     (scorer.sense() == Sense::Similarity).then_some(()).ok_or(PairError::NotSimilarity)
 }
 
-impl Scorer for Kernel<'_> {
+impl Scorer for KernelMatrix<'_> {
     fn shape(&self) -> Shape {
         match self.0 {
             Source::Square { side, .. } => Shape::Symmetric(side),
@@ -208,8 +208,8 @@ impl Scorer for Kernel<'_> {
     }
 }
 
-impl fmt::Debug for Kernel<'_> {
+impl fmt::Debug for KernelMatrix<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Kernel").field("shape", &self.shape()).finish_non_exhaustive()
+        f.debug_struct("KernelMatrix").field("shape", &self.shape()).finish_non_exhaustive()
     }
 }

@@ -1,14 +1,14 @@
 //! Support vector machines (SVMs) on any kernel, with cross-validation and probabilities.
 //!
-//! This crate sees only a [`Kernel`]: the values between all pairs of items, also called the Gram
-//! matrix. An example is an item's position in it with a label, so many fits can share one matrix.
-//! To go from sequences or vectors to a saved model, take `protmetric-classify`.
+//! This crate sees only a [`KernelMatrix`]: the values between all pairs of items, also called
+//! the Gram matrix. An example is an item's position in it with a label, so many fits can share one
+//! matrix. To go from sequences or vectors to a saved model, take `protmetric-classify`.
 //!
-//! | Kernel | When |
+//! | Constructor | When |
 //! |---|---|
-//! | [`Kernel::from_array`] | The Gram matrix fits in memory, and serves several fits |
-//! | [`Kernel::from_matrix`] | One triangle of it does |
-//! | [`Kernel::on_demand`] | One fit, or no room for a matrix |
+//! | [`KernelMatrix::from_array`] | The Gram matrix fits in memory, and serves several fits |
+//! | [`KernelMatrix::from_matrix`] | One triangle of it does |
+//! | [`KernelMatrix::on_demand`] | One fit, or no room for a matrix |
 //! | [`Gram`] | Several fits, by whichever of these there is room for |
 //!
 //! | You want | Use |
@@ -21,11 +21,11 @@
 //!
 //! ```
 //! use protmetric_pairwise::{Sense, Shape, from_fn};
-//! use protmetric_svm::{Kernel, Svm};
+//! use protmetric_svm::{KernelMatrix, Svm};
 //!
 //! let x = [-2.0, -1.0, 1.0, 2.0, 0.5, -3.0];
 //! let scorer = from_fn(Shape::Symmetric(6), Sense::Similarity, |i, j| x[i] * x[j]);
-//! let kernel = Kernel::on_demand(&scorer)?;
+//! let kernel = KernelMatrix::on_demand(&scorer)?;
 //!
 //! let model = Svm::default().fit(&kernel, &[(0, false), (1, false), (2, true), (3, true)])?;
 //! assert_eq!(model.support(), [1, 2]);
@@ -52,7 +52,7 @@ mod validation;
 pub use error::Error;
 pub use folds::Folds;
 pub use gram::Gram;
-pub use kernel::Kernel;
+pub use kernel::KernelMatrix;
 pub use model::Model;
 pub use one_against_rest::{OneAgainstRest, Prediction, against_rest};
 pub use sigmoid::Sigmoid;

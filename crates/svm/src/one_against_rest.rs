@@ -2,17 +2,17 @@ use protmetric_pairwise::Scorer;
 
 use crate::error::{self, Error};
 use crate::validation::in_parallel;
-use crate::{Folds, Kernel, Model, Sigmoid, Svm, model};
+use crate::{Folds, KernelMatrix, Model, Sigmoid, Svm, model};
 
 /// A classifier of several classes, with an SVM for each against all the others.
 ///
 /// ```
 /// use protmetric_pairwise::{Sense, Shape, from_fn};
-/// use protmetric_svm::{Folds, Kernel, OneAgainstRest, Svm};
+/// use protmetric_svm::{Folds, KernelMatrix, OneAgainstRest, Svm};
 ///
 /// let x = [0.0, 0.2, 3.0, 3.2, 6.0, 6.2, 3.1_f64];
 /// let scorer = from_fn(Shape::Symmetric(7), Sense::Similarity, |i, j| (-(x[i] - x[j]).abs()).exp());
-/// let kernel = Kernel::on_demand(&scorer)?;
+/// let kernel = KernelMatrix::on_demand(&scorer)?;
 /// let examples: Vec<_> = ["a", "a", "b", "b", "c", "c"].into_iter().enumerate().collect();
 ///
 /// let folds = Folds::stratified(&examples, 2, 0)?;
@@ -45,7 +45,11 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
     /// # Errors
     ///
     /// If there are fewer than two classes, or a [fit](Svm::fit) fails.
-    pub fn fit(svm: &Svm, kernel: &Kernel<'_>, examples: &[(usize, L)]) -> Result<Self, Error> {
+    pub fn fit(
+        svm: &Svm,
+        kernel: &KernelMatrix<'_>,
+        examples: &[(usize, L)],
+    ) -> Result<Self, Error> {
         let mut classes: Vec<_> = examples.iter().map(|example| example.1.clone()).collect();
         classes.sort_unstable();
         classes.dedup();
@@ -60,7 +64,7 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
     /// If there is no class, or a [fit](Svm::fit) fails.
     pub fn fit_classes(
         svm: &Svm,
-        kernel: &Kernel<'_>,
+        kernel: &KernelMatrix<'_>,
         examples: &[(usize, L)],
         classes: Vec<L>,
     ) -> Result<Self, Error> {
@@ -78,7 +82,7 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
     /// As for [`fit`](Self::fit), [`Svm::cross_validate`] and [`Sigmoid::fit`].
     pub fn calibrated(
         svm: &Svm,
-        kernel: &Kernel<'_>,
+        kernel: &KernelMatrix<'_>,
         examples: &[(usize, L)],
         folds: &Folds,
     ) -> Result<Self, Error> {

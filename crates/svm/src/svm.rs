@@ -1,7 +1,7 @@
 use fearless_simd::Level;
 
 use crate::error::{self, Error};
-use crate::{Kernel, Model, solver};
+use crate::{KernelMatrix, Model, solver};
 
 /// How the positives are weighted against the negatives: a multiple of C for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,7 +64,11 @@ impl Svm {
     ///
     /// If a setting is not positive, a class is missing, an item is given twice or does not exist,
     /// a kernel value that is needed is not finite, or the solver does not converge.
-    pub fn fit(&self, kernel: &Kernel<'_>, examples: &[(usize, bool)]) -> Result<Model, Error> {
+    pub fn fit(
+        &self,
+        kernel: &KernelMatrix<'_>,
+        examples: &[(usize, bool)],
+    ) -> Result<Model, Error> {
         let sizes = error::class_sizes(examples.iter().map(|example| example.1))?;
         error::distinct(examples)?;
         let weights = match self.weights {

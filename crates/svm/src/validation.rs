@@ -1,7 +1,7 @@
 use rayon::prelude::*;
 
 use crate::error::{self, Error};
-use crate::{Folds, Kernel, Svm};
+use crate::{Folds, KernelMatrix, Svm};
 
 /// One kernel and one C of a [search](Svm::search).
 #[derive(Clone, Debug, PartialEq)]
@@ -22,11 +22,11 @@ impl Svm {
     ///
     /// ```
     /// use protmetric_pairwise::{Sense, Shape, from_fn};
-    /// use protmetric_svm::{Folds, Kernel, Sigmoid, Svm};
+    /// use protmetric_svm::{Folds, KernelMatrix, Sigmoid, Svm};
     ///
     /// let x = [-3.0, -2.0, -1.5, -1.0, 1.0, 1.5, 2.0, 3.0];
     /// let scorer = from_fn(Shape::Symmetric(8), Sense::Similarity, |i, j| x[i] * x[j]);
-    /// let kernel = Kernel::on_demand(&scorer)?;
+    /// let kernel = KernelMatrix::on_demand(&scorer)?;
     /// let labels = x.map(|x| x > 0.0);
     /// let examples: Vec<_> = labels.into_iter().enumerate().collect();
     /// let folds = Folds::stratified(&examples, 4, 0)?;
@@ -41,7 +41,7 @@ impl Svm {
     /// If the folds were made for another number of examples, or a [fit](Self::fit) fails.
     pub fn cross_validate(
         &self,
-        kernel: &Kernel<'_>,
+        kernel: &KernelMatrix<'_>,
         examples: &[(usize, bool)],
         folds: &Folds,
     ) -> Result<Vec<f64>, Error> {
@@ -60,13 +60,13 @@ impl Svm {
     ///
     /// ```
     /// use protmetric_pairwise::{Sense, Shape, from_fn};
-    /// use protmetric_svm::{Folds, Kernel, Svm};
+    /// use protmetric_svm::{Folds, KernelMatrix, Svm};
     ///
     /// let x = [-2.2, -2.1, -2.0, -0.3, -0.1, 0.1, 0.3, 2.0, 2.1, 2.2_f64];
     /// let [linear, square] = [1, 2].map(|power| {
     ///     from_fn(Shape::Symmetric(10), Sense::Similarity, move |i, j| (x[i] * x[j]).powi(power))
     /// });
-    /// let kernels = [Kernel::on_demand(&linear)?, Kernel::on_demand(&square)?];
+    /// let kernels = [KernelMatrix::on_demand(&linear)?, KernelMatrix::on_demand(&square)?];
     /// let examples: Vec<_> = x.iter().map(|x| x.abs() > 1.0).enumerate().collect();
     /// let folds = Folds::stratified(&examples, 2, 0)?;
     /// let right = |labels: &[bool], values: &[f64]| {
@@ -85,7 +85,7 @@ impl Svm {
     /// [cross-validation](Self::cross_validate) fails.
     pub fn search(
         &self,
-        kernels: &[Kernel<'_>],
+        kernels: &[KernelMatrix<'_>],
         cs: &[f64],
         examples: &[(usize, bool)],
         folds: &Folds,

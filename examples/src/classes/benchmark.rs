@@ -2,7 +2,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use protmetric::{
-    classifier::homology::{Approach, Family, Splits},
+    classifier::benchmark::{Approach, Family, Splits},
     fasta::Record,
     io::{Sample, read_file},
 };

@@ -5,7 +5,7 @@ use protmetric::{
     Run, Sequence,
     classifier::{
         Error, Example, Training,
-        homology::{Approach, Family, Splits},
+        benchmark::{Approach, Family, Splits},
     },
     eval::auc,
     fasta::{self, Record},

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use protmetric::{
     Method, Run,
-    classifier::homology::Splits,
+    classifier::benchmark::Splits,
     fasta,
     io::read_file,
     svm::{Gram, Svm},

@@ -10,7 +10,7 @@ use protmetric_pairwise::{Scorer, adapt};
 use self::{cache::Cache, dual::Dual, scan::Ends};
 use crate::error::{Error, first_not_finite};
 use crate::kernel::gather;
-use crate::{Kernel, Model, Svm};
+use crate::{KernelMatrix, Model, Svm};
 
 /// The most steps between attempts to shrink.
 const STINT: usize = 1000;
@@ -22,7 +22,7 @@ const SPARSEST: usize = 3;
 pub(crate) fn solve(
     svm: &Svm,
     level: Level,
-    kernel: &Kernel,
+    kernel: &KernelMatrix,
     examples: &[(usize, bool)],
     costs: [f64; 2],
 ) -> Result<Model, Error> {
@@ -150,7 +150,7 @@ mod tests {
         let x = |i: usize| (i * i % 23) as f64 / 5.0;
         let bell = |i, j| (-(x(i) - x(j)).powi(2)).exp();
         let scorer = from_fn(Shape::Symmetric(203), Sense::Similarity, bell);
-        let kernel = Kernel::on_demand(&scorer).unwrap();
+        let kernel = KernelMatrix::on_demand(&scorer).unwrap();
         let examples: Vec<_> = (0..203).map(|i| (i, (x(i) > 2.0) != (i % 9 == 0))).collect();
         let fit = |level| solve(&Svm::default(), level, &kernel, &examples, [30.0, 70.0]).unwrap();
         let best = Level::new();

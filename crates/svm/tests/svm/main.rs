@@ -6,7 +6,7 @@ mod validation;
 
 use proptest::test_runner::{Config, RngSeed};
 use protmetric_pairwise::{Scorer, Sense, Shape, from_fn};
-use protmetric_svm::Kernel;
+use protmetric_svm::KernelMatrix;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -44,6 +44,6 @@ fn scorer(points: &[[f64; 2]], kind: u8) -> impl Scorer {
     })
 }
 
-fn on_demand(scorer: &dyn Scorer) -> Kernel<'_> {
-    Kernel::on_demand(scorer).unwrap()
+fn on_demand(scorer: &dyn Scorer) -> KernelMatrix<'_> {
+    KernelMatrix::on_demand(scorer).unwrap()
 }

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use ndarray::array;
 use proptest::prelude::*;
 use protmetric_pairwise::{Error as PairError, Run, Scorer, Sense, Shape, adapt, from_fn};
-use protmetric_svm::{ClassWeights, Error, Gram, Kernel, Svm};
+use protmetric_svm::{ClassWeights, Error, Gram, KernelMatrix, Svm};
 
 use crate::{cloud, config, on_demand, scorer};
 
@@ -52,7 +52,7 @@ proptest! {
         examples.reverse();
         let matrix = Run::new().matrix::<f64>(&kernel).unwrap();
         let array = matrix.to_array();
-        let stored = [Kernel::from_matrix(&matrix), Kernel::from_array(array.view()), Kernel::from_array(array.t())];
+        let stored = [KernelMatrix::from_matrix(&matrix), KernelMatrix::from_array(array.view()), KernelMatrix::from_array(array.t())];
         let grams = [0, 8 * size * size, usize::MAX].map(|bytes| Gram::new(Run::new(), Box::new(&scorer), bytes).unwrap());
         for kernel in stored.map(Result::unwrap).iter().chain(&grams.each_ref().map(Gram::kernel)) {
             let values = |kernel| expected.decision_values(kernel, &[5, 2]).unwrap();
@@ -158,7 +158,7 @@ fn bad_requests_are_named() {
 
     let fit = |shape, sense| {
         let kernel = from_fn(shape, sense, |i, j| if i == j { 1.0 } else { f64::NAN });
-        Kernel::on_demand(&kernel)
+        KernelMatrix::on_demand(&kernel)
             .and_then(|kernel| svm.fit(&kernel, &[(2, true), (5, false)]))
             .unwrap_err()
     };
@@ -169,12 +169,15 @@ fn bad_requests_are_named() {
 
     let asymmetric = PairError::Asymmetric { row: 0, column: 1, forward: 0.5, backward: 0.4 };
     assert_eq!(
-        Kernel::from_array(array![[1.0, 0.5], [0.4, 1.0]].view()).unwrap_err(),
+        KernelMatrix::from_array(array![[1.0, 0.5], [0.4, 1.0]].view()).unwrap_err(),
         asymmetric.into()
     );
     assert!(matches!(
-        Kernel::from_array(array![[f64::INFINITY]].view()),
+        KernelMatrix::from_array(array![[f64::INFINITY]].view()),
         Err(Error::Kernel { .. })
     ));
-    assert!(matches!(Kernel::from_array(array![[1.0, 0.5]].view()), Err(Error::NotSymmetric(_))));
+    assert!(matches!(
+        KernelMatrix::from_array(array![[1.0, 0.5]].view()),
+        Err(Error::NotSymmetric(_))
+    ));
 }
