@@ -79,8 +79,8 @@ impl<T: Item> Class<T> {
                 class: &self.name,
                 score,
                 is_member: score > self.threshold(),
-                // Šidák's correction, 1 − (1 − share)ⁿ.
-                p_value: -(self.among as f64 * (-share).ln_1p()).exp_m1(),
+                // Bonferroni's correction: classes trained against each other are not independent.
+                p_value: (self.among as f64 * share).min(1.0),
                 probability: self.calibration.probability(score),
                 window: best.window,
                 decision: best.decision,

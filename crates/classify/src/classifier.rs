@@ -89,8 +89,13 @@ impl<T: Item> Classifier<T> {
         let mut bests = vec![None; items.len()];
         for class in self.classes.iter().filter(|class| class.is_learned()) {
             for (best, next) in bests.iter_mut().zip(class.predict_all(&items)?) {
+                // The most probable class need not be the one that chance explains least.
+                let p_value = best.iter().chain(&next).map(|x| x.p_value).fold(1.0, f64::min);
                 if merit(&next) > merit(best) {
                     *best = next;
+                }
+                if let Some(best) = best {
+                    best.p_value = p_value;
                 }
             }
         }
