@@ -63,8 +63,8 @@ impl<T: Item> Classifier<T> {
         &self.classes
     }
 
-    /// The most probable of the classes that call an item, or else of all that were learned. It is
-    /// `None` if the kernel cannot score the item, as when a sequence has too few known letters.
+    /// An item's best class, even if it scores below every threshold: [`Prediction::called`] tells
+    /// whether it is a member. `None` if the kernel cannot score the item, as when it is too short.
     ///
     /// # Errors
     ///

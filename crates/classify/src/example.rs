@@ -45,8 +45,8 @@ impl<T> AsRef<T> for Example<'_, T> {
     }
 }
 
-/// Makes negatives of the classes that have one distinct member, which cannot be held out, and
-/// gives the class that each of those examples had.
+/// Relabels as negatives the classes with only one distinct member, which cannot be cross-validated.
+/// Returns those examples' former labels.
 pub fn drop_lone_classes<'a, T: Item>(examples: &mut [Example<'a, T>]) -> Vec<&'a str> {
     let mut members = HashMap::<_, HashSet<_>>::new();
     for &Example { item, class, .. } in &*examples {

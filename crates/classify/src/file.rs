@@ -57,6 +57,7 @@ struct StoredClass {
 
 impl Classifier {
     /// Reads a model of sequences, plain or gzipped. It gives the scores that it gave when saved.
+    /// For a model of vectors, call [`load_vectors`](Classifier::load_vectors).
     ///
     /// # Errors
     ///
@@ -143,7 +144,8 @@ impl<T: Item> Classifier<T> {
         Ok(writeln!(out)?)
     }
 
-    /// Reads a model whose measure is your own: `kernel` makes it from the name that the file holds.
+    /// Reads a model whose measure is your own: `kernel` makes it from the name that the file holds,
+    /// as in `|_| Ok(NamedKernel::new(MyMeasure))`. What training fitted to it is restored.
     ///
     /// # Errors
     ///

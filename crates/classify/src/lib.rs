@@ -1,7 +1,9 @@
 //! Trains classifiers of protein families, and searches proteomes with them.
 //!
 //! Each class gets a support vector machine (SVM) against all other examples, and a threshold for a
-//! stated false-positive rate. The examples are sequences under a string kernel, or your own
+//! stated false-positive rate. An item above it is *called* a member.
+//!
+//! The examples are sequences under a string kernel, or your own
 //! vectors, such as embeddings. A long sequence is scored by its best window.
 //!
 //! ```
@@ -29,7 +31,7 @@
 //! | You want | Use |
 //! |---|---|
 //! | A model of sequences | [`Training::default`] or [`Training::new`], [`Training::fit`], then [`Classifier::save`] |
-//! | A model of vectors, or under your own measure | [`Training::with_measure`] |
+//! | A model of vectors, or under your own measure | [`Training::with_measure`]; reload it with [`Classifier::load_vectors`] or [`Classifier::read_with`] |
 //! | The best kernel and C | [`Training::search`] |
 //! | Calls and p-values for a proteome | [`Classifier::predict_all`] |
 //! | The k-mers and regions that a model relies on | [`Class::motifs`] |

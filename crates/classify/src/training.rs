@@ -89,7 +89,9 @@ impl<T: Item> Training<T> {
     /// Trains each class against all other examples, and cross-validates it.
     ///
     /// For proteins, thresholds and p-values come from a built-in sample of 1,000 real ones, less
-    /// those that align with the class. For DNA and vectors they come from the other examples.
+    /// those that align with the class. For DNA and vectors they come from the examples outside
+    /// the class, so a rate of 1% needs a few hundred that are like the items to be searched.
+    /// [Negatives](Example::negative) are required only if there is just one class.
     ///
     /// # Errors
     ///

@@ -8,7 +8,7 @@ use crate::{Error, Vector, product::listed, scorer::Index};
 /// Below this sum of squares, the product of two such sums could round to 0.
 const LEAST_SQUARE: f64 = 1e-150;
 
-/// A way of comparing two [`Vector`]s of one dimension.
+/// A way of comparing two [`Vector`]s of the same dimension.
 ///
 /// It parses from, and prints as, `cosine`, `euclidean`, `dot` or `radial.GAMMA`.
 ///

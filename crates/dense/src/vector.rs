@@ -25,7 +25,7 @@ pub struct Vector {
 }
 
 impl Vector {
-    /// Collects numbers into a vector.
+    /// Collects `f32`, `f64` or integers into a vector. From a slice, pass `values.iter().copied()`.
     ///
     /// # Errors
     ///

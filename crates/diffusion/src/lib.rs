@@ -57,6 +57,7 @@ mod geodesic;
 mod graph;
 mod kernel;
 mod kind;
+#[doc(hidden)]
 pub mod lanes;
 mod metric;
 mod table;

@@ -68,7 +68,8 @@ pub struct Hierarchy {
 }
 
 impl Hierarchy {
-    /// Splits each label at its dots. One without dots has a single level, and an empty one none.
+    /// Splits each label at its dots. One without dots has a single level. Pass `""` for an item
+    /// that has no label.
     pub fn new(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let path = |label: &str| {
             let parts = label.split('.').map(str::trim);

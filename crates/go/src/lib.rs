@@ -42,7 +42,7 @@
 //! # Cost
 //!
 //! A scorer precomputes tables for the entities that it is given, in the current rayon pool. For n
-//! entities with t terms among them it holds 8nt bytes, and a kernel takes t columns and another 4t²
+//! entities with t terms among them it holds 8nt bytes, and a kernel is applied to t vectors, and takes another 4t²
 //! bytes meanwhile: about 2 GB and 1 GB for biological process in human. A pair then costs one addition
 //! for each of its terms. One pair alone costs only the columns of its own terms.
 //!

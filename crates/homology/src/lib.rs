@@ -5,9 +5,9 @@
 //! |---|---|---|
 //! | Nearest relatives | [`Segment`] | The best ungapped match, in bits above chance |
 //! | Evolutionary distances | [`Divergence`] | Alignment and spaced k-mers, in substitutions per site |
-//! | A classifier of fragments | [`Soft`] | A kernel of spaced words whose letters match by degrees |
-//! | A classifier, or domains of one fold | [`fold`] | [`Soft`], with length and leaning to helix |
-//! | The most accurate classifier of domains | [`Remote`] | [`Soft`], with the local alignment kernel |
+//! | A classifier of fragments | [`Soft`] | A kernel of spaced k-mers, in which similar amino acids match in part |
+//! | A classifier (the default), or domains of one fold | [`fold`] | [`Soft`], plus length and helix propensity |
+//! | The most accurate classifier of domains | [`Remote`] | [`Soft`], plus the local alignment kernel |
 //!
 //! Every value depends on its two sequences alone. The parameters are fixed: they were chosen on
 //! SCOP domains and on simulated families.

@@ -2,7 +2,7 @@
 
 use crate::Block;
 
-/// Bounds on the [rank](crate::Sense::rank) of one pair's score.
+/// Bounds on one pair's score, as a [sort key](crate::Sense::rank) by which smaller is more alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     /// The row.

@@ -1,4 +1,4 @@
-//! SVM classifiers of protein families: the crate [`protmetric_classify`], with measures by name.
+//! SVM classifiers of protein families: the crate `protmetric-classify`, with measures by name.
 
 pub use protmetric_classify::*;
 

@@ -1,10 +1,28 @@
 //! Compare proteins by sequence and by function.
 //!
-//! Each way of comparing is prepared once and becomes a [`Scorer`]; a [`Run`] collects its scores
-//! as a matrix, a stream or nearest neighbours. `Method` has every sequence measure by name.
+//! | You want | Start at | Feature |
+//! |---|---|---|
+//! | A matrix or the nearest neighbours, by any sequence measure | `Method`, then [`Run`] | `methods` |
+//! | Homologues, like BLAST; clusters, like CD-HIT | `search` | `search` |
+//! | A family or GO terms for each protein | `assign` | `assign`, and `go` for terms |
+//! | A tree with bootstrap supports | `trees` | `trees` |
+//! | A classifier of sequences or vectors | `classifier` | `classifier` |
+//! | How well a measure separates your labels | `study` | `study` |
+//! | To compare embeddings | `dense` | `dense` |
+//! | Similarity of function, from GO annotations | `go` | `go` |
+//! | A measure of your own, in all of these jobs | [`Compare`] | None |
 //!
-//! Each module is a crate that can also be used alone, behind a feature of its name. The default
-//! features are `io` and `methods`; `full` turns everything on.
+//! Every other module is a crate that can also be used alone, behind a feature of its name. The
+//! default features are `io` and `methods`; `full` turns everything on.
+//!
+//! # Terms
+//!
+//! - A *measure* is any way of scoring a pair: a distance, a similarity or a kernel. Each implements
+//!   [`Compare`]. A `Method` is a measure on sequences that has a name, such as `cos.3`.
+//! - *References* are the items that are indexed, and *queries* are compared against them.
+//! - A [`Scorer`] is their table of scores, with a *row* for each query and a *column* for each
+//!   reference. A [`Run`] computes it.
+//! - A *word* is a k-mer, as in the papers. A *known* letter is a standard amino acid.
 
 #[cfg(feature = "assign")]
 pub mod assign;
@@ -42,7 +60,7 @@ pub use protmetric_io::{self as io, fasta};
 pub use protmetric_kernel as kernel;
 #[cfg(any(feature = "distance", feature = "kernel"))]
 pub use protmetric_kword as kword;
-pub use protmetric_pairwise::{self as pairwise, BoxedError, Compare, Run, Scorer};
+pub use protmetric_pairwise::{self as pairwise, BoxedError, Compare, Properties, Run, Scorer};
 #[cfg(feature = "phylo")]
 pub use protmetric_phylo as phylo;
 #[cfg(feature = "plot")]

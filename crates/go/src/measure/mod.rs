@@ -95,7 +95,7 @@ pub enum Combine {
 }
 
 /// A semantic similarity or distance, usually parsed from its name. The default is `blend`, and the
-/// paper's is `diffusion.7`.
+/// one of Lerman and Shakhnovich (2007) is `diffusion.7`.
 ///
 /// A name is a [`Base`] and then any options, each after a dot, in any letter case.
 ///

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::{Cost, Kernel, Scatter};
+use super::{Algorithm, Cost, Scatter};
 use crate::{
     Pair, Row,
     lanes::{self, Fold, Job, Panel},
@@ -11,7 +11,7 @@ use crate::{
 
 pub(super) struct Excess;
 
-impl Kernel<u32> for Excess {
+impl Algorithm<u32> for Excess {
     /// A few columns settle most pairs, however sparse the rows are.
     fn cost(&self) -> Cost {
         Cost { other: 1.0, lane: 0.0 }

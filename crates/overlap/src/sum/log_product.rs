@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use fearless_simd::Simd;
 
 use super::{
-    Cost, Entry, Kernel, Scatter,
+    Algorithm, Cost, Entry, Scatter,
     terms::{Terms, entry},
 };
 use crate::{
@@ -134,7 +134,7 @@ impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> LogProduct<R, F> {
     }
 }
 
-impl<R, F> Kernel<u32> for LogProduct<R, F>
+impl<R, F> Algorithm<u32> for LogProduct<R, F>
 where
     R: Fn(Entry, f64) -> f64 + Send + Sync,
     F: Fn(f64, f64) -> f64 + Send + Sync,

@@ -19,7 +19,7 @@ use crate::{
 /// arithmetic, comparisons and [`math`](crate::math), so that they become vector code.
 #[derive(Clone)]
 pub struct Sum<V = u32> {
-    pub(crate) kernel: Arc<dyn Kernel<V>>,
+    pub(crate) kernel: Arc<dyn Algorithm<V>>,
     pub(crate) reversed: bool,
 }
 
@@ -33,7 +33,7 @@ pub struct Entry {
 }
 
 impl<V> Sum<V> {
-    fn new(kernel: impl Kernel<V> + 'static) -> Self {
+    fn new(kernel: impl Algorithm<V> + 'static) -> Self {
         Self { kernel: Arc::new(kernel), reversed: false }
     }
 
@@ -108,7 +108,7 @@ impl<V> fmt::Debug for Sum<V> {
     }
 }
 
-pub(crate) trait Kernel<V>: Send + Sync {
+pub(crate) trait Algorithm<V>: Send + Sync {
     fn cost(&self) -> Cost;
     fn pair(&self, pair: &Pair<V>) -> f64;
     fn scatter(&self) -> Option<&dyn Scatter<V>>;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::{Cost, Entry, Kernel, Scatter};
+use super::{Algorithm, Cost, Entry, Scatter};
 use crate::{
     Pair, Route, Row,
     lanes::{self, Fold, Job, Panel, WIDEST},
@@ -13,7 +13,7 @@ use crate::{
 /// Σ x·y of reals.
 pub(super) struct RealProduct;
 
-impl Kernel<f64> for RealProduct {
+impl Algorithm<f64> for RealProduct {
     fn cost(&self) -> Cost {
         Cost { other: 2.0, lane: 0.4 }
     }
@@ -127,7 +127,7 @@ fn with_ones(sum: f64, ones: u32, term: f64) -> f64 {
     sum + if ones > 0 { f64::from(ones) * term } else { 0.0 }
 }
 
-impl<F: Fn(Entry, Entry) -> f64 + Send + Sync> Kernel<u32> for Terms<F> {
+impl<F: Fn(Entry, Entry) -> f64 + Send + Sync> Algorithm<u32> for Terms<F> {
     fn cost(&self) -> Cost {
         Cost { other: 3.0, lane: 0.8 }
     }

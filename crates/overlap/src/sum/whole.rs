@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, prelude::*, u8x64};
 
-use super::{Cost, Kernel, Scatter};
+use super::{Algorithm, Cost, Scatter};
 use crate::{
     Moments, Pair, Row,
     lanes::{self, Fold, Job, LANES, Panel},
@@ -151,7 +151,7 @@ impl<T: Term> Exact<T> {
     }
 }
 
-impl<T: Term> Kernel<u32> for Exact<T> {
+impl<T: Term> Algorithm<u32> for Exact<T> {
     fn cost(&self) -> Cost {
         Cost { other: 2.0, lane: 0.04 }
     }

@@ -21,7 +21,8 @@ impl<T: ToOwned<Owned: Send + Sync> + Sync + ?Sized + 'static> Item for T {}
 /// A way of comparing items of type `T`.
 ///
 /// Write [`between`](Self::between), and your measure works in every job: matrices, searches,
-/// trees and studies. The other methods describe it, or make it faster.
+/// trees and studies. **Its scores are taken as distances**, so that a smaller one means more alike.
+/// For a similarity, also write `fn properties(&self) -> Properties { Properties::similarity() }`.
 ///
 /// ```
 /// use protmetric_pairwise::{BoxedError, Compare, References, Run};
@@ -54,7 +55,7 @@ pub trait Compare<T: Item + ?Sized>: Any + DynClone + Send + Sync {
     /// If the pair has no score. The job that asked for it ends with this error.
     fn between(&self, x: &T, y: &T) -> Result<f64, BoxedError>;
 
-    /// A name for tables and messages; by default that of the type. No job depends on it.
+    /// A name for tables, messages and saved models; by default that of the type.
     fn name(&self) -> String {
         let path = std::any::type_name::<Self>().split('<').next().unwrap_or_default();
         path.rsplit("::").next().unwrap_or_default().into()

@@ -21,8 +21,8 @@ pub struct Properties {
     pub is_kernel: bool,
     /// Bounds that no score passes.
     pub range: RangeInclusive<f64>,
-    /// The most residues that one feature spans, if the measure only counts local features and
-    /// skips those with an unknown letter: k for k-mers. `None` if their order or position matters.
+    /// For a measure that only counts k-mers, and skips those with an X: the residues that one spans.
+    /// A tree's bootstrap then keeps k-mers from forming across its blocks. `None` is always safe.
     pub reach: Option<usize>,
 }
 

@@ -3,7 +3,7 @@ use std::{fmt, sync::Arc};
 use super::{Compare, Item, Prepared};
 use crate::{Error, Scorer, Selection, Sense, adapt};
 
-/// The largest [distance](References::distances) that is made of an alignment score or the like.
+/// The cap on [distances](References::distances) that are converted from unbounded similarities.
 ///
 /// It stands for every normalised score under e⁻⁷, about 0.1%, including those of 0 and below.
 pub const DISTANCE_CAP: f64 = 7.0;

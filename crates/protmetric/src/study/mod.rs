@@ -1,6 +1,8 @@
-//! Which measure to trust on your labelled proteins, beside what their lengths alone would tell.
+//! Benchmarks how well measures separate labelled proteins (by AUC), against a length-only baseline.
 //!
-//! A pair is positive if both proteins have the same label, at each level of dotted labels.
+//! A pair is positive if both proteins have the same label, at each level of dotted labels such as
+//! `a.1.2`. Every dot starts a level, so strip versions such as that of `PF00069.28`.
+//! [`Study::judge`] takes our measures by name, and [`Study::judge_measure`] your own.
 //!
 //! ```
 //! use protmetric::{Run, Sequence, eval::Hierarchy, study::Study};
@@ -100,7 +102,7 @@ impl<'a> Study<'a> {
 }
 
 impl<'a, T: Item + ?Sized> Study<'a, T> {
-    /// Starts a study of items that have no lengths, such as vectors. Its control is `chance`,
+    /// Starts a study of items other than sequences, such as vectors. Its control is `chance`,
     /// under which all pairs tie.
     ///
     /// # Errors

@@ -31,7 +31,7 @@ pub struct Level {
     pub level: usize,
     /// The [area under the ROC curve](Roc::auc).
     pub auc: f64,
-    /// That, less the control's.
+    /// The AUC minus the control's AUC.
     pub gain: f64,
     /// `None` without a bootstrap, or if too few of its samples held both kinds of pair.
     pub intervals: Option<Intervals>,
@@ -39,7 +39,8 @@ pub struct Level {
     pub roc50: f64,
     /// The [average precision](Roc::average_precision).
     pub average_precision: f64,
-    /// How often [the nearest neighbour](PairScores::nearest_neighbours) is of the same class.
+    /// The accuracy of [the nearest neighbour](PairScores::nearest_neighbours): how often it has
+    /// the same label.
     pub nearest: f64,
     /// The [ROC curve](Roc::curve), to within 0.002.
     pub curve: Vec<(f64, f64)>,

@@ -7,7 +7,8 @@ use crate::{
     phylo::{NeighborJoining, Tree},
 };
 
-/// Builds neighbor-joining trees from the [distances](References::distances) of any measure.
+/// Builds neighbor-joining trees under any measure. A similarity is first
+/// [converted to distances](References::distances).
 ///
 /// ```
 /// use protmetric::{Compare, Sequence, pairwise::BoxedError, trees::{Builder, Resampling}};
@@ -72,7 +73,10 @@ impl<'a, T: Item + ?Sized> Builder<'a, T> {
 
 impl<T: Resample + ?Sized> Builder<'_, T> {
     /// The tree of each bootstrap replicate, for [`Tree::with_support`] or
-    /// [`Tree::majority_consensus`]. [`Resample`] says what is drawn.
+    /// [`Tree::majority_consensus`].
+    ///
+    /// Sequences are first aligned, and blocks of columns are drawn. The measure then gets ordinary
+    /// sequences, without gaps: each one's blocks, end to end. [`Resample`] has the details.
     ///
     /// # Errors
     ///

@@ -13,7 +13,7 @@ use crate::{
 ///
 /// | Item | A column is | Drawn |
 /// |---|---|---|
-/// | [`Sequence`] | One of a [`MultipleAlignment`] | In blocks, which keep k-mers and motifs whole |
+/// | [`Sequence`] | One of a [multiple alignment](crate::align::MultipleAlignment) | In blocks, which keep k-mers and motifs whole |
 /// | A [`Vector`], or a slice of numbers | One coordinate | Singly |
 ///
 /// Every item gets the same columns, so a few shared differences are not drowned by the draw.
@@ -28,7 +28,7 @@ pub trait Resample: Item {
     /// If the items cannot be lined up.
     fn line_up(items: &[&Self]) -> Result<Vec<Vec<Self::Cell>>, Error>;
 
-    /// The item that some runs of one row make, for a measure with these properties.
+    /// Joins the blocks that were drawn from one row into a new item, for a measure to compare.
     fn rebuild(blocks: &[&[Self::Cell]], measure: &Properties) -> Self::Owned;
 
     /// How many neighbouring cells to draw together, where [`block`](super::Resampling::block)
@@ -37,7 +37,8 @@ pub trait Resample: Item {
         1
     }
 
-    /// For each row, the share of the blocks that it draws for itself. By default none.
+    /// Adds noise where a shared draw would overstate support: for each row, the share of its blocks
+    /// that are drawn independently of the other rows. By default it is 0.
     ///
     /// # Errors
     ///

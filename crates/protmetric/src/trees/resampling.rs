@@ -26,8 +26,8 @@ pub struct Resampling {
     pub replicates: usize,
     /// The same seed draws the same blocks.
     pub seed: u64,
-    /// How many residues, or k-mers, of a typical sequence a block holds; 20 by default, and at most
-    /// a quarter of them.
+    /// The length of a block, in residues or k-mers; 20 by default. It is capped at a quarter of a
+    /// typical sequence's length.
     pub block: usize,
 }
 
