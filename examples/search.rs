@@ -4,7 +4,14 @@
 //! cargo run --release --example search -- proteome.fasta --against swissprot.fa > hits.m8
 //! ```
 
-use std::{io::Write, ops::Range, path::PathBuf, process::ExitCode, sync::mpsc, thread};
+use std::{
+    io::Write,
+    ops::Range,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    sync::mpsc,
+    thread,
+};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -78,6 +85,11 @@ fn main() -> ExitCode {
             return Ok(parts::merge(parts.collect::<Result<_, _>>()?, arguments.top, out)?);
         }
 
+        let paths = [&arguments.fasta.path, &arguments.against];
+        ensure!(
+            paths != [Path::new("-"); 2],
+            "standard input cannot be both queries and references"
+        );
         let mut job = Job::new(&arguments, run)?;
         let mut waiting = Vec::new();
         arguments.fasta.for_each_batch_in(arguments.shard, |queries| {

@@ -28,7 +28,8 @@ pub(crate) struct Finder {
     has_bounds: bool,
     indexes: Vec<(Range<usize>, Index)>,
     joiner: Joiner,
-    lengths: HashSet<usize>,
+    /// The queries' fingerprints, which spare most references from being hashed whole.
+    fingerprints: HashSet<(usize, [u8; 8])>,
     positions: HashMap<Sequence, Vec<usize>>,
 }
 
@@ -50,7 +51,7 @@ impl Finder {
             has_bounds: matrix == StandardMatrix::Blosum62,
             indexes: batches.into_par_iter().filter_map(index).collect(),
             joiner: Joiner::default(),
-            lengths: queries.iter().map(Sequence::len).collect(),
+            fingerprints: queries.iter().map(fingerprint).collect(),
             positions,
             queries,
         })
@@ -68,7 +69,10 @@ impl Finder {
             None => scan(run, &self.queries, &chunk.sequences)?,
         };
         for (reference, sequence) in chunk.sequences.iter().enumerate() {
-            let same = self.lengths.contains(&sequence.len()).then(|| self.positions.get(sequence));
+            let same = self
+                .fingerprints
+                .contains(&fingerprint(sequence))
+                .then(|| self.positions.get(sequence));
             for &query in same.into_iter().flatten().flatten() {
                 let own = Candidate::identical(reference);
                 match found[query].binary_search_by_key(&reference, |other| other.reference) {
@@ -124,6 +128,10 @@ impl Finder {
         }
         Ok(found)
     }
+}
+
+fn fingerprint(sequence: &Sequence) -> (usize, [u8; 8]) {
+    (sequence.len(), sequence.as_bytes().last_chunk().copied().unwrap_or_default())
 }
 
 /// A generous estimate of a pair's exact score, from the sum of its bands. They miss the stretches

@@ -9,7 +9,6 @@ use std::{
     ops::Range,
 };
 
-use foldhash::HashMap;
 use protmetric_align::Significance;
 use protmetric_alphabet::Sequence;
 
@@ -27,7 +26,7 @@ pub(crate) struct Candidate {
     /// The most that it is taken to score. References are chosen by the lesser of this and their
     /// true score, so even where it is too low, the choice does not depend on the order of the work.
     pub bound: i32,
-    /// Whether the bound allows for the exact score.
+    /// Whether the bound has been lowered to about the exact score.
     pub is_scored: bool,
     /// The residues of the query that have evidence.
     pub seeded: Range<u32>,
@@ -88,12 +87,14 @@ impl Ranker<'_> {
         Ok(())
     }
 
-    /// Lowers bounds to the exact scores. Copies of one sequence are scored once.
+    /// Lowers bounds to about the exact scores. Copies of one sequence are scored once.
     fn score(&self, candidates: &mut [Candidate]) -> Result<(), Error> {
-        let (mut distinct, mut places) = (Vec::new(), HashMap::default());
+        // Copies have equal bounds, so they lie close together.
+        let mut distinct = Vec::new();
         let mut place = |candidate: &Candidate| {
             let sequence = self.references.sequence(candidate.reference);
-            *places.entry(sequence).or_insert_with(|| {
+            let mut recent = (0..distinct.len()).rev().take(16);
+            recent.find(|&place| distinct[place] == sequence).unwrap_or_else(|| {
                 distinct.push(sequence);
                 distinct.len() - 1
             })

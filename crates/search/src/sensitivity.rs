@@ -8,12 +8,12 @@ use crate::{
     seed::Shape,
 };
 
-/// How hard a search looks for remote relatives. Each step takes three to five times as long as
-/// the one before, and the last far longer.
+/// How hard a search looks for remote relatives. Each step takes several times as long as the
+/// one before.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Sensitivity {
-    /// For relatives of about 35% identity and more; it finds most of the others too.
+    /// For a query's best hits, and most of its other relatives.
     Fast,
     /// For nearly everything that has a significant E-value.
     #[default]
@@ -52,7 +52,7 @@ impl Sensitivity {
     /// `None` if there are no seeds.
     pub(crate) fn filters(self) -> Option<Filters> {
         let (shapes, word, window, band, reach) = match self {
-            Self::Fast => (1, 20.0, 44.0, 62.0, 48),
+            Self::Fast => (1, 20.5, 48.0, 70.0, 48),
             Self::Sensitive => (3, 18.5, 41.0, 58.0, 64),
             Self::Ultra => (5, 17.0, 38.0, 54.0, 80),
             Self::Exhaustive => return None,

@@ -14,12 +14,12 @@ use super::{
 };
 
 /// Cells are lowered until the best is this far under the limit, so that it is not needed every pass.
-const RELIEF: i64 = 48;
+const RELIEF: i64 = 64;
 
 /// The most that a cell may hold before a pass, or `None` if that leaves too little of a byte.
 pub(super) fn limit(recurrence: &Recurrence) -> Option<i64> {
     let limit = i64::from(u8::MAX) - recurrence.depth() - PASS as i64 * recurrence.gain();
-    (recurrence.is_local() && limit >= 3 * RELIEF).then_some(limit)
+    (recurrence.is_local() && limit >= 2 * RELIEF).then_some(limit)
 }
 
 pub(super) struct Ceilings<S: Simd> {
