@@ -54,7 +54,7 @@ impl Sensitivity {
         let (shapes, word, window, band, reach) = match self {
             Self::Fast => (1, 20.5, 48.0, 70.0, 48),
             Self::Sensitive => (3, 18.5, 41.0, 58.0, 64),
-            Self::Ultra => (5, 17.0, 38.0, 54.0, 80),
+            Self::Ultra => (6, 17.0, 37.0, 53.0, 96),
             Self::Exhaustive => return None,
         };
         Some(Filters { shapes: &SHAPES[..shapes], word, window, band, reach })
