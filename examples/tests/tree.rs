@@ -139,9 +139,9 @@ fn swisstree_families_resemble_their_references() {
         };
         [1, 2, 3, 5, 7, 9, 11].map(normalised).iter().sum::<f64>() / 7.0
     };
-    // MAFFT with FastTree has 0.242.
+    // MAFFT with FastTree has 0.2424.
     for (flags, expected) in [
-        (&[][..], 0.2195),
+        (&[][..], 0.2418),
         (&["--measure", "divergence"], 0.2555),
         (&["--measure", "gdis.4"], 0.308),
     ] {

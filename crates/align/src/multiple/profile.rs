@@ -21,7 +21,7 @@ static SCORES: LazyLock<Vec<f32>> = LazyLock::new(|| {
     table.expect("it has every letter").iter().map(|&score| score as f32 + SHIFT).collect()
 });
 
-/// Each share is of the whole group's weight.
+/// Each share is of the sequences that have begun and not yet ended.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Column {
     pub letters: [f32; LETTERS],
@@ -58,11 +58,13 @@ impl Profile {
         // A large group is mostly near copies, which must not drown a newcomer.
         let weights = parts.map(|part| (part.sequences as f32).sqrt());
         let mut columns = vec![Column::default(); path.width];
-        for ((part, places), weight) in parts.iter().zip(&path.places).zip(weights) {
-            let share = weight / (weights[0] + weights[1]);
-            let mut next = 0;
-            for (own, &place) in part.columns.iter().zip(places) {
-                let place = place as usize;
+        for (side, part) in parts.iter().enumerate() {
+            let (mut next, others) = (0, &path.places[1 - side]);
+            for (own, place) in part.columns.iter().zip(&path.places[side]) {
+                // Past its ends the other group is missing, and does not count as gaps.
+                let is_alone = others.first() > Some(place) || others.last() < Some(place);
+                let share = if is_alone { 1.0 } else { weights[side] / (weights[0] + weights[1]) };
+                let place = *place as usize;
                 let column = &mut columns[place];
                 for letter in 0..LETTERS {
                     column.letters[letter] += share * own.letters[letter];

@@ -79,3 +79,9 @@ fn fragments_meet_their_whole_protein_before_each_other() {
     let rows = MultipleAlignment::new(&sequences, &guide, Run::new()).unwrap().into_rows();
     assert_eq!(rows[..2], [b"MKWVTFIS--------", b"--------LLHCEYRG"]);
 }
+
+#[test]
+fn a_fragment_does_not_dilute_the_region_that_it_lacks() {
+    let merged = profile(&["MKWVTFISLLHCEYRG".into(), "LLHCEYRG".into()]);
+    assert!(merged.columns.iter().all(|column| column.letters.iter().sum::<f32>() == 1.0));
+}
