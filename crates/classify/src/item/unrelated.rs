@@ -10,8 +10,9 @@ use protmetric_pairwise::{References, Run};
 use super::{Best, Machine, Sealed};
 use crate::Error;
 
-/// A protein that aligns with a member at this E-value or less is a relative of the class.
-const RELATED: f64 = 0.01;
+/// A protein that aligns with a member at this E-value or less is a relative of the class. It is
+/// lenient, as the E-values are cautious, and each relative left in costs the class its members.
+const RELATED: f64 = 0.1;
 /// Only so many of the highest-scoring proteins are aligned. The rest bear on no threshold.
 const SUSPECTS: usize = 50;
 /// They are aligned with at most so many members.
