@@ -88,6 +88,6 @@ fn tree_joins_vectors() {
     let folder = Folder::new();
     let printed = run("tree", &["--vectors", &five(&folder), "--bootstrap", "9"]).out;
     let [tree, expected]: [protmetric::phylo::Tree; 2] =
-        [&*printed, "((c,d),(P1,b),zero);"].map(|text| text.parse().unwrap());
+        [&*printed, "((c,d),(b,zero),P1);"].map(|text| text.parse().unwrap());
     assert_eq!(tree.robinson_foulds(&expected).unwrap().distance(), 0);
 }
