@@ -28,12 +28,14 @@ pub(crate) struct Calibration {
 
 impl Calibration {
     /// From each example's best window while it was held out, and those of two or more unrelated
-    /// items. Together, so many `classes` call at most a share `rate` of such items.
+    /// items. Together, so many `classes` call at most a share `rate` of such items. The class is
+    /// learned if those examples are ranked better than by chance, or else the `easier` ones.
     pub(crate) fn new(
         labels: &[bool],
         held_out: &[Best],
         unrelated: &[Best],
         (rate, classes): (f64, usize),
+        easier: impl FnOnce() -> Result<Option<Vec<Best>>, Error>,
     ) -> Result<Self, Error> {
         let scale = tail_scale(unrelated);
         let share = rate / classes as f64;
@@ -48,7 +50,12 @@ impl Calibration {
         let threshold = unrelated.score(share).max(eval::threshold(&negatives, rate)?);
 
         let auc = eval::auc(labels, &scores)?;
-        let threshold = beats_chance(auc, members.len(), negatives.len()).then_some(threshold);
+        let mut is_learned = beats_chance(auc, members.len(), negatives.len());
+        if !is_learned && let Some(easier) = easier()? {
+            let scores: Vec<_> = easier.iter().map(|best| score(best, scale)).collect();
+            is_learned = beats_chance(eval::auc(labels, &scores)?, members.len(), negatives.len());
+        }
+        let threshold = is_learned.then_some(threshold);
         let found = members.iter().filter(|&&score| threshold.is_some_and(|t| score > t));
         let recall = found.count() as f64 / members.len() as f64;
         let Sigmoid { slope, intercept } = Sigmoid::fit(labels, &scores)?;

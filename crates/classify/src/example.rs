@@ -66,6 +66,9 @@ pub(crate) struct Task<'a> {
     /// Each example's position, and whether it is a member.
     pub(crate) examples: Vec<(usize, bool)>,
     pub(crate) folds: Folds,
+    /// Folds that leave close relatives in training, if those above do not. A class that only these
+    /// show to be learned still recognises its members' close relatives.
+    pub(crate) with_relatives: Option<Folds>,
 }
 
 impl<'a> Task<'a> {
@@ -83,6 +86,7 @@ impl<'a> Task<'a> {
         };
         let groups =
             groups.map_or(copies.clone(), |all| all.into_iter().map(Group::Relatives).collect());
+        let has_relatives = BTreeSet::from_iter(&groups).len() < BTreeSet::from_iter(&copies).len();
         let classes: BTreeSet<_> = all.iter().filter_map(|example| example.class).collect();
         if classes.is_empty() {
             return Err(Error::NoClass);
@@ -105,7 +109,10 @@ impl<'a> Task<'a> {
             // A class that is all one group of relatives can only be tested within that group.
             match deal(&by_class).or_else(|_| deal(&groups)).or_else(|_| deal(&copies)) {
                 Err(svm::Error::ClassInOneFold { .. }) => Err(Error::OneGroup(class.into())),
-                folds => Ok(Self { class, folds: folds?, examples }),
+                folds => {
+                    let with_relatives = has_relatives.then(|| deal(&copies).ok()).flatten();
+                    Ok(Self { class, folds: folds?, with_relatives, examples })
+                }
             }
         };
         classes.iter().copied().map(task).collect()

@@ -1,6 +1,6 @@
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{Compare, References, Run, Selection};
-use protmetric_svm::{ClassWeights, Gram, KernelMatrix, Model, OneAgainstRest, Svm};
+use protmetric_svm::{ClassWeights, Folds, Gram, KernelMatrix, Model, OneAgainstRest, Svm};
 use rayon::prelude::*;
 
 use crate::{
@@ -177,11 +177,14 @@ struct Fitter<'a, T: Item> {
 impl<T: Item> Fitter<'_, T> {
     /// Cross-validates and calibrates one of so many classes.
     fn class(&self, task: &Task<'_>, machine: Machine<T>, among: usize) -> Result<Class<T>, Error> {
-        let held_out = task.folds.hold_out(&task.examples, |train, test| {
-            let model = self.training.svm.fit(&self.gram, train)?;
-            let test = Vec::from_iter(test.iter().map(|&(i, _)| self.examples[i].item));
-            scan(&self.machine(&model, machine.window, &mut 0)?, &test)
-        })?;
+        let hold_out = |folds: &Folds| {
+            folds.hold_out(&task.examples, |train, test| {
+                let model = self.training.svm.fit(&self.gram, train)?;
+                let test = Vec::from_iter(test.iter().map(|&(i, _)| self.examples[i].item));
+                scan(&self.machine(&model, machine.window, &mut 0)?, &test)
+            })
+        };
+        let held_out = hold_out(&task.folds)?;
         let labels = Vec::from_iter(task.examples.iter().map(|example| example.1));
         let negatives = held_out.iter().zip(&labels).filter(|x| !x.1).map(|x| x.0.clone());
         let unrelated = match self.background {
@@ -189,7 +192,8 @@ impl<T: Item> Fitter<'_, T> {
             None => T::unrelated(&machine, &self.members(task))?.unwrap_or(negatives.collect()),
         };
         let rate = self.training.false_positive_rate;
-        let calibration = Calibration::new(&labels, &held_out, &unrelated, (rate, among))?;
+        let easier = || task.with_relatives.as_ref().map(hold_out).transpose();
+        let calibration = Calibration::new(&labels, &held_out, &unrelated, (rate, among), easier)?;
         Ok(Class { name: task.class.into(), machine, calibration, among })
     }
 
