@@ -108,6 +108,22 @@ fn no_pair_across_the_sets_meets_the_thresholds() {
 }
 
 #[test]
+fn a_split_parts_neither_remote_relatives_nor_near_copies_of_a_peptide() {
+    let (mut rng, aligner) = (ChaCha8Rng::seed_from_u64(8), "sw.b62".parse().unwrap());
+    let mut all = Vec::new();
+    for _ in 0..60 {
+        let (protein, peptide) = (random(200, &mut rng), random(14, &mut rng));
+        let variant = [&peptide[..7], b"A", &peptide[8..]].concat();
+        all.extend([mutated(&protein, 0.55, &mut rng), protein, peptide, variant]);
+    }
+    let all = sequences(all);
+    let split = Thresholds::new(0.3, 0.8).unwrap().split(Run::new(), &all, &[0.5, 0.5], 0).unwrap();
+    for (pair, sets) in all.chunks(2).zip(split.sets.chunks(2)) {
+        assert!(sets[0] == sets[1] || !meets(&aligner, &pair[0], &pair[1], 0.3), "{pair:?}");
+    }
+}
+
+#[test]
 fn a_fusion_chains_no_families_but_fragments_join_their_whole() {
     let mut rng = ChaCha8Rng::seed_from_u64(5);
     let [a, b] = [180, 150].map(|length| random(length, &mut rng));

@@ -21,12 +21,15 @@ use crate::Error;
 
 /// The largest E-value of a match.
 const EVALUE: f64 = 1e-3;
+/// A split must also part near copies of a peptide or a repeat. From this identity on, it asks
+/// only for this E-value, with no correction for bias.
+const NEAR_COPY: (f64, f64) = (0.8, 0.1);
 /// Seeds share a band if their diagonals are this near.
 const NEAR: i32 = 20;
 /// What a gap costs in the estimate, above a mismatch. Cheaper gaps would find identities anywhere.
 const OPEN: i8 = 6;
-/// The share of its due that an estimate must reach, since it overcharges for gaps.
-const ALLOWANCE: f64 = 0.85;
+/// Below this identity, seeds and estimates miss many matches, above all of short proteins.
+pub(super) const REMOTE: f64 = 0.45;
 
 /// An alignment that meets the thresholds.
 #[derive(Clone, Debug)]
@@ -146,11 +149,12 @@ impl<'a> Matcher<'a> {
         scores.chunk_by(|a, b| a.1 == b.1).map(sum).collect()
     }
 
-    /// What an alignment right at both thresholds would score, within the allowance.
+    /// What an alignment right at both thresholds would score, less an allowance for its gaps.
     fn least_estimate(&self, query: usize, target: usize) -> f64 {
         let Thresholds { identity, coverage } = self.thresholds;
         let shorter = self.proteins[query].len().min(self.proteins[target].len());
-        ALLOWANCE * (10.0 * identity - f64::from(self.mismatch)) * coverage * shorter as f64
+        let allowance = if identity < REMOTE { 0.4 } else { 0.85 };
+        allowance * (10.0 * identity - f64::from(self.mismatch)) * coverage * shorter as f64
     }
 
     /// The pair's exact alignment, if it meets the thresholds and chance does not explain it.
@@ -167,13 +171,14 @@ impl<'a> Matcher<'a> {
             (alignment.query().len() as f64 / x.len() as f64, alignment.reference());
         let other =
             if covering == Covering::Either { region.len() as f64 / y.len() as f64 } else { 0.0 };
-        let evalue = || {
-            self.significance
-                .least_evalue(x.len().min(y.len()), self.significance.corrected(&alignment))
+        let evalue = |score| self.significance.least_evalue(x.len().min(y.len()), score);
+        let is_significant = || match covering {
+            Covering::Either if identity >= NEAR_COPY.0 => evalue(alignment.score()) <= NEAR_COPY.1,
+            _ => evalue(self.significance.corrected(&alignment)) <= EVALUE,
         };
         let is_match = identity >= self.thresholds.identity
             && coverage.max(other) >= self.thresholds.coverage
-            && evalue() <= EVALUE;
+            && is_significant();
         Ok(is_match.then_some(Link { target, identity, coverage, region }))
     }
 }

@@ -6,6 +6,7 @@
 use fearless_simd::{Level, dispatch};
 use protmetric_alphabet::Sequence;
 
+use super::matcher::REMOTE;
 use crate::residues::{self, NO_CLASS};
 
 /// The lowest bit of each of 16 residue classes, which are packed four bits apiece.
@@ -42,7 +43,7 @@ impl Seeding {
         let (tier, agreeing): (usize, _) = match identity {
             0.8.. => (4, 10),
             0.6.. => (3, 8),
-            0.45.. => (2, 7),
+            REMOTE.. => (2, 7),
             _ => (1, 6),
         };
         let tier = tier - usize::from(residues < 1 << 23);

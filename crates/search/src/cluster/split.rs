@@ -1,6 +1,6 @@
 //! Training and test sets between which no pair of proteins meets the thresholds.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{Clusters, MemoryWatch, Progress, Run};
@@ -10,12 +10,14 @@ use rayon::prelude::*;
 
 use super::{
     Clustering, Distinct, Thresholds, fusions,
-    matcher::{Covering, Matcher},
+    matcher::{Covering, Matcher, REMOTE},
 };
-use crate::Error;
+use crate::{Database, Error, Settings};
 
 /// The proteins that are searched between two updates of the groups.
 const BATCH: usize = 4096;
+/// A protein this short may share no seed with a match.
+const SHORT: usize = 130;
 
 /// The result of [`Thresholds::split`].
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +95,11 @@ impl Thresholds {
             leaks_mended +=
                 merge(run, &matcher, &suspects, &mut groups, |a, b| sets[a] != sets[b])?;
 
+            for (a, b) in self.hidden_leaks(run, &distinct.sequences, &suspects, &sets)? {
+                groups.join(a, b);
+                leaks_mended += 1;
+            }
+
             // Merged groups follow the largest of them.
             let (after, sizes) = (groups.clone().numbers(), sizes(&before));
             let mut leaders = vec![(0, 0); sets.len()];
@@ -105,6 +112,55 @@ impl Thresholds {
         let largest_group = sizes(&groups.numbers()).into_iter().max().unwrap_or(0);
         let sets = distinct.numbers.iter().map(|&protein| sets[protein]).collect();
         Ok(Split { sets, clustering, largest_group, leaks_mended })
+    }
+
+    /// The suspects' leaks that have too few seeds to be sure of: all at a remote identity, and
+    /// otherwise those of short proteins.
+    fn hidden_leaks(
+        self,
+        run: Run<'_>,
+        proteins: &[&Sequence],
+        suspects: &[usize],
+        sets: &[usize],
+    ) -> Result<Vec<(usize, usize)>, Error> {
+        let all = Vec::from_iter(0..proteins.len());
+        let search = |queries, targets| self.search_across(run, proteins, [queries, targets], sets);
+        if self.identity < REMOTE {
+            return search(suspects, &all);
+        }
+        let short = all.iter().filter(|&&at| proteins[at].len() <= SHORT);
+        let (suspect, other): (Vec<_>, Vec<_>) =
+            short.partition(|at| suspects.binary_search(at).is_ok());
+        Ok([search(&suspect, &all)?, search(&other, suspects)?].concat())
+    }
+
+    /// The matching pairs of a query and a target in another set, by a full homology search.
+    fn search_across(
+        self,
+        run: Run<'_>,
+        proteins: &[&Sequence],
+        [queries, targets]: [&[usize]; 2],
+        sets: &[usize],
+    ) -> Result<Vec<(usize, usize)>, Error> {
+        // E-values are for all proteins, however few the targets.
+        let database_size =
+            Some(proteins.iter().map(|protein| protein.len()).sum::<usize>().max(1));
+        let (top, identity) = (usize::MAX, self.identity);
+        let settings = Settings { top, identity, database_size, ..Settings::default() };
+        let pick = |numbers: &[usize]| Vec::from_iter(numbers.iter().map(|&at| proteins[at]));
+        let mut leaks = Vec::new();
+        for set in BTreeSet::from_iter(queries.iter().map(|&at| sets[at])) {
+            let queries = Vec::from_iter(queries.iter().copied().filter(|&at| sets[at] == set));
+            let others = Vec::from_iter(targets.iter().copied().filter(|&at| sets[at] != set));
+            let found = Database::new(&pick(&others))?.search(run, &pick(&queries), &settings)?;
+            for (query, matches) in queries.into_iter().zip(found) {
+                let covered = matches
+                    .iter()
+                    .filter(|m| m.query_coverage.max(m.reference_coverage) >= self.coverage);
+                leaks.extend(covered.map(|found| (query, others[found.reference])));
+            }
+        }
+        Ok(leaks)
     }
 }
 
