@@ -31,6 +31,7 @@ mod manual {
     pages! {
         assigning "../../docs/assigning.md",
         classifying "../../docs/classifying.md",
+        clustering "../../docs/clustering.md",
         comparing "../../docs/comparing.md",
         contributing "../../CONTRIBUTING.md",
         evaluation "../../docs/evaluation.md",
