@@ -1,35 +1,44 @@
-//! Turns sequences into a sparse matrix of k-mer counts, for machine learning in Python or R.
+//! Turns sequences into k-mer counts or language model embeddings, for machine learning in Python or R.
 //!
 //! ```text
 //! cargo run --release --example vectorise -- examples/data/families.fasta --words 3 --output counts.npz
+//! cargo run --release --example vectorise -- examples/data/families.fasta --model esm --output vectors.npy
 //! ```
 
 use std::{collections::BTreeSet, process::ExitCode, sync::Arc};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::{Parser, ValueEnum};
+use clap::{ArgGroup, Parser, ValueEnum};
 use protmetric::{
+    Compare, Method, Run,
     distance::Comparison,
     fasta::Record,
-    io::{Output, Sample, labels::from_headers, sparse},
+    io::{Output, Sample, labels::from_headers, sparse, vectors},
     kword::{CountMatrix, Vectoriser},
 };
 use protmetric_examples::{
-    Fasta, Program, ids, labels::LabelSource, note, note_dna, note_repeated, parse_arguments,
-    remove_stale, save_lines,
+    Fasta, Program, ids, keep_usable, labels::LabelSource, language_model, note, note_dna,
+    note_repeated, parse_arguments, remove_stale, save_lines,
 };
 
-/// Counts the k-mers of each sequence, and writes a sparse matrix with a row for each.
+/// Writes a matrix with a row for each sequence: its k-mer counts, or its embedding.
 ///
-/// The ids of the rows go to OUTPUT.ids, and the k-mers of the columns to OUTPUT.words.
+/// The ids of the rows go to OUTPUT.ids, and the k-mers of the columns to OUTPUT.words. The other
+/// programs read embeddings back with --vectors.
 #[derive(Parser)]
+#[command(group(ArgGroup::new("features").args(["words", "model"]).required(true)))]
+#[command(after_help = "Example: vectorise proteins.fasta --model esm --output proteins.npy")]
 struct Arguments {
     #[command(flatten)]
     fasta: Fasta,
     /// What to count: k-mers (3), spaced ones (xx-x), those of a reduced alphabet (5.murphy10), or
     /// each with all that resemble it under a substitution matrix (3.b62)
     #[arg(long, value_name = "K", value_parser = vectoriser)]
-    words: Arc<dyn Vectoriser>,
+    words: Option<Arc<dyn Vectoriser>>,
+    /// Embed with this ESM-2 model, which is downloaded on first use: esm.8m, esm (35M parameters),
+    /// esm.150m, esm.650m, or a folder with config.json and safetensors
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["all_words", "labels"])]
+    model: Option<String>,
     /// Give every possible k-mer a column, so that different files get the same columns [default:
     /// only those that occur]
     #[arg(long)]
@@ -51,6 +60,8 @@ enum Format {
     Mtx,
     /// For LIBSVM and scikit-learn's load_svmlight_file; each row starts with its label
     Libsvm,
+    /// For numpy.load and --vectors; embeddings only
+    Npy,
 }
 
 /// The words are named as they are behind the statistic in a measure's name.
@@ -64,14 +75,31 @@ fn vectoriser(name: &str) -> Result<Arc<dyn Vectoriser>> {
 
 fn main() -> ExitCode {
     let arguments = parse_arguments::<Arguments>();
-    arguments.program.run(|_, out| vectorise(&arguments, out))
+    arguments.program.run(|run, out| match (&arguments.words, &arguments.model) {
+        (Some(words), _) => count(&arguments, &**words, out),
+        (None, model) => embed(&arguments, model.as_deref().unwrap_or_default(), run, out),
+    })
 }
 
-fn vectorise(arguments: &Arguments, out: &mut Output) -> Result<()> {
-    let Arguments { words, all_words, labels, .. } = arguments;
-    let format = arguments
-        .format
-        .context("give --output a name in .npz, .mtx or .libsvm, or give --format")?;
+fn embed(arguments: &Arguments, model: &str, run: Run<'_>, out: &mut Output) -> Result<()> {
+    let Arguments { fasta, format, program, .. } = arguments;
+    ensure!(*format == Some(Format::Npy), "embeddings are dense; give --output a name in .npy");
+    let (records, model) = (fasta.read()?, language_model(model)?);
+    let records = keep_usable(&Method::new(model.name(), model.clone()), records);
+    ensure!(!records.is_empty(), "{}: nothing is left to embed", fasta.path.display());
+    note_repeated(&ids(&records));
+    vectors::write(&mut *out, model.vectors(&records, run)?.view())?;
+    if out.is_file() {
+        save_lines(&vectors::ids_path(&program.output), ids(&records))?;
+    }
+    Ok(())
+}
+
+fn count(arguments: &Arguments, words: &dyn Vectoriser, out: &mut Output) -> Result<()> {
+    let Arguments { all_words, labels, .. } = arguments;
+    let format = arguments.format.filter(|&format| format != Format::Npy).context(
+        "counts are sparse; give --output a name in .npz, .mtx or .libsvm, or give --format",
+    )?;
     ensure!(labels.labels.is_none() || format == Format::Libsvm, "only libsvm holds labels");
     let space = words.space();
     ensure!(
@@ -84,8 +112,8 @@ fn vectorise(arguments: &Arguments, out: &mut Output) -> Result<()> {
     note_dna(&space.to_string(), &records, |proteins| words.count(&proteins[0]).is_ok());
 
     let matrix = match all_words {
-        true => CountMatrix::with_all_words(&**words, &records)?,
-        false => CountMatrix::new(&**words, &records)?,
+        true => CountMatrix::with_all_words(words, &records)?,
+        false => CountMatrix::new(words, &records)?,
     };
     let counts = matrix.counts();
     let rows = records.iter().zip(counts.outer_iterator());
@@ -103,7 +131,7 @@ fn vectorise(arguments: &Arguments, out: &mut Output) -> Result<()> {
     match format {
         Format::Npz => sparse::write_npz(&mut *out, counts)?,
         Format::Mtx => sparse::write_matrix_market(&mut *out, counts)?,
-        Format::Libsvm => {
+        _ => {
             let numbers;
             (numbers, classes) = numbered(labels, &records)?;
             sparse::write_libsvm(&mut *out, counts, &numbers)?;

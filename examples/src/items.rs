@@ -218,7 +218,7 @@ impl FromStr for AnyMeasure {
 
     fn from_str(name: &str) -> Result<Self> {
         match dense::Measure::named::<Vector>(name, &[]) {
-            Err(dense::Error::UnknownName(_)) => Ok(Self::Sequences(name.parse()?)),
+            Err(dense::Error::UnknownName(_)) => Ok(Self::Sequences(crate::method(name)?)),
             named => Ok(named.map(|_| Self::Vectors(name.trim().to_lowercase()))?),
         }
     }

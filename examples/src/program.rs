@@ -1,15 +1,17 @@
 use std::{
+    collections::{BTreeMap, btree_map::Entry},
     fmt::Display,
     io::{self, Write},
     path::PathBuf,
     process::ExitCode,
-    sync::{Arc, LazyLock},
+    sync::{Arc, LazyLock, Mutex, PoisonError},
 };
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use protmetric::{
-    Run,
+    Compare, Method, Run,
+    embed::Esm,
     io::{Output, printable},
     pairwise::Progress,
 };
@@ -38,11 +40,6 @@ impl Program {
     /// Sets up threads, output and progress for `main`, and reports its error.
     pub fn run(&self, main: impl FnOnce(Run<'_>, &mut Output) -> Result<()> + Send) -> ExitCode {
         exit_on_lack_of_address_space();
-        let show = |now: Progress| {
-            BAR.set_length(now.total);
-            BAR.set_position(now.done);
-        };
-        let run = if BAR.is_hidden() { Run::new() } else { Run::new().on_progress(&show) };
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, usize::from))
             .build();
@@ -51,7 +48,8 @@ impl Program {
             .context("cannot start threads, perhaps for lack of memory; try fewer --threads")
             .and_then(|pool| {
                 save(&self.output, |out| {
-                    let result = pool.install(|| main(run, out)).and_then(|()| Ok(out.flush()?));
+                    let result =
+                        pool.install(|| main(watched(), out)).and_then(|()| Ok(out.flush()?));
                     closed = out.is_closed();
                     result
                 })
@@ -64,6 +62,33 @@ impl Program {
             }
             _ => ExitCode::SUCCESS,
         }
+    }
+}
+
+/// A run that moves the progress bar.
+fn watched() -> Run<'static> {
+    fn show(now: Progress) {
+        BAR.set_length(now.total);
+        BAR.set_position(now.done);
+    }
+    if BAR.is_hidden() { Run::new() } else { Run::new().on_progress(&show) }
+}
+
+/// Loads a language model, with the progress bar on its download and on all that it embeds.
+pub fn language_model(name: &str) -> Result<Esm> {
+    // The command line may be parsed twice.
+    static LOADED: Mutex<BTreeMap<String, Esm>> = Mutex::new(BTreeMap::new());
+    Ok(match LOADED.lock().unwrap_or_else(PoisonError::into_inner).entry(name.into()) {
+        Entry::Occupied(loaded) => loaded.get().clone(),
+        Entry::Vacant(place) => place.insert(Esm::watched(name, watched())?).clone(),
+    })
+}
+
+/// Parses a measure on sequences, as [`Method`] does, and lets it move the progress bar.
+pub fn method(name: &str) -> Result<Method> {
+    match Esm::is_name(name) {
+        true => language_model(name).map(|model| Method::new(model.name(), model)),
+        false => Ok(name.parse()?),
     }
 }
 

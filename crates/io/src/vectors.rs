@@ -1,4 +1,4 @@
-//! Reads dense vectors, such as embeddings, from NumPy's npy format.
+//! Reads and writes dense vectors, such as embeddings, in NumPy's npy format.
 //!
 //! The file holds a two-dimensional array with a row for each item, of any type of float or
 //! integer, in either byte order and layout. The ids stand in `NAME.ids` beside it, one to a line.
@@ -9,11 +9,12 @@
 //! ```
 
 use std::{
-    io::{self, BufRead, Read},
+    io::{self, BufRead, Read, Write},
     path::{Path, PathBuf},
 };
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use ndarray::ArrayView2;
+use npyz::{DType, Endianness, NpyHeader, Order, TypeChar, WriteOptions, WriterBuilder};
 use protmetric_dense::Vector;
 use protmetric_pairwise::{OutOfMemory, check_memory};
 
@@ -124,6 +125,18 @@ pub fn read(mut bytes: impl BufRead) -> Result<Vec<Vector>, Error> {
     });
     let vectors = vectors.collect::<Result<_, _>>()?;
     if bytes.fill_buf()?.is_empty() { Ok(vectors) } else { Err(Error::Trailing) }
+}
+
+/// Writes the rows of an array in npy format. Their ids belong [beside the file](ids_path).
+///
+/// # Errors
+///
+/// If writing fails.
+pub fn write(out: impl Write, vectors: ArrayView2<'_, f32>) -> io::Result<()> {
+    let shape = [vectors.nrows() as u64, vectors.ncols() as u64];
+    let mut array = WriteOptions::new().default_dtype().shape(&shape).writer(out).begin_nd()?;
+    array.extend(vectors.iter().copied())?;
+    array.finish()
 }
 
 type Decode = Box<dyn Fn(&mut [u8], &mut Vec<f64>)>;

@@ -8,12 +8,13 @@
 //! | A tree with bootstrap supports | `trees` | `trees` |
 //! | A classifier of sequences or vectors | `classifier` | `classifier` |
 //! | How well a measure separates your labels | `study` | `study` |
+//! | Embeddings from a protein language model | `embed` | `embed`, and `download` for the weights |
 //! | To compare embeddings | `dense` | `dense` |
 //! | Similarity of function, from GO annotations | `go` | `go` |
 //! | A measure of your own, in all of these jobs | [`Compare`] | None |
 //!
 //! Every other module is a crate that can also be used alone, behind a feature of its name. The
-//! default features are `io` and `methods`; `full` turns everything on.
+//! default features are `io` and `methods`; `full` turns on everything but `download`.
 //!
 //! # Terms
 //!
@@ -48,6 +49,8 @@ pub use protmetric_dense as dense;
 pub use protmetric_diffusion as diffusion;
 #[cfg(feature = "distance")]
 pub use protmetric_distance as distance;
+#[cfg(feature = "embed")]
+pub use protmetric_embed as embed;
 #[cfg(feature = "eval")]
 pub use protmetric_eval as eval;
 #[cfg(feature = "go")]

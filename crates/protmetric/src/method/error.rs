@@ -10,8 +10,8 @@ use crate::{
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum MethodError {
     #[error(
-        "{0:?} is not a measure. Give segment, divergence, soft, remote or fold; a k-mer measure \
-         such as cos.3 or gsm.3.b40 ({words}); a kernel such as mismatch.5.1 ({kernels}); or an \
+        "{0:?} is not a measure. Give segment, divergence, soft, remote, fold or esm; a k-mer \
+         measure such as cos.3 or gsm.3.b40 ({words}); a kernel such as mismatch.5.1 ({kernels}); or an \
          aligner such as sw.b62 (sw, nw, identity, la)",
         kernels = kernel::FAMILIES.join(", "),
         words = Statistic::ALL.iter().map(Statistic::to_string).collect::<Vec<_>>().join(", ")
@@ -27,6 +27,9 @@ pub enum MethodError {
     Words(#[from] distance::Error),
     #[error(transparent)]
     Alignment(#[from] align::Error),
+    #[cfg(feature = "embed")]
+    #[error(transparent)]
+    Embedding(#[from] crate::embed::Error),
     #[error(transparent)]
     Pairwise(#[from] pairwise::Error),
 }

@@ -19,6 +19,7 @@ use crate::{
 /// | `cos.3`, `gsm.3.b40`, `js.xx-x`, `ed.6.murphy10` | [`distance::Name`](crate::distance::Name) |
 /// | `sw.b62`, `nw.b45.8.1`, `identity.b62`, `la.b62` | [`align`](crate::align) |
 /// | `spectrum.3`, `mismatch.5.1`, `gappy.1.4`, `spaced.xx-x,x-xx` | [`kernel::by_name`](crate::kernel::by_name) |
+/// | `esm`, `esm.8m`, `esm:FOLDER` | `embed::Esm`, with the feature `embed` |
 /// | `2*mismatch.5.1+spectrum.2` | [`KernelSum`] |
 ///
 /// ```

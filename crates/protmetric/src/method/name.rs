@@ -17,6 +17,11 @@ impl FromStr for Method {
 
     fn from_str(name: &str) -> Result<Self, MethodError> {
         let name = name.trim();
+        #[cfg(feature = "embed")]
+        if crate::embed::Esm::is_name(name) {
+            let model = crate::embed::Esm::named(name)?;
+            return Ok(Self::new(crate::Compare::name(&model), model));
+        }
         let lower = name.to_ascii_lowercase();
         let family = lower.split(['.', '-']).next().unwrap_or_default();
         let is_kernel =
