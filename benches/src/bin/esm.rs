@@ -1,7 +1,7 @@
 //! Fits the map from an ESM-2 model's layers to our vectors, on the tuning domains.
 //!
 //! ```text
-//! cargo run --release -p protmetric-benches --bin esm -- FOLDER 12 crates/embed/fitted/35m.safetensors
+//! cargo run --release -p protmetric-benches --bin esm -- esm.35m 12 crates/embed/fitted/35m.safetensors
 //! ```
 
 use std::{collections::BTreeMap, path::PathBuf};
@@ -23,8 +23,8 @@ const RANK: usize = 128;
 /// Fits the projection of an ESM-2 model.
 #[derive(Parser)]
 struct Arguments {
-    /// The model's weights
-    folder: PathBuf,
+    /// The model's name
+    model: String,
     /// The number of its layers
     layers: usize,
     /// Where the projection goes
@@ -35,9 +35,9 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    let Arguments { folder, layers, output, every } = Arguments::parse();
+    let Arguments { model, layers, output, every } = Arguments::parse();
     let summed = Projection::summed(layers);
-    let network = Network::open(folder, *summed.end())?;
+    let network = Network::named(&model, *summed.end())?;
     let records = fasta::read_file(protmetric_benches::data("sequences/scope40-tuning.fasta.gz")?)?;
     let mut superfamilies = BTreeMap::<_, Vec<&Record>>::new();
     for record in &records {

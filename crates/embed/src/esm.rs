@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use crate::{
     Error, Network, Projection,
     checkpoint::Checkpoint,
-    hub::Published,
+    hub::{self, Published},
     network::{Workspace, cores},
 };
 
@@ -62,25 +62,17 @@ impl Esm {
     ///
     /// As for [`named`](Self::named), or if the run is cancelled.
     pub fn watched(name: &str, run: Run<'static>) -> Result<Self, Error> {
-        let name = name.trim();
-        let model = match (Published::named(name), name.split_once(':')) {
-            (Some(model), _) => {
-                let name = if name.len() == "esm".len() { "esm" } else { model.name };
-                Self { name: name.into(), ..Self::open(model.folder(run)?)? }
-            }
-            (_, Some((prefix, folder))) if prefix.eq_ignore_ascii_case("esm") => {
-                Self::open(folder)?
-            }
-            _ if Path::new(name).is_dir() => Self::open(name)?,
-            _ => return Err(Error::UnknownName(name.into())),
-        };
-        Ok(Self { run, ..model })
+        let model = Self::open(hub::folder(name, run)?)?;
+        let is_default = name.trim().eq_ignore_ascii_case("esm");
+        let own =
+            if is_default { Some("esm") } else { Published::named(name).map(|model| model.name) };
+        Ok(Self { name: own.map_or(model.name, Into::into), run, ..model })
     }
 
     /// Whether a measure's name is meant for an ESM model, as `esm`, `esm.8m` and `esm:FOLDER` are.
     pub fn is_name(name: &str) -> bool {
         let family = name.trim().split(['.', ':']).next().unwrap_or_default();
-        family.eq_ignore_ascii_case("esm") || Published::named(name.trim()).is_some()
+        family.eq_ignore_ascii_case("esm") || Published::named(name).is_some()
     }
 
     /// Loads a model from a folder with `config.json` and safetensors files.
@@ -184,7 +176,12 @@ impl Esm {
     }
 
     fn dense(&self, sequences: &[&Sequence]) -> Result<Vec<Vector>, BoxedError> {
-        Ok(Vector::rows(self.vectors(sequences, self.run)?.view())?)
+        match self.vectors(sequences, self.run) {
+            Ok(vectors) => Ok(Vector::rows(vectors.view())?),
+            // Callers tell a cancelled run by this error.
+            Err(Error::Run(error)) => Err(error.into()),
+            Err(error) => Err(error.into()),
+        }
     }
 }
 

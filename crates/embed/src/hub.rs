@@ -1,6 +1,9 @@
 //! The published models, and their place in the Hugging Face cache.
 
-use std::{env, path::PathBuf};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use protmetric_pairwise::{BoxedError, Run};
 
@@ -38,10 +41,20 @@ const PUBLISHED: [Published; 4] = [
     },
 ];
 
+/// The folder that a model's name stands for.
+pub(crate) fn folder(name: &str, run: Run<'_>) -> Result<PathBuf, Error> {
+    match (Published::named(name), name.split_once(':')) {
+        (Some(model), _) => model.folder(run),
+        (_, Some((prefix, folder))) if prefix.eq_ignore_ascii_case("esm") => Ok(folder.into()),
+        _ if Path::new(name).is_dir() => Ok(name.into()),
+        _ => Err(Error::UnknownName(name.into())),
+    }
+}
+
 impl Published {
     /// Finds a model by our name for it, or by the hub's.
     pub fn named(name: &str) -> Option<&'static Self> {
-        let name = if name.eq_ignore_ascii_case("esm") { "esm.35m" } else { name };
+        let name = if name.trim().eq_ignore_ascii_case("esm") { "esm.35m" } else { name.trim() };
         PUBLISHED.iter().find(|model| {
             let names = [model.name, model.repository, &model.repository["facebook/".len()..]];
             names.iter().any(|own| own.eq_ignore_ascii_case(name))
@@ -49,7 +62,7 @@ impl Published {
     }
 
     /// Its folder in the cache, with whatever was missing there downloaded.
-    pub fn folder(&self, run: Run<'_>) -> Result<PathBuf, Error> {
+    fn folder(&self, run: Run<'_>) -> Result<PathBuf, Error> {
         let missing = |cause| Error::NotCached { repository: self.repository.into(), cause };
         let cache = cache().ok_or_else(|| missing("neither HF_HOME nor HOME is set".into()))?;
         let models = cache.join(format!("models--{}", self.repository.replace('/', "--")));
@@ -63,18 +76,13 @@ impl Published {
     }
 
     #[cfg(not(feature = "download"))]
-    fn download(&self, _: &str, _: &std::path::Path, _: Run<'_>) -> Result<(), BoxedError> {
+    fn download(&self, _: &str, _: &Path, _: Run<'_>) -> Result<(), BoxedError> {
         Err("this program was built without the feature `download`".into())
     }
 
     /// Writes a file whole, or not at all.
     #[cfg(feature = "download")]
-    fn download(
-        &self,
-        file: &str,
-        folder: &std::path::Path,
-        run: Run<'_>,
-    ) -> Result<(), BoxedError> {
+    fn download(&self, file: &str, folder: &Path, run: Run<'_>) -> Result<(), BoxedError> {
         use std::{io, io::Read, time::Duration};
 
         use protmetric_pairwise::Progress;

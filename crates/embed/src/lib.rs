@@ -26,6 +26,8 @@ mod esm;
 mod hub;
 mod network;
 mod projection;
+#[doc(hidden)]
+pub mod tiny;
 
 pub use error::Error;
 pub use esm::Esm;

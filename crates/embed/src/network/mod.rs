@@ -14,8 +14,9 @@ use math::LayerNorm;
 use matrix::Matrix;
 use ndarray::{Array3, ArrayView2, s};
 use protmetric_alphabet::Sequence;
+use protmetric_pairwise::Run;
 
-use crate::{Error, checkpoint::Checkpoint};
+use crate::{Error, checkpoint::Checkpoint, hub};
 
 /// The most residues that ESM-2 saw at once in training.
 const LONGEST: usize = 1022;
@@ -69,6 +70,15 @@ pub(crate) struct Workspace {
 }
 
 impl Network {
+    /// Loads the first `depth` layers of a model that is named as for [`Esm`](crate::Esm::named).
+    ///
+    /// # Errors
+    ///
+    /// If the weights cannot be had, or as for [`open`](Self::open).
+    pub fn named(name: &str, depth: usize) -> Result<Self, Error> {
+        Self::open(hub::folder(name, Run::new())?, depth)
+    }
+
     /// Loads the first `depth` layers from a folder with `config.json` and safetensors files.
     ///
     /// # Errors
@@ -242,4 +252,36 @@ fn norm(file: &mut Checkpoint, name: &str) -> Result<LayerNorm, Error> {
     let (shape, epsilon) = ([file.config.hidden_size], file.config.layer_norm_eps);
     let gain = file.tensor(&format!("{name}.weight"), &shape)?;
     Ok(LayerNorm { gain, bias: file.tensor(&format!("{name}.bias"), &shape)?, epsilon })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_fit_the_model_and_their_cores_tile_the_protein() {
+        for length in (0..4000).chain([35_213]) {
+            let mut end = 0;
+            for core in cores(length) {
+                let window = core.start.saturating_sub(MARGIN)..length.min(core.end + MARGIN);
+                assert!(core.start == end && window.len() <= LONGEST, "{length}");
+                end = core.end;
+            }
+            assert_eq!(end, length);
+        }
+    }
+
+    #[test]
+    fn levels_with_a_fused_multiply_add_give_the_same_bits_and_others_nearly() {
+        let folder = tempfile::tempdir().unwrap();
+        crate::tiny::write(folder.path(), 0).unwrap();
+        let states = |level| {
+            let file = Checkpoint::open(folder.path()).unwrap();
+            Network::load(file, 2, level).unwrap().states_of(&SAMPLE.as_bytes()[..101])
+        };
+        let (best, plain) = (states(Level::new()), states(Level::baseline()));
+        assert!((&best - plain).pow2().sum() < 1e-3 * best.pow2().sum());
+        #[cfg(target_arch = "x86_64")]
+        assert!(Level::new().as_avx2().is_none_or(|avx2| states(Level::Avx2(avx2)) == best));
+    }
 }
