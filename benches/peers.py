@@ -13,6 +13,7 @@ Prints `peer<TAB>seconds`, a line per peer; the last line is the fastest.
     vectors NPY MEASURE N        the N nearest of each row, exact, by cosine or euclidean
     mismatch FASTA K M           the exact Gram matrix
     svm FASTA SPLITS             the fits of every family alone, Gram matrix given
+    linear FASTA [SPLITS]        the fits of every family, or of the kinases, unit 2-mer vectors given
     align FASTA sw|nw            all pairs, BLOSUM62, first gap position 12, each further one 1
     nj FASTA                     the joining alone, cos.2 matrix given
     auc PAIRS                    one AUC over that many random scores
@@ -46,7 +47,8 @@ import scipy.sparse as sp
 from scipy.linalg.blas import ssyrk
 from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
-from sklearn.svm import SVC
+from sklearn.preprocessing import normalize
+from sklearn.svm import SVC, LinearSVC
 
 Array = Any
 Sparse = Any
@@ -244,6 +246,29 @@ def svm(path: str, splits: str) -> Peers:
     return {"libsvm in scikit-learn": fits}
 
 
+def linear(path: str, splits: str | None = None) -> Peers:
+    """liblinear also penalises the bias. A larger constant feature lessens that, and is slower."""
+    vectors = normalize(counts(*windows(path, 2), "f8"))
+    if splits:
+        roles = np.array([line.split()[1:] for line in text(splits).splitlines()[1:]], int).T
+    else:
+        headers = (line for line in text(path).splitlines() if line.startswith(">"))
+        roles = np.array([[1 if "kinase" in header else 2 for header in headers]])
+
+    def fits() -> float:
+        spent = 0.0
+        for role in roles:
+            train = np.flatnonzero((role == 1) | (role == 2))
+            model = LinearSVC(loss="hinge", class_weight="balanced", tol=1e-3, max_iter=10**6, random_state=0)
+            block = vectors[train]
+            start = time.perf_counter()
+            model.fit(block, role[train] == 1)
+            spent += time.perf_counter() - start
+        return spent
+
+    return {"liblinear in scikit-learn": fits}
+
+
 def align(path: str, mode: str) -> Peers:
     import parasail
 
@@ -334,7 +359,7 @@ def go_kernel(obo: str, gaf: str) -> Peers:
 
 
 def seconds(job: Job) -> float:
-    """The SVM job times itself, to leave out the copying of each training block."""
+    """The SVM jobs time themselves, to leave out the copying of each training block."""
     start = time.perf_counter()
     result = job()
     return result if getattr(job, "__name__", "") == "fits" else time.perf_counter() - start
@@ -347,7 +372,7 @@ def best_of_two(job: Job) -> float:
 
 JOBS: dict[str, Callable[..., Peers]] = {
     job.__name__.replace("_", "-"): job
-    for job in (words, nearest, vectorise, vectors, mismatch, svm, align, nj, auc, go_load, go_pairs, go_kernel)
+    for job in (words, nearest, vectorise, vectors, mismatch, svm, linear, align, nj, auc, go_load, go_pairs, go_kernel)
 }
 
 if __name__ == "__main__":

@@ -12,7 +12,9 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use protmetric::{
     Run,
-    classifier::{Class, Classifier, DEFAULT_KERNEL, Item, NamedKernel, Training, Window, report},
+    classifier::{
+        Class, Classifiable, Classifier, DEFAULT_KERNEL, NamedKernel, Training, Window, report,
+    },
     dense,
     fasta::Record,
     io::{Output, table::escape},
@@ -141,7 +143,7 @@ fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
     }
 }
 
-fn fit<T: Item, S: AsRef<T>>(
+fn fit<T: Classifiable, S: AsRef<T>>(
     arguments: &Train,
     kernels: &[NamedKernel<T>],
     set: &TrainingSet,
@@ -201,7 +203,7 @@ fn predict(arguments: &Predict, out: &mut Output) -> Result<()> {
     }
 }
 
-fn write_calls<T: Item>(
+fn write_calls<T: Classifiable>(
     classifier: &Classifier<T>,
     input: &Input,
     queries: impl Fn(&Items, &[Record]) -> Vec<T>,

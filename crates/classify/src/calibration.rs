@@ -4,12 +4,14 @@ use protmetric_eval as eval;
 use protmetric_svm::Sigmoid;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, item::Best, survival::Survival};
+use crate::{Error, machine::Best, survival::Survival};
 
 /// The effective number of independent windows per window length, for the length correction.
 const CHANCES_PER_WIDTH: f64 = 4.0;
 /// The fewest high scores from which a tail is measured, where a sample allows.
 const LEAST_TAIL: usize = 10;
+/// How far an estimate may fall short of the exact score, in scales of the tail.
+const DOUBT: f64 = 4.0;
 /// The standard normal value that chance passes once in 100 times.
 const SIGNIFICANT: f64 = 2.326;
 
@@ -64,6 +66,15 @@ impl Calibration {
 
     pub(crate) fn score(&self, best: &Best) -> f64 {
         score(best, self.unrelated.scale)
+    }
+
+    /// Whether an estimate is near enough to the threshold for the exact score to pass it.
+    pub(crate) fn may_pass(&self, estimate: &Best) -> bool {
+        self.threshold.is_some_and(|t| self.score(estimate) > t - DOUBT * self.unrelated.scale)
+    }
+
+    pub(crate) fn log_odds(&self, score: f64) -> f64 {
+        self.slope * score + self.intercept
     }
 
     pub(crate) fn probability(&self, score: f64) -> f64 {

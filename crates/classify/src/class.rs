@@ -1,22 +1,26 @@
+use std::sync::Arc;
+
 use protmetric_alphabet::Sequence;
 
 use crate::{
-    Error, Item, Prediction,
+    Classifiable, Error, Prediction,
     calibration::Calibration,
-    item::{Best, Machine},
+    machine::{Best, Function, Machine},
 };
 
 /// The part of a [`Classifier`](crate::Classifier) that tells one class from everything else.
 #[derive(Clone, Debug)]
-pub struct Class<T: Item = Sequence> {
+pub struct Class<T: Classifiable = Sequence> {
     pub(crate) name: String,
-    pub(crate) machine: Machine<T>,
+    pub(crate) machine: Arc<Machine<T>>,
+    /// Its position among the functions of that machine.
+    pub(crate) function: usize,
     pub(crate) calibration: Calibration,
     /// The number of classes in its model, which p-values allow for.
     pub(crate) among: usize,
 }
 
-impl<T: Item> Class<T> {
+impl<T: Classifiable> Class<T> {
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
@@ -36,7 +40,7 @@ impl<T: Item> Class<T> {
 
     /// The width of the windows in which longer sequences are scored, if they are.
     pub fn window(&self) -> Option<usize> {
-        self.machine.window
+        self.svm().window
     }
 
     /// The area under the ROC curve in cross-validation.
@@ -51,12 +55,12 @@ impl<T: Item> Class<T> {
 
     /// The SVM's support vectors, each with its coefficient: above 0 for members, below for others.
     pub fn support(&self) -> impl ExactSizeIterator<Item = (&T, f64)> + Clone {
-        self.machine.support.iter().zip(self.machine.coefficients.iter().copied())
+        self.svm().terms.iter().map(|&(at, coefficient)| (&self.machine.items[at], coefficient))
     }
 
     /// The constant in the decision value Σ coefficient · K(support, window) + bias.
     pub fn bias(&self) -> f64 {
-        self.machine.bias
+        self.svm().bias
     }
 
     /// How well an item matches this class, or `None` if the kernel cannot score it.
@@ -65,27 +69,26 @@ impl<T: Item> Class<T> {
     ///
     /// If the kernel fails on the item.
     pub fn predict(&self, item: &T) -> Result<Option<Prediction<'_>>, Error> {
-        Ok(self.predict_all(&[item])?.next().flatten())
+        let mut row = T::scan(&self.machine, &[item], &|_, at| at == self.function)?.remove(0);
+        T::refine(&self.machine, item, &mut row, &|_, _| true)?;
+        Ok(row[self.function].take().map(|best| self.prediction(best)))
     }
 
-    pub(crate) fn predict_all<'a>(
-        &'a self,
-        items: &[&T],
-    ) -> Result<impl Iterator<Item = Option<Prediction<'a>>> + use<'a, T>, Error> {
-        let prediction = move |best: Best| {
-            let score = self.calibration.score(&best);
-            let share = self.calibration.unrelated.share(score);
-            Prediction {
-                class: &self.name,
-                score,
-                is_member: score > self.threshold(),
-                // Bonferroni's correction: classes trained against each other are not independent.
-                p_value: (self.among as f64 * share).min(1.0),
-                probability: self.calibration.probability(score),
-                window: best.window,
-                decision: best.decision,
-            }
-        };
-        Ok(T::scan(&self.machine, items)?.into_iter().map(move |best| best.map(prediction)))
+    pub(crate) fn svm(&self) -> &Function {
+        &self.machine.functions[self.function]
+    }
+
+    pub(crate) fn prediction(&self, best: Best) -> Prediction<'_> {
+        let score = self.calibration.score(&best);
+        Prediction {
+            class: &self.name,
+            score,
+            is_member: score > self.threshold(),
+            // Bonferroni's correction: classes trained against each other are not independent.
+            p_value: (self.among as f64 * self.calibration.unrelated.share(score)).min(1.0),
+            probability: self.calibration.probability(score),
+            window: best.window,
+            decision: best.decision,
+        }
     }
 }

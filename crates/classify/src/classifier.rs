@@ -1,12 +1,21 @@
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use protmetric_alphabet::Sequence;
+use rayon::prelude::*;
 
-use crate::{Class, Error, Item, NamedKernel};
+use crate::{
+    Class, Classifiable, Error, NamedKernel,
+    machine::{Best, Row},
+};
+
+/// Where classes have only estimates, so many of the likeliest are scored exactly.
+const FINALISTS: usize = 3;
+/// The pairs of an item and a class whose scores are held at a time.
+const BATCH: usize = 1 << 18;
 
 /// A trained model: for each class, an SVM against everything else, and its threshold.
 #[derive(Clone, Debug)]
-pub struct Classifier<T: Item = Sequence> {
+pub struct Classifier<T: Classifiable = Sequence> {
     pub(crate) kernel: NamedKernel<T>,
     pub(crate) false_positive_rate: f64,
     /// At least one is learned.
@@ -40,7 +49,7 @@ impl<'a> Prediction<'a> {
     }
 }
 
-impl<T: Item> Classifier<T> {
+impl<T: Classifiable> Classifier<T> {
     /// The kernel that it was trained with.
     pub fn kernel(&self) -> &NamedKernel<T> {
         &self.kernel
@@ -82,23 +91,57 @@ impl<T: Item> Classifier<T> {
         &self,
         all: &[S],
     ) -> Result<Vec<Option<Prediction<'_>>>, Error> {
-        let items = Vec::from_iter(all.iter().map(S::as_ref));
-        let merit = |found: &Option<Prediction<'_>>| {
-            found.as_ref().map(|found| (found.is_member, found.probability, found.score))
-        };
-        let mut bests = vec![None; items.len()];
-        for class in self.classes.iter().filter(|class| class.is_learned()) {
-            for (best, next) in bests.iter_mut().zip(class.predict_all(&items)?) {
-                // The most probable class need not be the one that chance explains least.
-                let p_value = best.iter().chain(&next).map(|x| x.p_value).fold(1.0, f64::min);
-                if merit(&next) > merit(best) {
-                    *best = next;
-                }
-                if let Some(best) = best {
-                    best.p_value = p_value;
-                }
+        let machines =
+            Vec::from_iter(self.classes.chunk_by(|a, b| Arc::ptr_eq(&a.machine, &b.machine)));
+        let mut found = Vec::with_capacity(all.len());
+        for batch in all.chunks(BATCH.div_ceil(self.classes.len())) {
+            let items = Vec::from_iter(batch.iter().map(S::as_ref));
+            // One machine after another, so that its tables stay in the cache.
+            let mut rows = vec![Vec::new(); items.len()];
+            for classes in &machines {
+                let scanned =
+                    T::scan(&classes[0].machine, &items, &|_, at| classes[at].is_learned())?;
+                rows.iter_mut().zip(scanned).for_each(|(rows, row)| rows.push(row));
+            }
+            let verdicts = items.par_iter().zip(rows).map(|(x, rows)| verdict(&machines, x, rows));
+            found.extend(verdicts.collect::<Result<Vec<_>, _>>()?);
+        }
+        Ok(found)
+    }
+}
+
+/// An item's best class, from each machine's classes and its row of scores.
+fn verdict<'a, T: Classifiable>(
+    machines: &[&'a [Class<T>]],
+    item: &T,
+    mut rows: Vec<Row>,
+) -> Result<Option<Prediction<'a>>, Error> {
+    let promise =
+        |class: &Class<T>, best: &Best| class.calibration.log_odds(class.calibration.score(best));
+    let scored = machines.iter().zip(&rows).flat_map(|(classes, row)| classes.iter().zip(row));
+    let estimates = scored
+        .filter_map(|(class, best)| Some((class, best.as_ref().filter(|x| x.rival.is_some())?)));
+    let mut promises = Vec::from_iter(estimates.map(|(class, best)| promise(class, best)));
+    let cut = match promises.len() > FINALISTS {
+        true => *promises.select_nth_unstable_by(FINALISTS - 1, |a, b| b.total_cmp(a)).1,
+        false => f64::NEG_INFINITY,
+    };
+
+    let merit = |found: &Prediction<'_>| (found.is_member, found.probability, found.score);
+    let (mut likeliest, mut p_value) = (None::<Prediction<'_>>, 1.0_f64);
+    for (classes, row) in machines.iter().zip(&mut rows) {
+        T::refine(&classes[0].machine, item, row, &|at, best| {
+            promise(&classes[at], best) >= cut || classes[at].calibration.may_pass(best)
+        })?;
+        for (class, best) in classes.iter().zip(row) {
+            let Some(best) = best.take().filter(|best| best.rival.is_none()) else { continue };
+            let next = class.prediction(best);
+            // The most probable class need not be the one that chance explains least.
+            p_value = p_value.min(next.p_value);
+            if likeliest.as_ref().is_none_or(|best| merit(&next) > merit(best)) {
+                likeliest = Some(next);
             }
         }
-        Ok(bests)
     }
+    Ok(likeliest.map(|found| Prediction { p_value, ..found }))
 }

@@ -2,9 +2,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::Run;
-use protmetric_svm::{self as svm, Folds, against_rest};
+use protmetric_svm::{self as svm, Folds};
 
-use crate::{Error, Item};
+use crate::{Classifiable, Error};
 
 /// A sequence or vector to train on, with its class.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -47,17 +47,12 @@ impl<T> AsRef<T> for Example<'_, T> {
 
 /// Relabels as negatives the classes with only one distinct member, which cannot be cross-validated.
 /// Returns those examples' former labels.
-pub fn drop_lone_classes<'a, T: Item>(examples: &mut [Example<'a, T>]) -> Vec<&'a str> {
+pub fn drop_lone_classes<'a, T: Classifiable>(examples: &mut [Example<'a, T>]) -> Vec<&'a str> {
     let mut members = HashMap::<_, HashSet<_>>::new();
     for &Example { item, class, .. } in &*examples {
         members.entry(class).or_default().insert(item.key());
     }
     examples.iter_mut().filter_map(|x| x.class.take_if(|c| members[&Some(*c)].len() == 1)).collect()
-}
-
-/// Each example's position and class.
-pub(crate) fn labelled<'a, T>(examples: &[Example<'a, T>]) -> Vec<(usize, Option<&'a str>)> {
-    examples.iter().map(|example| example.class).enumerate().collect()
 }
 
 /// One class against the rest.
@@ -73,7 +68,7 @@ pub(crate) struct Task<'a> {
 
 impl<'a> Task<'a> {
     /// One for each class, in order of name.
-    pub(crate) fn all<T: Item>(
+    pub(crate) fn all<T: Classifiable>(
         run: Run<'_>,
         all: &[Example<'a, T>],
         folds: usize,
@@ -92,7 +87,7 @@ impl<'a> Task<'a> {
             return Err(Error::NoClass);
         }
         let task = |class: &'a str| {
-            let examples = against_rest(&labelled(all), &Some(class));
+            let examples = Vec::from_iter(all.iter().map(|x| x.class == Some(class)).enumerate());
             let members = examples.iter().filter(|example| example.1).count();
             let others = examples.len() - members;
             if members.min(others) < 2 {
@@ -129,7 +124,7 @@ enum Group<'a> {
     Copies(usize),
 }
 
-fn groups<'a, T: Item>(examples: &[Example<'a, T>]) -> Result<Vec<Group<'a>>, Error> {
+fn groups<'a, T: Classifiable>(examples: &[Example<'a, T>]) -> Result<Vec<Group<'a>>, Error> {
     let mut firsts = HashMap::new();
     let group = |(second, example): (usize, &Example<'a, T>)| {
         let first = *firsts.entry(example.item.key()).or_insert(second);

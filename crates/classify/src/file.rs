@@ -1,9 +1,10 @@
 //! The model file: JSON with a format name, a version and a checksum.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::BTreeMap,
     io::{BufRead, Write},
     path::Path,
+    sync::Arc,
 };
 
 use protmetric_dense::{Measure, Vector};
@@ -12,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    Class, Classifier, Error, Item, NamedKernel,
+    Class, Classifiable, Classifier, Error, NamedKernel,
     calibration::Calibration,
-    item::{CACHE_BYTES, Machine},
+    machine::{Function, Machine},
 };
 
 const FORMAT: &str = "protmetric classifier";
@@ -36,6 +37,8 @@ struct Model {
     kernel: String,
     normalised: bool,
     distance_scale: Option<f64>,
+    /// Whether every window is scored, and not only those with the best estimates.
+    exhaustive: bool,
     false_positive_rate: f64,
     classes: Vec<StoredClass>,
     /// Sequences or vectors.
@@ -51,8 +54,8 @@ struct StoredClass {
     window: Option<usize>,
     bias: f64,
     calibration: Calibration,
-    /// Coefficients, each with the position of its item.
-    support: Vec<(f64, usize)>,
+    /// Positions among the items, each with its coefficient.
+    support: Vec<(usize, f64)>,
 }
 
 impl Classifier {
@@ -91,7 +94,7 @@ impl Classifier<Vector> {
     }
 }
 
-impl<T: Item> Classifier<T> {
+impl<T: Classifiable> Classifier<T> {
     /// Writes a model file, which appears under its name only once it is whole.
     ///
     /// # Errors
@@ -112,31 +115,21 @@ impl<T: Item> Classifier<T> {
     ///
     /// If writing fails.
     pub fn write(&self, mut out: impl Write) -> Result<(), Error> {
-        let (mut items, mut positions, mut classes) = (Vec::new(), HashMap::new(), Vec::new());
-        for class in &self.classes {
-            let support = class.support().map(|(item, coefficient)| {
-                let add = || {
-                    items.push(item.to_text());
-                    items.len() - 1
-                };
-                (coefficient, *positions.entry(item.key()).or_insert_with(add))
-            });
-            classes.push(StoredClass {
-                name: class.name.clone(),
-                window: class.window(),
-                bias: class.bias(),
-                calibration: class.calibration.clone(),
-                support: support.collect(),
-            });
-        }
+        let stored = |class: &Class<T>| {
+            let (name, calibration) = (class.name.clone(), class.calibration.clone());
+            let Function { terms: support, bias, window } = class.svm().clone();
+            StoredClass { name, window, bias, calibration, support }
+        };
+        let machine = &self.classes[0].machine;
         let model = Model {
             kernel: self.kernel.to_string(),
             normalised: self.kernel.string_kernel().is_none_or(|kernel| kernel.is_normalised()),
             distance_scale: self.kernel.scale,
             false_positive_rate: self.false_positive_rate,
-            classes,
+            exhaustive: machine.is_exhaustive,
+            classes: self.classes.iter().map(stored).collect(),
             kind: T::KIND.into(),
-            items,
+            items: machine.items.iter().map(T::to_text).collect(),
         };
         let checksum = checksum(&serde_json::to_value(&model).map_err(std::io::Error::from)?);
         let file = File { format: FORMAT.into(), version: VERSION, checksum, model };
@@ -162,16 +155,26 @@ impl<T: Item> Classifier<T> {
         let mut kernel = if model.normalised { kernel } else { T::raw(kernel) };
         kernel.scale = model.distance_scale;
         let items = model.items.iter().map(|text| T::from_text(text).map_err(damaged));
-        let items = items.collect::<Result<Vec<_>, _>>()?;
-
-        let (among, mut budget) = (model.classes.len(), CACHE_BYTES);
-        let class = |StoredClass { name, window, bias, calibration, support }| {
-            let terms = support.iter().map(|&(weight, at)| Some((items.get(at)?.clone(), weight)));
-            let terms = terms.collect::<Option<_>>().ok_or_else(|| damaged("it lacks an item"))?;
-            let machine = Machine::new(&kernel, terms, bias, window, &mut budget)?;
-            Ok(Class { name, machine, calibration, among })
+        let items = items.collect::<Result<Arc<[_]>, _>>()?;
+        let function = |&StoredClass { window, bias, ref support, .. }: &StoredClass| {
+            let is_whole = !support.is_empty() && support.iter().all(|term| term.0 < items.len());
+            is_whole.then(|| Function { terms: support.clone(), bias, window })
         };
-        let classes = model.classes.into_iter().map(class).collect::<Result<Vec<_>, Error>>()?;
+        let functions = model.classes.iter().map(function).collect::<Option<Vec<_>>>();
+        let functions = functions.ok_or_else(|| damaged("it lacks an item"))?;
+
+        let machines = Machine::all(&kernel, &items, &functions)?.into_iter().flat_map(|machine| {
+            let machine = Arc::new(Machine { is_exhaustive: model.exhaustive, ..machine });
+            (0..machine.functions.len()).map(move |function| (machine.clone(), function))
+        });
+        let class = |(StoredClass { name, calibration, .. }, (machine, function))| Class {
+            name,
+            machine,
+            function,
+            calibration,
+            among: functions.len(),
+        };
+        let classes = Vec::from_iter(model.classes.into_iter().zip(machines).map(class));
         let lacks_scores = |class: &Class<T>| class.calibration.unrelated.is_empty();
         if !classes.iter().any(Class::is_learned) || classes.iter().any(lacks_scores) {
             return Err(damaged("it has no calibrated class"));
@@ -216,14 +219,16 @@ fn upgrade(model: &mut Value) -> Option<()> {
     for class in model.get_mut("classes")?.as_array_mut()? {
         for term in class.get_mut("support")?.as_array_mut()? {
             items.push(std::mem::replace(term.get_mut(1)?, items.len().into()));
+            term.as_array_mut()?.reverse();
         }
         let calibration = class.get_mut("calibration")?.as_object_mut()?;
         let points = json!([[calibration.get("threshold")?, rate]]);
         let unrelated = json!({ "points": points, "scale": calibration.remove("tail_scale")? });
         calibration.insert("unrelated".into(), unrelated);
     }
-    let added = [("kind".into(), "sequences".into()), ("items".into(), items.into())];
-    model.as_object_mut().map(|model| model.extend(added))
+    let added =
+        [("kind", "sequences".into()), ("items", items.into()), ("exhaustive", true.into())];
+    model.as_object_mut().map(|model| model.extend(added.map(|(key, value)| (key.into(), value))))
 }
 
 /// FNV-1a of the values, not of their text, so that layout and line ends do not matter.

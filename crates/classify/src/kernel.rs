@@ -34,9 +34,14 @@ impl<T: Item> NamedKernel<T> {
         Self { measure: Arc::new(measure), scale: None }
     }
 
+    /// Its measure, if that is of this type.
+    pub(crate) fn measure<M: Any>(&self) -> Option<&M> {
+        (&*self.measure as &dyn Any).downcast_ref()
+    }
+
     /// The string kernel, if it is one.
     pub(crate) fn string_kernel(&self) -> Option<&KernelSum> {
-        (&*self.measure as &dyn Any).downcast_ref()
+        self.measure()
     }
 
     /// The same, with any distance scaled to suit two or more examples.

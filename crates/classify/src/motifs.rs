@@ -1,7 +1,7 @@
 use std::{collections::HashMap, ops::Range};
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::Expansion;
+use protmetric_kernel::{Expansions, Windows};
 use rayon::prelude::*;
 
 use crate::{Class, Error};
@@ -59,9 +59,7 @@ impl<'a> Motifs<'a> {
     /// If the kernel fails on one of them.
     pub fn words(&self, count: usize) -> Result<Vec<(&'a str, f64)>, Error> {
         let members: Vec<_> = self.class.support().filter(|support| support.1 > 0.0).collect();
-        let scored = members
-            .par_iter()
-            .map(|member| word_scores(&self.class.machine.sum.expansion, member.0));
+        let scored = members.par_iter().map(|member| self.word_scores(member.0));
         let mut words = HashMap::new();
         for (member, scores) in members.iter().zip(scored.collect::<Result<Vec<_>, _>>()?) {
             for (place, score) in scores {
@@ -83,11 +81,15 @@ impl<'a> Motifs<'a> {
     /// If the kernel fails on the sequence.
     pub fn profile(&self, sequence: &Sequence) -> Result<Vec<f64>, Error> {
         let mut profile = vec![0.0; sequence.len()];
-        let mut scores = word_scores(&self.class.machine.sum.expansion, sequence)?;
+        let mut scores = self.word_scores(sequence)?;
         let copies = self.class.support().filter(|support| support.0 == sequence);
         if let Some(own) = copies.map(|copy| copy.1).reduce(|a, b| a + b) {
-            let less_own = self.class.machine.sum.kernel.expansion(&[sequence], &[-own])?;
-            scores.extend(word_scores(&less_own, sequence)?);
+            let less_own = self.class.machine.sum.kernel.expansions(
+                &[sequence],
+                &[vec![(0, -own)]],
+                &mut 0,
+            )?;
+            scores.extend(word_scores(&less_own, 0, sequence)?);
         }
         for (place, score) in scores {
             let share = score / place.len() as f64;
@@ -107,15 +109,23 @@ impl<'a> Motifs<'a> {
         });
         regions.filter(|region| region.peak > self.threshold).collect()
     }
+
+    fn word_scores(&self, x: &Sequence) -> Result<Vec<(Range<usize>, f64)>, Error> {
+        word_scores(&self.class.machine.sum.expansions, self.class.function, x)
+    }
 }
 
 fn reversed(residues: &[u8]) -> Sequence {
     Sequence::new(Vec::from_iter(residues.iter().rev().copied())).unwrap_or_default()
 }
 
-fn word_scores(expansion: &Expansion, x: &Sequence) -> Result<Vec<(Range<usize>, f64)>, Error> {
-    let length = expansion.word_length().min(x.len());
-    let starts = Vec::from_iter(0..=x.len() - length);
-    let scores = expansion.windows(x, length, &starts)?.into_iter().zip(starts);
-    Ok(scores.filter_map(|(score, start)| Some((start..start + length, score?))).collect())
+fn word_scores(
+    expansions: &Expansions,
+    function: usize,
+    x: &Sequence,
+) -> Result<Vec<(Range<usize>, f64)>, Error> {
+    let width = expansions.word_length().min(x.len());
+    let words = [Windows { function, width, starts: (0..=x.len() - width).collect() }];
+    let scores = Windows::each(&words).zip(expansions.values(x, &words)?);
+    Ok(scores.filter_map(|((_, residues), score)| Some((residues, score?))).collect())
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use protmetric_io::{fasta::Record, table::escape};
 
-use crate::{Classifier, Error, Item, Motifs, Prediction, Region};
+use crate::{Classifiable, Classifier, Error, Motifs, Prediction, Region};
 
 /// Writes a row for each prediction, and counts the rows and the calls.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct PredictionTable {
 
 impl PredictionTable {
     /// A table for the predictions of a classifier.
-    pub fn new<T: Item>(classifier: &Classifier<T>) -> Self {
+    pub fn new<T: Classifiable>(classifier: &Classifier<T>) -> Self {
         Self { has_several_classes: classifier.classes().len() > 1, rows: 0, calls: 0 }
     }
 

@@ -1,13 +1,10 @@
 use protmetric_alphabet::Sequence;
-use protmetric_pairwise::{Compare, References, Run, Selection};
-use protmetric_svm::{ClassWeights, Folds, Gram, KernelMatrix, Model, OneAgainstRest, Svm};
-use rayon::prelude::*;
+use protmetric_pairwise::{Compare, Run, Selection};
+use protmetric_svm::{ClassWeights, Svm};
 
 use crate::{
-    Class, Classifier, DEFAULT_KERNEL, Error, Example, Item, NamedKernel,
-    calibration::Calibration,
-    example::{Task, labelled},
-    item::{Best, CACHE_BYTES, Machine},
+    Class, Classifiable, Classifier, DEFAULT_KERNEL, Error, Example, NamedKernel, example::Task,
+    fitter::Fitter, space::Space,
 };
 
 pub(crate) const MATRIX_BYTES: usize = u32::MAX as usize;
@@ -27,7 +24,7 @@ pub enum Window {
 /// The settings from which a [`Classifier`] is trained.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Training<T: Item = Sequence> {
+pub struct Training<T: Classifiable = Sequence> {
     /// How items are compared.
     pub kernel: NamedKernel<T>,
     /// C = 1 and balanced class weights by default.
@@ -50,7 +47,7 @@ impl Default for Training {
     }
 }
 
-impl<T: Item> Training<T> {
+impl<T: Classifiable> Training<T> {
     /// The default settings with another kernel, such as `"mismatch.5.1".parse()?`.
     pub fn new(kernel: NamedKernel<T>) -> Self {
         Self {
@@ -131,89 +128,30 @@ impl<T: Item> Training<T> {
             return Err(Error::Rate(rate));
         }
         let tasks = Task::all(run, examples, self.folds, self.seed)?;
-        let (kernel, gram) = self.gram(run, examples)?;
-        let fitter = Fitter { training: self, kernel, gram: gram.kernel(), examples, background };
-        let (names, mut budget) = (tasks.iter().map(|x| Some(x.class)).collect(), CACHE_BYTES);
-        let svms =
-            OneAgainstRest::fit_classes(&self.svm, &fitter.gram, &labelled(examples), names)?;
-        let machine = |(task, model)| {
-            fitter.machine(model, T::window(self.window, &fitter.members(task)), &mut budget)
-        };
-        let machines =
-            tasks.iter().zip(svms.models()).map(machine).collect::<Result<Vec<_>, _>>()?;
-        let class = |(task, machine)| fitter.class(task, machine, tasks.len());
-        let classes: Vec<_> = tasks.par_iter().zip(machines).map(class).collect();
-        let classes = classes.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let (kernel, space) = self.space(run, examples, tasks.len())?;
+        let items = examples.iter().map(|example| example.item.clone()).collect();
+        let fitter =
+            Fitter { training: self, kernel: &kernel, space, items, tasks: &tasks, background };
+        let classes = fitter.classes()?;
 
         let best = classes.iter().max_by(|a, b| a.held_out_auc().total_cmp(&b.held_out_auc()));
         if let Some(best) = best.filter(|_| !classes.iter().any(Class::is_learned)) {
             return Err(Error::NotLearned { class: best.name.clone(), auc: best.held_out_auc() });
         }
-        Ok(Classifier { kernel: fitter.kernel, false_positive_rate: rate, classes })
+        Ok(Classifier { kernel, false_positive_rate: rate, classes })
     }
 
-    /// The kernel as fitted to the examples, and its values among them.
-    pub(crate) fn gram(
+    /// The kernel as fitted to the examples, and the examples under it.
+    pub(crate) fn space(
         &self,
         run: Run<'_>,
         examples: &[Example<'_, T>],
-    ) -> Result<(NamedKernel<T>, Gram<'static>), Error> {
+        classes: usize,
+    ) -> Result<(NamedKernel<T>, Space), Error> {
         Selection::usable(&self.kernel, examples).require_all()?;
-        let kernel = self.kernel.fitted(&Vec::from_iter(examples.iter().map(|x| x.item)))?;
-        let scores = References::new(&kernel, examples)?.all_pairs()?;
-        Ok((kernel, Gram::new(run, scores, self.matrix_bytes)?))
+        let items = Vec::from_iter(examples.iter().map(|example| example.item));
+        let kernel = self.kernel.fitted(&items)?;
+        let space = Space::new(run, &kernel, &items, classes, self.matrix_bytes)?;
+        Ok((kernel, space))
     }
-}
-
-/// What the classes of one model share while they are trained.
-struct Fitter<'a, T: Item> {
-    training: &'a Training<T>,
-    kernel: NamedKernel<T>,
-    gram: KernelMatrix<'a>,
-    examples: &'a [Example<'a, T>],
-    background: Option<&'a [&'a T]>,
-}
-
-impl<T: Item> Fitter<'_, T> {
-    /// Cross-validates and calibrates one of so many classes.
-    fn class(&self, task: &Task<'_>, machine: Machine<T>, among: usize) -> Result<Class<T>, Error> {
-        let hold_out = |folds: &Folds| {
-            folds.hold_out(&task.examples, |train, test| {
-                let model = self.training.svm.fit(&self.gram, train)?;
-                let test = Vec::from_iter(test.iter().map(|&(i, _)| self.examples[i].item));
-                scan(&self.machine(&model, machine.window, &mut 0)?, &test)
-            })
-        };
-        let held_out = hold_out(&task.folds)?;
-        let labels = Vec::from_iter(task.examples.iter().map(|example| example.1));
-        let negatives = held_out.iter().zip(&labels).filter(|x| !x.1).map(|x| x.0.clone());
-        let unrelated = match self.background {
-            Some(background) => scan(&machine, background)?,
-            None => T::unrelated(&machine, &self.members(task))?.unwrap_or(negatives.collect()),
-        };
-        let rate = self.training.false_positive_rate;
-        let easier = || task.with_relatives.as_ref().map(hold_out).transpose();
-        let calibration = Calibration::new(&labels, &held_out, &unrelated, (rate, among), easier)?;
-        Ok(Class { name: task.class.into(), machine, calibration, among })
-    }
-
-    fn members(&self, task: &Task<'_>) -> Vec<&T> {
-        task.examples.iter().filter(|x| x.1).map(|&(i, _)| self.examples[i].item).collect()
-    }
-
-    fn machine(
-        &self,
-        model: &Model,
-        window: Option<usize>,
-        budget: &mut usize,
-    ) -> Result<Machine<T>, Error> {
-        let support = model.support().iter().map(|&i| self.examples[i].item.clone());
-        let terms = support.zip(model.coefficients().iter().copied()).collect();
-        Machine::new(&self.kernel, terms, model.bias(), window, budget)
-    }
-}
-
-/// The best window of each item, all of which are usable.
-fn scan<T: Item>(machine: &Machine<T>, items: &[&T]) -> Result<Vec<Best>, Error> {
-    T::scan(machine, items)?.into_iter().collect::<Option<_>>().ok_or(Error::NotFinite)
 }

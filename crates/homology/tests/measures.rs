@@ -1,6 +1,6 @@
 //! Each measure against its formula, and on the sequences that strain it.
 
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use protmetric_align::Aligner;
@@ -184,7 +184,20 @@ fn sequences_with_nothing_to_compare_are_refused() {
     }
     assert!(!Divergence::default().is_usable(&sequence("MKV")));
     assert_eq!(fold().usable(&all).left_out(), [1, 2]);
-    let scorer = Arc::new(Soft).window_scorer(&[&all[0]], &[1.0]).unwrap();
-    assert_eq!(scorer.windows(&all[1], 5, &[0]).unwrap()[0].own, 0.0);
-    assert!(scorer.windows(&all[0], 5, &[1]).is_err());
+    let function = KernelSum::new(Soft).expansion(&all[..1], &[1.0]).unwrap();
+    assert_eq!(function.windows(&all[1], 5, &[0]).unwrap(), [None]);
+    assert!(function.windows(&all[0], 5, &[1]).is_err());
+}
+
+#[test]
+fn the_features_of_fold_give_its_values() {
+    let all = [20, 60, 61, 300, 2000].map(|length| sequence(&random(length, length as u64)));
+    let features = fold().features(&all.each_ref()).unwrap();
+    let examples = [(0, true), (1, false), (3, true)];
+    let model = protmetric_svm::Svm::default().fit_linear(&features, &examples).unwrap();
+    let (gram, items) = (fold().prepare(&all).unwrap().all_pairs().unwrap(), [0, 1, 2, 3, 4]);
+    let linear = model.linear_values(&features, &items).unwrap();
+    for (linear, plain) in linear.iter().zip(model.decision_values(&gram, &items).unwrap()) {
+        assert!((linear - plain).abs() < 1e-4, "{linear} {plain}");
+    }
 }

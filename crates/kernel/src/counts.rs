@@ -10,7 +10,7 @@ use protmetric_pairwise::{
 };
 use rayon::prelude::*;
 
-use crate::{Error, Kernel, Projection, WindowScorer};
+use crate::{Error, Kernel, Projection, Terms, WindowScorer, Windows};
 
 /// The kernel of any [`Vectoriser`]: the dot product of two sequences' counts.
 ///
@@ -84,12 +84,14 @@ impl Kernel for CountKernel {
     fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
-        weights: &[f64],
+        functions: &[Terms],
     ) -> Result<Box<dyn WindowScorer>, Error> {
-        let mut sums = HashMap::default();
-        for (x, weight) in support.iter().zip(weights) {
-            for (word, &count) in self.vectoriser.count(x)?.iter() {
-                *sums.entry(word).or_default() += weight * f64::from(count);
+        let mut sums = vec![HashMap::default(); functions.len()];
+        for (sums, terms) in sums.iter_mut().zip(functions) {
+            for &(at, weight) in terms {
+                for (word, &count) in self.vectoriser.count(support[at])?.iter() {
+                    *sums.entry(word).or_default() += weight * f64::from(count);
+                }
             }
         }
         Ok(Box::new(WordWeights { kernel: self, sums }))
@@ -115,29 +117,23 @@ impl Prepared<Sequence> for Indexed {
     }
 }
 
-/// The weighted sum of the support sequences' counts.
+/// Each function's weighted sum of the support sequences' counts.
 struct WordWeights {
     kernel: Arc<CountKernel>,
-    sums: HashMap<usize, f64>,
+    sums: Vec<HashMap<usize, f64>>,
 }
 
 impl WindowScorer for WordWeights {
-    fn windows(
-        &self,
-        x: &Sequence,
-        width: usize,
-        starts: &[usize],
-    ) -> Result<Vec<Projection>, Error> {
-        let project = |&start: &usize| {
-            let window = x.region(start..start + width).unwrap_or_default();
-            let counts = self.kernel.vectoriser.count(&window)?;
-            let term = |(word, &count)| Some(self.sums.get(&word)? * f64::from(count));
+    fn windows(&self, x: &Sequence, wanted: &[Windows]) -> Result<Vec<Projection>, Error> {
+        let project = |(function, residues): (usize, _)| {
+            let counts = self.kernel.vectoriser.count(&x.region(residues).unwrap_or_default())?;
+            let term = |(word, &count)| Some(self.sums[function].get(&word)? * f64::from(count));
             Ok(Projection {
                 sum: counts.iter().filter_map(term).sum(),
                 own: squares(counts.data()),
             })
         };
-        starts.iter().map(project).collect()
+        Windows::each(wanted).map(project).collect()
     }
 
     fn word_length(&self) -> usize {

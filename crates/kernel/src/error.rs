@@ -32,6 +32,8 @@ pub enum Error {
         "the windows of {width} residues must be in order, and lie within the {length} there are"
     )]
     Windows { width: usize, length: usize },
+    #[error("there is no decision function {function}, as there are {count}")]
+    Function { function: usize, count: usize },
     #[error("the weighted sum of kernel values is not a finite number")]
     NotFinite,
     #[error("this kernel {0}; take a smaller k or m, or fewer sequences")]

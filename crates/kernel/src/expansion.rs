@@ -1,78 +1,9 @@
 use std::{fmt, sync::Arc};
 
 use protmetric_alphabet::Sequence;
-use protmetric_pairwise::{Block, Prepared};
+use rayon::prelude::*;
 
-use crate::{Error, Kernel, KernelSum};
-
-/// One [`Kernel`]'s part of an [`Expansion`]: it scores windows of a new sequence against weighted
-/// support sequences.
-pub trait WindowScorer: Send + Sync {
-    /// Scores the windows of `width` residues at `starts`, which ascend and lie within the
-    /// sequence.
-    ///
-    /// # Errors
-    ///
-    /// If the sequence does not suit the kernel.
-    fn windows(
-        &self,
-        x: &Sequence,
-        width: usize,
-        starts: &[usize],
-    ) -> Result<Vec<Projection>, Error>;
-
-    /// The shortest window that all its features fit in. Motifs have this length.
-    fn word_length(&self) -> usize {
-        8
-    }
-
-    /// How densely to scan a long sequence: successive windows start 1/N of a width apart.
-    fn windows_per_width(&self) -> usize {
-        4
-    }
-
-    /// Takes bytes from a budget, if it has them, for a cache that speeds up long runs.
-    fn reserve(&mut self, _budget: &mut usize) {}
-}
-
-/// One window's raw score against weighted support sequences, and its self-score for normalising.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Projection {
-    /// Σ weight · K(support, window).
-    pub sum: f64,
-    /// K(window, window), which is 0 if the window has no features.
-    pub own: f64,
-}
-
-/// Scores each window against every support sequence.
-pub(crate) struct AgainstSupport<K: ?Sized> {
-    pub(crate) kernel: Arc<K>,
-    pub(crate) support: Arc<dyn Prepared<Sequence>>,
-    pub(crate) weights: Vec<f64>,
-}
-
-impl<K: Kernel + ?Sized> WindowScorer for AgainstSupport<K> {
-    fn windows(
-        &self,
-        x: &Sequence,
-        width: usize,
-        starts: &[usize],
-    ) -> Result<Vec<Projection>, Error> {
-        let mut values = vec![0.0; self.weights.len()];
-        let project = |&start: &usize| {
-            let window = x.region(start..start + width).unwrap_or_default();
-            if !self.kernel.has_features(&window) {
-                return Ok(Projection::default());
-            }
-            let gram = self.support.clone().scorer(Some(&[&window]))?;
-            gram.filler().fill(&Block { rows: 0..1, columns: 0..values.len() }, &mut values);
-            gram.failure().map_or(Ok(()), Err)?;
-            let sum = values.iter().zip(&self.weights).map(|(value, weight)| value * weight).sum();
-            Ok(Projection { sum, own: gram.self_scores()?.rows[0] })
-        };
-        starts.iter().map(project).collect()
-    }
-}
+use crate::{Error, KernelSum, Projection, Terms, WindowScorer, Windows};
 
 /// An SVM's decision function without its bias: f(x) = Σ weight · K(support, x).
 ///
@@ -90,10 +21,15 @@ impl<K: Kernel + ?Sized> WindowScorer for AgainstSupport<K> {
 /// assert_eq!(function.windows(&"DEAHWGPSGK".parse()?, 5, &[0, 5])?, [Some(-1.0), Some(2.0)]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone, Debug)]
+pub struct Expansion(Expansions);
+
+/// Several [decision functions](Expansion) that share the work on a sequence.
 #[derive(Clone)]
-pub struct Expansion {
+pub struct Expansions {
     parts: Arc<[(f64, Box<dyn WindowScorer>)]>,
     normalised: bool,
+    count: usize,
 }
 
 impl KernelSum {
@@ -108,34 +44,42 @@ impl KernelSum {
         support: &[S],
         weights: &[f64],
     ) -> Result<Expansion, Error> {
-        self.expansion_within(support, weights, &mut { usize::MAX })
+        check_weights(support.len(), weights)?;
+        let terms = weights.iter().copied().enumerate().collect();
+        self.expansions(support, &[terms], &mut { usize::MAX }).map(Expansion)
     }
 
-    /// As [`expansion`](Self::expansion), with its caches taken from a budget of bytes.
+    /// Builds several decision functions on the same support. Caches that speed up long runs are
+    /// taken from a budget of bytes.
     ///
     /// # Errors
     ///
-    /// As for [`expansion`](Self::expansion).
-    pub fn expansion_within<S: AsRef<Sequence>>(
+    /// If a term names no sequence or its weight is not finite, some sequences are not
+    /// [`usable`](Self::usable), or they would not fit in memory.
+    pub fn expansions<S: AsRef<Sequence>>(
         &self,
         support: &[S],
-        weights: &[f64],
+        functions: &[Terms],
         budget: &mut usize,
-    ) -> Result<Expansion, Error> {
-        check_weights(support.len(), weights)?;
+    ) -> Result<Expansions, Error> {
+        let is_bad = |term: &(usize, f64)| term.0 >= support.len() || !term.1.is_finite();
+        if let Some(terms) = functions.iter().find(|terms| terms.iter().any(is_bad)) {
+            return Err(Error::Support { sequences: support.len(), weights: terms.len() });
+        }
         self.usable(support).require_all()?;
         let (support, normalised) =
             (Vec::from_iter(support.iter().map(S::as_ref)), self.is_normalised());
         let parts = self.parts().map(|(share, kernel)| {
-            let scaled = support.iter().zip(weights).map(|(x, weight)| {
-                Ok(if normalised { weight / kernel.own(x)?.sqrt() } else { *weight })
-            });
-            let scaled = scaled.collect::<Result<Vec<_>, Error>>()?;
+            let norm = |x: &&Sequence| Ok(if normalised { kernel.own(x)?.sqrt() } else { 1.0 });
+            let norms = support.par_iter().map(norm).collect::<Result<Vec<_>, Error>>()?;
+            let scaled = |terms: &Terms| terms.iter().map(|&(i, w)| (i, w / norms[i])).collect();
+            let scaled = Vec::from_iter(functions.iter().map(scaled));
             let mut scorer = kernel.clone().window_scorer(&support, &scaled)?;
             scorer.reserve(budget);
             Ok((share, scorer))
         });
-        Ok(Expansion { parts: parts.collect::<Result<_, Error>>()?, normalised })
+        let parts = parts.collect::<Result<_, Error>>()?;
+        Ok(Expansions { parts, normalised, count: functions.len() })
     }
 }
 
@@ -165,22 +109,58 @@ impl Expansion {
         width: usize,
         starts: &[usize],
     ) -> Result<Vec<Option<f64>>, Error> {
-        let Some(last) = starts.last() else { return Ok(Vec::new()) };
-        if !starts.is_sorted() || last.saturating_add(width) > x.len() {
-            return Err(Error::Windows { width, length: x.len() });
-        }
-        let mut values = vec![Some(0.0); starts.len()];
-        for (share, scorer) in &*self.parts {
-            for (value, window) in values.iter_mut().zip(scorer.windows(x, width, starts)?) {
+        self.0.values(x, &[Windows { function: 0, width, starts: starts.into() }])
+    }
+}
+
+impl Expansions {
+    /// The value of each wanted window, in order, or `None` where it has no features.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Expansion::windows`], or if there is no such function.
+    pub fn values(&self, x: &Sequence, wanted: &[Windows]) -> Result<Vec<Option<f64>>, Error> {
+        self.check(x, wanted)?;
+        let parts = self.parts.iter().map(|part| part.1.windows(x, wanted));
+        self.sum(parts.collect::<Result<_, _>>()?)
+    }
+
+    /// Rough [`values`](Self::values) for far less work, if every kernel has
+    /// [such](WindowScorer::estimates).
+    ///
+    /// # Errors
+    ///
+    /// As for [`values`](Self::values).
+    pub fn estimates(
+        &self,
+        x: &Sequence,
+        wanted: &[Windows],
+    ) -> Result<Option<Vec<Option<f64>>>, Error> {
+        self.check(x, wanted)?;
+        let parts = self.parts.iter().map(|part| part.1.estimates(x, wanted));
+        parts.collect::<Option<_>>().map(|parts| self.sum(parts)).transpose()
+    }
+
+    fn check(&self, x: &Sequence, wanted: &[Windows]) -> Result<(), Error> {
+        wanted.iter().try_for_each(|&Windows { function, width, ref starts }| {
+            let end = starts.last().map_or(0, |last| last.saturating_add(width));
+            match function < self.count {
+                true if starts.is_sorted() && end <= x.len() => Ok(()),
+                true => Err(Error::Windows { width, length: x.len() }),
+                false => Err(Error::Function { function, count: self.count }),
+            }
+        })
+    }
+
+    fn sum(&self, parts: Vec<Vec<Projection>>) -> Result<Vec<Option<f64>>, Error> {
+        let mut values = vec![Some(0.0); parts[0].len()];
+        for ((share, _), windows) in self.parts.iter().zip(parts) {
+            for (value, window) in values.iter_mut().zip(windows) {
                 let norm = if self.normalised { window.own.sqrt() } else { 1.0 };
                 *value = value.filter(|_| window.own != 0.0).map(|v| v + share * window.sum / norm);
             }
         }
-        if values.iter().flatten().all(|v| v.is_finite()) {
-            Ok(values)
-        } else {
-            Err(Error::NotFinite)
-        }
+        values.iter().flatten().all(|v| v.is_finite()).then_some(values).ok_or(Error::NotFinite)
     }
 
     /// The shortest window that every feature fits in.
@@ -188,17 +168,16 @@ impl Expansion {
         self.parts.iter().map(|part| part.1.word_length()).fold(1, usize::max)
     }
 
-    /// Where to start windows of `width` residues, to scan a sequence of `length` at the kernel's
-    /// density.
-    pub fn starts(&self, length: usize, width: usize) -> Vec<usize> {
+    /// The windows of `width` residues that scan a sequence of `length` at the kernel's density.
+    pub fn scan(&self, function: usize, length: usize, width: usize) -> Windows {
         let per_width = self.parts.iter().map(|part| part.1.windows_per_width()).min();
         let (step, last) = (width / per_width.unwrap_or(1).max(1), length.saturating_sub(width));
-        (0..last).step_by(step.max(1)).chain([last]).collect()
+        Windows { function, width, starts: (0..last).step_by(step.max(1)).chain([last]).collect() }
     }
 }
 
-impl fmt::Debug for Expansion {
+impl fmt::Debug for Expansions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Expansion").field("parts", &self.parts.len()).finish_non_exhaustive()
+        f.debug_struct("Expansions").field("count", &self.count).finish_non_exhaustive()
     }
 }

@@ -3,7 +3,7 @@ use std::{fmt, sync::Arc};
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
 
-use crate::{Error, WindowScorer, expansion::AgainstSupport};
+use crate::{Error, Features, Terms, WindowScorer, windows::AgainstSupport};
 
 /// A string kernel: an inner product of two sequences, before normalising.
 ///
@@ -81,7 +81,13 @@ pub trait Kernel: fmt::Debug + Send + Sync + 'static {
         pair_by_pair(references, Properties::kernel(), |x| Ok(x.clone()), between)
     }
 
-    /// Prepares the decision function Σ weight · K(support, x).
+    /// Vectors whose inner products are the normalised kernel, if it has such and they fit in memory.
+    /// With them, a classifier trains in time linear in the number of sequences.
+    fn features(&self, _sequences: &[&Sequence]) -> Option<Features> {
+        None
+    }
+
+    /// Prepares decision functions, each Σ weight · K(support, x).
     ///
     /// By default it scores each x against all the support sequences. A kernel with explicit
     /// features can sum theirs beforehand.
@@ -92,9 +98,13 @@ pub trait Kernel: fmt::Debug + Send + Sync + 'static {
     fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
-        weights: &[f64],
+        functions: &[Terms],
     ) -> Result<Box<dyn WindowScorer>, Error> {
-        let support = self.clone().index(support)?;
-        Ok(Box::new(AgainstSupport { kernel: self, support, weights: weights.into() }))
+        Ok(Box::new(AgainstSupport::new(self, support, functions)?))
+    }
+
+    /// How many decision functions are best put in one [scorer](Self::window_scorer).
+    fn functions_at_once(&self) -> usize {
+        1
     }
 }

@@ -36,13 +36,16 @@ mod kernel;
 mod name;
 mod sum;
 mod tree;
+mod windows;
 mod words;
 
 pub use counts::CountKernel;
 pub use error::Error;
-pub use expansion::{Expansion, Projection, WindowScorer};
+pub use expansion::{Expansion, Expansions};
 pub use kernel::Kernel;
 pub use name::{FAMILIES, by_name};
+pub use protmetric_svm::Features;
 pub use sum::KernelSum;
 pub use tree::MismatchTree;
+pub use windows::{Projection, Terms, WindowScorer, Windows};
 pub use words::WordKernel;

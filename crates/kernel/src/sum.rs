@@ -6,7 +6,7 @@ use protmetric_pairwise::{
     adapt,
 };
 
-use crate::{Error, Kernel};
+use crate::{Error, Features, Kernel};
 
 /// Up to here a float holds every whole number.
 pub(crate) const EXACT: f64 = (1_u64 << 53) as f64;
@@ -82,6 +82,13 @@ impl KernelSum {
             check_exact(&**kernel, value)?;
             Ok(sum + weight * value)
         })
+    }
+
+    /// Vectors whose inner products are its values, if it is normalised and every part has
+    /// [such](Kernel::features).
+    pub fn features(&self, sequences: &[&Sequence]) -> Option<Features> {
+        let parts = self.parts().map(|(share, kernel)| Some((share, kernel.features(sequences)?)));
+        Features::sum(self.normalised.then(|| parts.collect::<Option<_>>())??).ok()
     }
 
     /// Separates the sequences that can be compared from those that are too short or all unknown.

@@ -39,6 +39,8 @@ pub enum Error {
     NotConverged { c: f64, steps: u64, gap: f64 },
     #[error("the solver's sums overflowed; lower C, or normalise the kernel")]
     Overflow,
+    #[error("the vectors lie about {0:e} from their mean; scale them to between 1e-12 and 1e12")]
+    Spread(f64),
     #[error("the calibration did not converge")]
     NotCalibrated,
     #[error("keeping the kernel's rows {0}")]
@@ -53,6 +55,10 @@ pub(crate) fn expect(what: &'static str, expected: usize, found: usize) -> Resul
 
 pub(crate) fn need(what: &'static str, needed: usize, found: usize) -> Result<(), Error> {
     (found >= needed).then_some(()).ok_or(Error::TooFew { what, needed, found })
+}
+
+pub(crate) fn positive(what: &'static str, value: f64) -> Result<(), Error> {
+    (value.is_finite() && value > 0.0).then_some(()).ok_or(Error::Setting { what, value })
 }
 
 /// The first value that is not finite, and its position.

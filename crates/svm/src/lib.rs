@@ -1,6 +1,6 @@
 //! Support vector machines (SVMs) on any kernel, with cross-validation and probabilities.
 //!
-//! This crate sees only a [`KernelMatrix`]: the values between all pairs of items, also called
+//! A kernel comes as a [`KernelMatrix`]: the values between all pairs of items, also called
 //! the Gram matrix. An example is an item's position in it with a label, so many fits can share one
 //! matrix. To go from sequences or vectors to a saved model, take `protmetric-classify`.
 //!
@@ -14,6 +14,7 @@
 //! | You want | Use |
 //! |---|---|
 //! | Two classes | [`Svm::fit`], then [`Model::decision_values`] |
+//! | Two classes of many explicit vectors | [`Svm::fit_linear`] on [`Features`] |
 //! | A cross-validated score for each example | [`Svm::cross_validate`] with [`Folds`] |
 //! | The best C and kernel | [`Svm::search`] |
 //! | Probabilities | [`Sigmoid::fit`] on held-out values |
@@ -39,9 +40,11 @@
 //! not depend on threads, processor, cache size or the order of the examples.
 
 mod error;
+mod features;
 mod folds;
 mod gram;
 mod kernel;
+mod linear;
 mod model;
 mod one_against_rest;
 mod sigmoid;
@@ -50,6 +53,7 @@ mod svm;
 mod validation;
 
 pub use error::Error;
+pub use features::Features;
 pub use folds::Folds;
 pub use gram::Gram;
 pub use kernel::KernelMatrix;

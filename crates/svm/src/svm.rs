@@ -1,7 +1,9 @@
 use fearless_simd::Level;
 
 use crate::error::{self, Error};
-use crate::{KernelMatrix, Model, solver};
+use crate::{Features, KernelMatrix, Model, linear, solver};
+
+type Examples = Vec<(usize, bool)>;
 
 /// How the positives are weighted against the negatives: a multiple of C for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -69,6 +71,39 @@ impl Svm {
         kernel: &KernelMatrix<'_>,
         examples: &[(usize, bool)],
     ) -> Result<Model, Error> {
+        let (examples, costs) = self.problem(examples)?;
+        solver::solve(self, Level::new(), kernel, &examples, costs)
+    }
+
+    /// Trains the same model as [`fit`](Self::fit) does on the inner products of some features, in
+    /// time about linear in the examples. A step is one pass over those that are not settled.
+    ///
+    /// ```
+    /// use protmetric_svm::{Features, Svm};
+    ///
+    /// let x = [[-2.0, 7.0], [-1.0, 7.0], [1.0, 7.0], [2.0, 7.0], [0.5, 7.0]];
+    /// let features = Features::new(x.len(), |item| x[item])?;
+    /// let model = Svm::default().fit_linear(&features, &[(0, false), (1, false), (2, true), (3, true)])?;
+    /// assert_eq!(model.support(), [1, 2]);
+    /// assert!((model.linear_values(&features, &[4])?[0] - 0.5).abs() < 0.002);
+    /// # Ok::<(), protmetric_svm::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`fit`](Self::fit).
+    pub fn fit_linear(
+        &self,
+        features: &Features,
+        examples: &[(usize, bool)],
+    ) -> Result<Model, Error> {
+        let (examples, costs) = self.problem(examples)?;
+        features.check(examples.iter().map(|example| example.0))?;
+        linear::solve(self, Level::new(), features, &examples, costs)
+    }
+
+    /// The examples in ascending order, and the costs of a negative and of a positive.
+    fn problem(&self, examples: &[(usize, bool)]) -> Result<(Examples, [f64; 2]), Error> {
         let sizes = error::class_sizes(examples.iter().map(|example| example.1))?;
         error::distinct(examples)?;
         let weights = match self.weights {
@@ -77,18 +112,12 @@ impl Svm {
             ClassWeights::Given { positive, negative } => [negative, positive],
         };
         let costs = weights.map(|weight| weight * self.c);
-        for (what, value) in [
-            ("C", self.c),
-            ("the negatives' weight times C", costs[0]),
-            ("the positives' weight times C", costs[1]),
-            ("the tolerance", self.tolerance),
-        ] {
-            if !(value.is_finite() && value > 0.0) {
-                return Err(Error::Setting { what, value });
-            }
-        }
+        error::positive("C", self.c)?;
+        error::positive("the negatives' weight times C", costs[0])?;
+        error::positive("the positives' weight times C", costs[1])?;
+        error::positive("the tolerance", self.tolerance)?;
         let mut examples = examples.to_vec();
         examples.sort_unstable();
-        solver::solve(self, Level::new(), kernel, &examples, costs)
+        Ok((examples, costs))
     }
 }

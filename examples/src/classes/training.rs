@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use protmetric::{
-    classifier::{Error, Example, Item, drop_lone_classes},
+    classifier::{Classifiable, Error, Example, drop_lone_classes},
     dense::Vector,
     fasta::Record,
     io::Sample,
@@ -91,7 +91,10 @@ impl TrainingFiles {
 
 impl TrainingSet {
     /// Labels its records or its vectors. It names the classes that are too small to learn.
-    pub fn examples<'a, T: Item>(&'a self, items: &'a [impl AsRef<T>]) -> Vec<Example<'a, T>> {
+    pub fn examples<'a, T: Classifiable>(
+        &'a self,
+        items: &'a [impl AsRef<T>],
+    ) -> Vec<Example<'a, T>> {
         let mut examples = Vec::from_iter(items.iter().map(|x| Example::negative(x.as_ref())));
         for ((example, class), group) in examples.iter_mut().zip(&self.classes).zip(&self.groups) {
             (example.class, example.group) = (class.as_deref(), group.as_deref());

@@ -3,6 +3,7 @@
 mod baselines;
 mod function;
 mod kernels;
+mod linear;
 mod search;
 mod vectors;
 mod words;
@@ -40,6 +41,7 @@ fn main() -> Result<()> {
         words::jobs()?,
         baselines::jobs()?,
         kernels::jobs()?,
+        linear::jobs()?,
         function::jobs()?,
         search::jobs()?,
         vectors::jobs()?,

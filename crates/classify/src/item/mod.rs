@@ -4,26 +4,27 @@ mod sequence;
 mod unrelated;
 mod vector;
 
-use std::{fmt::Debug, hash::Hash, ops::Range, sync::Arc};
+use std::{fmt::Debug, hash::Hash};
 
+use protmetric_kernel::{Features, Terms};
 use protmetric_pairwise::{BoxedError, Run};
 
-use crate::{Error, NamedKernel, Window};
-
-/// The memory that one model may take for tables that speed up long runs.
-pub(crate) const CACHE_BYTES: usize = 1 << 30;
+use crate::{
+    Error, NamedKernel, Window,
+    machine::{Best, Machine, Row},
+};
 
 /// What a classifier can be trained on: a [`Sequence`](protmetric_alphabet::Sequence) or a
 /// [`Vector`](protmetric_dense::Vector).
-pub trait Item: Sealed {}
+pub trait Classifiable: Sealed {}
 
-impl<T: Sealed> Item for T {}
+impl<T: Sealed> Classifiable for T {}
 
 pub trait Sealed: Clone + Debug + AsRef<Self> + Send + Sync + 'static {
     /// What model files and messages call such items.
     const KIND: &str;
-    /// Σ coefficient · K(support, x), in the form that is quickest to evaluate.
-    type Sum: Clone + Debug + Send + Sync;
+    /// Σ coefficient · K(support, x) for each function, in the form that is quickest to evaluate.
+    type Sum: Debug + Send + Sync;
 
     /// What copies of an item have in common.
     fn key(&self) -> impl Hash + Eq;
@@ -42,57 +43,61 @@ pub trait Sealed: Clone + Debug + AsRef<Self> + Send + Sync + 'static {
         None
     }
 
-    /// Prepares the sum. It may widen the window to hold a k-mer, and draw on a budget of bytes.
-    fn sum(
-        kernel: &NamedKernel<Self>,
-        terms: (&[Self], &[f64]),
-        window: &mut Option<usize>,
-        budget: &mut usize,
-    ) -> Result<Self::Sum, Error>;
-
     /// For each item, the number of its group of close relatives, if such items have relatives.
     fn relatives(_run: Run<'_>, _items: &[&Self]) -> Result<Option<Vec<usize>>, Error> {
         Ok(None)
     }
 
-    /// The best window of each item that the kernel can score.
-    fn scan(machine: &Machine<Self>, items: &[&Self]) -> Result<Vec<Option<Best>>, Error>;
+    /// Vectors whose inner products are the kernel, if it has such.
+    fn features(kernel: &NamedKernel<Self>, items: &[&Self]) -> Option<Features>;
 
-    /// The best windows of built-in items that are unrelated to a class, if there are any such.
-    fn unrelated(_machine: &Machine<Self>, _members: &[&Self]) -> Result<Option<Vec<Best>>, Error> {
-        Ok(None)
+    /// The most functions that one machine should have.
+    fn functions_at_once(_kernel: &NamedKernel<Self>) -> usize {
+        usize::MAX
     }
-}
 
-/// A fitted SVM, ready to score new items.
-#[derive(Clone, Debug)]
-pub struct Machine<T: Sealed> {
-    pub support: Arc<[T]>,
-    pub coefficients: Arc<[f64]>,
-    pub bias: f64,
-    pub window: Option<usize>,
-    pub sum: T::Sum,
-}
-
-impl<T: Sealed> Machine<T> {
-    pub fn new(
-        kernel: &NamedKernel<T>,
-        terms: Vec<(T, f64)>,
-        bias: f64,
-        mut window: Option<usize>,
+    /// Prepares the sums. It may draw on a budget of bytes.
+    fn sum(
+        kernel: &NamedKernel<Self>,
+        support: &[&Self],
+        functions: &[Terms],
         budget: &mut usize,
-    ) -> Result<Self, Error> {
-        let (support, coefficients): (Vec<_>, Vec<_>) = terms.into_iter().unzip();
-        let sum = T::sum(kernel, (&support, &coefficients), &mut window, budget)?;
-        Ok(Self { support: support.into(), coefficients: coefficients.into(), bias, window, sum })
-    }
-}
+    ) -> Result<Self::Sum, Error>;
 
-/// The best window of an item.
-#[derive(Clone, Debug)]
-pub struct Best {
-    pub decision: f64,
-    pub window: Range<usize>,
-    /// How far the window could slide, in its own widths.
-    pub travel: f64,
+    /// The narrowest window.
+    fn word_length(_sum: &Self::Sum) -> usize {
+        0
+    }
+
+    /// The best windows, or estimates of them, where `is_wanted(item, function)`.
+    fn scan(
+        machine: &Machine<Self>,
+        items: &[&Self],
+        is_wanted: &(dyn Fn(usize, usize) -> bool + Sync),
+    ) -> Result<Vec<Row>, Error>;
+
+    /// Replaces the estimates for which `is_wanted(function, estimate)` with exact scores.
+    fn refine(
+        _machine: &Machine<Self>,
+        _item: &Self,
+        _row: &mut Row,
+        _is_wanted: &dyn Fn(usize, &Best) -> bool,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Built-in items to set thresholds on, if there are any for the kernel.
+    fn sample(_kernel: &NamedKernel<Self>) -> Vec<&'static Self> {
+        Vec::new()
+    }
+
+    /// Whether those are of the same kind as a class.
+    fn suits_sample(_members: &[&Self]) -> bool {
+        false
+    }
+
+    /// The scores of those of them that are no relatives of a class.
+    fn unrelated(scored: Vec<(&Self, Best)>, _members: &[&Self]) -> Result<Vec<Best>, Error> {
+        Ok(scored.into_iter().map(|scored| scored.1).collect())
+    }
 }

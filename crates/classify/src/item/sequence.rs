@@ -1,23 +1,26 @@
 //! Sequences are scored in windows, from tables of weights where the kernel has them.
 
-use std::{hash::Hash, sync::Arc};
+use std::{collections::BTreeSet, hash::Hash, sync::Arc};
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{self as kernel, Expansion, KernelSum};
+use protmetric_kernel::{self as kernel, Expansions, Features, KernelSum, Terms, Windows};
 use protmetric_pairwise::{BoxedError, Compare, Prepared, Run};
 use protmetric_search::cluster::Thresholds;
 use rayon::prelude::*;
 
-use super::{Best, Machine, Sealed, unrelated};
-use crate::{Error, NamedKernel, Window};
+use super::{Sealed, unrelated};
+use crate::{
+    Error, NamedKernel, Window,
+    machine::{Best, Machine, Row},
+};
 
 /// From this identity on, cross-validation holds two proteins out together.
 const RELATIVES_IDENTITY: f64 = 0.5;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct WindowSum {
     pub kernel: KernelSum,
-    pub expansion: Expansion,
+    pub expansions: Expansions,
 }
 
 impl Sealed for Sequence {
@@ -53,45 +56,129 @@ impl Sealed for Sequence {
         }
     }
 
+    fn features(kernel: &NamedKernel, items: &[&Self]) -> Option<Features> {
+        kernel.string_kernel()?.features(items)
+    }
+
+    fn functions_at_once(kernel: &NamedKernel) -> usize {
+        string_kernel(kernel).parts().map(|part| part.1.functions_at_once()).fold(1, usize::max)
+    }
+
     fn sum(
         kernel: &NamedKernel,
-        (support, coefficients): (&[Self], &[f64]),
-        window: &mut Option<usize>,
+        support: &[&Self],
+        functions: &[Terms],
         budget: &mut usize,
     ) -> Result<WindowSum, Error> {
-        let other = || KernelSum::new(OtherMeasure(kernel.clone())).raw();
-        let kernel = kernel.string_kernel().cloned().unwrap_or_else(other);
-        let expansion = kernel.expansion_within(support, coefficients, budget)?;
-        *window = window.map(|width| width.max(expansion.word_length()));
-        Ok(WindowSum { kernel, expansion })
+        let kernel = string_kernel(kernel);
+        Ok(WindowSum { expansions: kernel.expansions(support, functions, budget)?, kernel })
     }
 
-    fn scan(machine: &Machine<Self>, items: &[&Self]) -> Result<Vec<Option<Best>>, Error> {
-        let scan = |sequence: &&Self| {
-            let width = machine.window.filter(|&width| width < sequence.len());
-            // Unknown letters can leave k-mers in the whole that no window holds.
-            match width.map(|width| best_window(machine, sequence, width)).transpose()?.flatten() {
-                None => best_window(machine, sequence, sequence.len()),
-                best => Ok(best),
+    fn word_length(sum: &WindowSum) -> usize {
+        sum.expansions.word_length()
+    }
+
+    fn scan(
+        machine: &Machine<Self>,
+        items: &[&Self],
+        is_wanted: &(dyn Fn(usize, usize) -> bool + Sync),
+    ) -> Result<Vec<Row>, Error> {
+        let (expansions, functions) = (&machine.sum.expansions, machine.functions.len());
+        let scan = |(item, x): (usize, &&Self)| {
+            let (mut row, length) = (vec![None; functions], x.len());
+            let wanted = (0..functions).filter(|&function| is_wanted(item, function));
+            let windows = Vec::from_iter(wanted.map(|function| {
+                let width = machine.functions[function].window.unwrap_or(length).min(length);
+                expansions.scan(function, length, width)
+            }));
+            let are_many = windows.iter().map(|x| x.starts.len()).sum::<usize>() > 2;
+            let screen = are_many && !machine.is_exhaustive;
+            match screen.then(|| expansions.estimates(x, &windows)).transpose()?.flatten() {
+                Some(estimates) => note_best(machine, x, &windows, &estimates, true, &mut row),
+                None => score(machine, x, &windows, &mut row)?,
             }
+            // Unknown letters can leave k-mers in the whole that no window holds.
+            let missed = windows.iter().filter(|x| x.width < length && row[x.function].is_none());
+            let whole = Vec::from_iter(missed.map(|x| expansions.scan(x.function, length, length)));
+            score(machine, x, &whole, &mut row).map(|()| row)
         };
-        items.par_iter().map(scan).collect()
+        items.par_iter().enumerate().map(scan).collect()
     }
 
-    fn unrelated(machine: &Machine<Self>, members: &[&Self]) -> Result<Option<Vec<Best>>, Error> {
-        unrelated::scan(machine, members)
+    fn refine(
+        machine: &Machine<Self>,
+        x: &Self,
+        row: &mut Row,
+        is_wanted: &dyn Fn(usize, &Best) -> bool,
+    ) -> Result<(), Error> {
+        let windows = |(function, best): (usize, &Option<Best>)| {
+            let best = best.as_ref().filter(|best| is_wanted(function, best))?;
+            let starts = BTreeSet::from([best.rival?, best.window.start]).into_iter().collect();
+            Some(Windows { function, width: best.window.len(), starts })
+        };
+        score(machine, x, &Vec::from_iter(row.iter().enumerate().filter_map(windows)), row)
+    }
+
+    fn sample(kernel: &NamedKernel) -> Vec<&'static Self> {
+        let proteins = Vec::from_iter(&*unrelated::PROTEINS);
+        // A kernel on bases refuses a protein.
+        string_kernel(kernel).prepare(&proteins[..1]).map(|_| proteins).unwrap_or_default()
+    }
+
+    fn suits_sample(members: &[&Self]) -> bool {
+        2 * members.iter().filter(|x| x.looks_like_dna()).count() <= members.len()
+    }
+
+    fn unrelated(scored: Vec<(&Self, Best)>, members: &[&Self]) -> Result<Vec<Best>, Error> {
+        unrelated::without_relatives(scored, members)
     }
 }
 
-fn best_window(svm: &Machine<Sequence>, x: &Sequence, width: usize) -> Result<Option<Best>, Error> {
-    let starts = svm.sum.expansion.starts(x.len(), width);
-    let values = svm.sum.expansion.windows(x, width, &starts)?;
-    let scored = values.into_iter().zip(starts).filter_map(|(value, start)| Some((value?, start)));
-    Ok(scored.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(value, start)| Best {
-        decision: value + svm.bias,
-        window: start..start + width,
-        travel: (x.len() - width) as f64 / width as f64,
-    }))
+fn string_kernel(kernel: &NamedKernel) -> KernelSum {
+    let other = || KernelSum::new(OtherMeasure(kernel.clone())).raw();
+    kernel.string_kernel().cloned().unwrap_or_else(other)
+}
+
+/// Scores windows exactly, and notes the best of each function.
+fn score(
+    machine: &Machine<Sequence>,
+    x: &Sequence,
+    windows: &[Windows],
+    row: &mut Row,
+) -> Result<(), Error> {
+    if !windows.is_empty() {
+        note_best(machine, x, windows, &machine.sum.expansions.values(x, windows)?, false, row);
+    }
+    Ok(())
+}
+
+fn note_best(
+    machine: &Machine<Sequence>,
+    x: &Sequence,
+    windows: &[Windows],
+    values: &[Option<f64>],
+    are_estimates: bool,
+    row: &mut Row,
+) {
+    let mut values = values.iter();
+    for &Windows { function, width, ref starts } in windows {
+        let (mut best, mut next) = (None, None);
+        for (&start, value) in starts.iter().zip(&mut values) {
+            let Some(value) = *value else { continue };
+            let beats = |other: Option<(f64, usize)>| other.is_none_or(|other| value > other.0);
+            if beats(best) {
+                next = best.replace((value, start));
+            } else if beats(next) {
+                next = Some((value, start));
+            }
+        }
+        row[function] = best.map(|(value, start)| Best {
+            decision: value + machine.functions[function].bias,
+            window: start..start + width,
+            travel: (x.len() - width) as f64 / width as f64,
+            rival: are_estimates.then_some(next.map_or(start, |next| next.1)),
+        });
+    }
 }
 
 /// Any measure as a string kernel, which scores each window against all the support.

@@ -7,47 +7,32 @@ use protmetric_alphabet::Sequence;
 use protmetric_io::fasta;
 use protmetric_pairwise::{References, Run};
 
-use super::{Best, Machine, Sealed};
-use crate::Error;
+use crate::{Error, machine::Best};
 
 /// A protein that aligns with a member at this E-value or less is a relative of the class. It is
 /// lenient, as the E-values are cautious, and each relative left in costs the class its members.
 const RELATED: f64 = 0.1;
 /// Only so many of the highest-scoring proteins are aligned. The rest bear on no threshold.
 const SUSPECTS: usize = 50;
-/// They are aligned with at most so many members.
-const MEMBERS: usize = 64;
+/// They are aligned with members of about so many residues in all.
+const RESIDUES: usize = 12_000;
 
 /// Shuffled or random sequences would not do: they lack the membrane spans, coiled coils and
 /// repeats that make most false calls.
-static PROTEINS: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
+pub(super) static PROTEINS: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
     let records = fasta::read(&include_bytes!("unrelated.fasta")[..]).expect("it is FASTA");
     records.into_iter().map(|record| record.sequence).collect()
 });
 
-/// The best windows of the proteins that are no relatives of a class, unless the kernel or the class
-/// is not for proteins.
-pub(super) fn scan(
-    machine: &Machine<Sequence>,
-    members: &[&Sequence],
-) -> Result<Option<Vec<Best>>, Error> {
-    let is_dna = 2 * members.iter().filter(|x| x.looks_like_dna()).count() > members.len();
-    // A kernel on bases refuses a protein.
-    if is_dna || machine.sum.kernel.prepare(&PROTEINS[..1]).is_err() {
-        return Ok(None);
-    }
-    let bests = Sequence::scan(machine, &Vec::from_iter(&*PROTEINS))?;
-    let scored = PROTEINS.iter().zip(bests).filter_map(|(protein, best)| Some((protein, best?)));
-    let scored = Some(Vec::from_iter(scored)).filter(|scored| scored.len() > PROTEINS.len() / 2);
-    scored.map(|scored| without_relatives(scored, members)).transpose()
-}
-
-fn without_relatives(
+/// The best windows of those of the proteins that are no relatives of a class.
+pub(super) fn without_relatives(
     mut scored: Vec<(&Sequence, Best)>,
     members: &[&Sequence],
 ) -> Result<Vec<Best>, Error> {
     scored.sort_by(|a, b| b.1.decision.total_cmp(&a.1.decision));
-    let members = Vec::from_iter(members.iter().step_by(members.len().div_ceil(MEMBERS)).copied());
+    let residues: usize = members.iter().map(|member| member.len()).sum();
+    let members =
+        Vec::from_iter(members.iter().step_by(residues.div_ceil(RESIDUES).max(1)).copied());
     let suspects = Vec::from_iter(scored.iter().take(SUSPECTS).map(|protein| protein.0));
     let significance = Significance::new(members.iter().map(|member| member.len()).sum());
     let scores = References::new(significance.aligner(), &members)?.against(&suspects)?;

@@ -2,6 +2,7 @@
 
 mod file;
 mod measures;
+mod scale;
 mod training;
 
 use protmetric_alphabet::Sequence;

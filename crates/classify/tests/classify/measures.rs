@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::{MOTIF, examples, proteins, trained, training};
 
 /// Points of 12 dimensions, scattered about one of the axes.
-fn cloud(count: usize, axis: usize, seed: u64) -> Vec<Vector> {
+pub fn cloud(count: usize, axis: usize, seed: u64) -> Vec<Vector> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut value = |i| random.random_range(-1.0..1.0) + 4.0 * f64::from(i == axis);
     (0..count).map(|_| Vector::new((0..12).map(&mut value)).unwrap()).collect()

@@ -1,10 +1,11 @@
 mod grid;
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{Error, Kernel, WindowScorer};
+use protmetric_kernel::{Error, Features, Kernel, Terms, WindowScorer};
 use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
+use rayon::prelude::*;
 
 use crate::{residues, soft::POINTS};
 
@@ -31,28 +32,73 @@ const PRIOR: f64 = 30.0;
 pub struct Outline;
 
 /// A sequence's place: the logarithm of its length, and twice its leaning.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Place([f64; 2]);
+
+/// Prefix sums that give the place of any window of a sequence.
+struct Places {
+    /// Before each residue.
+    sums: Vec<Sums>,
+    variance: f64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    known: usize,
+    /// Helical letters less extended ones.
+    excess: f64,
+    hydrophobicity: f64,
+    /// For each period, the products of hydrophobicities so far apart that start here.
+    products: [f64; PERIODS.len()],
+}
+
+impl Places {
+    fn new(letters: &[u8]) -> Self {
+        let scale = POINTS.map(|point| f64::from(point[0]));
+        let mut excess = [0.0; POINTS.len()];
+        residues::encode(HELICAL).for_each(|code| excess[usize::from(code)] = 1.0);
+        residues::encode(EXTENDED).for_each(|code| excess[usize::from(code)] = -1.0);
+        let codes = Vec::from_iter(residues::encode(letters).map(usize::from));
+        let hydrophobicity = Vec::from_iter(codes.iter().map(|&code| scale[code]));
+
+        let (mut sums, mut total) = (Vec::with_capacity(codes.len() + 1), Sums::default());
+        sums.push(total);
+        for (at, &code) in codes.iter().enumerate() {
+            total.known += usize::from(code < residues::LETTERS.len());
+            total.excess += excess[code];
+            total.hydrophobicity += scale[code];
+            for (sum, (lag, _)) in total.products.iter_mut().zip(PERIODS) {
+                *sum += scale[code] * hydrophobicity.get(at + lag).unwrap_or(&0.0);
+            }
+            sums.push(total);
+        }
+        let variance = scale.iter().map(|h| h * h).sum::<f64>() / residues::LETTERS.len() as f64;
+        Self { sums, variance }
+    }
+
+    /// Twice the leaning of a window, if it has a known letter.
+    fn leaning(&self, Range { start, end }: Range<usize>) -> Option<f64> {
+        let (from, to, length) = (&self.sums[start], &self.sums[end], (end - start) as f64);
+        let mean = (to.hydrophobicity - from.hydrophobicity) / length;
+        let mut rhythm = 0.0;
+        for (period, (lag, weight)) in PERIODS.into_iter().enumerate() {
+            if lag < end - start {
+                let (second, last) = (&self.sums[start + lag], &self.sums[end - lag]);
+                let firsts = last.hydrophobicity - from.hydrophobicity;
+                let both = firsts + to.hydrophobicity - second.hydrophobicity;
+                let products = last.products[period] - from.products[period];
+                rhythm += weight * (products - mean * (both - mean * (length - lag as f64)));
+            }
+        }
+        let leaning = (to.excess - from.excess + rhythm / self.variance) / (length + PRIOR);
+        (to.known > from.known).then_some(2.0 * leaning)
+    }
+}
 
 impl Place {
     pub fn new(sequence: &Sequence) -> Self {
-        let (letters, length) = (sequence.as_bytes(), sequence.len().max(1) as f64);
-        let count =
-            |set: &[u8]| letters.iter().filter(|letter| set.contains(letter)).count() as f64;
-
-        let scale = POINTS.map(|point| f64::from(point[0]));
-        let hydrophobicity: Vec<_> =
-            residues::encode(letters).map(|code| scale[usize::from(code)]).collect();
-        let mean = hydrophobicity.iter().sum::<f64>() / length;
-        let covariance = |lag: usize| {
-            let pairs = hydrophobicity.iter().zip(hydrophobicity.iter().skip(lag));
-            pairs.map(|(a, b)| (a - mean) * (b - mean)).sum::<f64>()
-        };
-        let variance = scale.iter().map(|h| h * h).sum::<f64>() / residues::LETTERS.len() as f64;
-        let rhythm: f64 = PERIODS.iter().map(|&(lag, weight)| weight * covariance(lag)).sum();
-
-        let leaning = (count(HELICAL) - count(EXTENDED) + rhythm / variance) / (length + PRIOR);
-        Self([length.ln(), 2.0 * leaning])
+        let leaning = Places::new(sequence.as_bytes()).leaning(0..sequence.len());
+        Self([(sequence.len().max(1) as f64).ln(), leaning.unwrap_or(0.0)])
     }
 
     pub fn nearness(&self, other: &Self) -> f64 {
@@ -69,6 +115,10 @@ impl Kernel for Outline {
         Ok(Place::new(x).nearness(&Place::new(y)))
     }
 
+    fn own(&self, _: &Sequence) -> Result<f64, Error> {
+        Ok(1.0)
+    }
+
     fn has_features(&self, x: &Sequence) -> bool {
         residues::has_known(x)
     }
@@ -81,12 +131,19 @@ impl Kernel for Outline {
         pair_by_pair(references, Properties::kernel(), |x| Ok(Place::new(x)), nearness)
     }
 
+    fn features(&self, sequences: &[&Sequence]) -> Option<Features> {
+        grid::features(&places(sequences))
+    }
+
     fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
-        weights: &[f64],
+        functions: &[Terms],
     ) -> Result<Box<dyn WindowScorer>, Error> {
-        let places: Vec<_> = support.iter().map(|x| Place::new(x)).collect();
-        Ok(Box::new(grid::Grid::new(&places, weights)))
+        Ok(Box::new(grid::Functions::new(&places(support), functions)))
     }
+}
+
+fn places(sequences: &[&Sequence]) -> Vec<Place> {
+    sequences.par_iter().map(|x| Place::new(x)).collect()
 }

@@ -6,9 +6,9 @@
 //! A saved model holds only its kernel's name, so the constants here are frozen. Other values make
 //! a kernel of another name.
 
-use std::{array::from_fn, f64::consts::FRAC_PI_2};
+use std::{array::from_fn, f64::consts::FRAC_PI_2, sync::LazyLock};
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use super::{
     embedding::{AXES, POINTS},
@@ -31,68 +31,109 @@ pub(super) const SHARES: [f32; 4] = [0.04, 0.05, 0.455, 0.455];
 /// A part with a smaller square is only rounding, as is the layout of `AAAA`.
 pub(super) const NOISE: f32 = 1e-8;
 
-const PAIRS: usize = BINS.len() - 1;
-const TRIPLES: usize = REACH * (REACH - 1) / 2;
+pub(super) const PAIRS: usize = BINS.len() - 1;
+/// How far the second and third letters of a triple lie beyond its first.
+pub(super) const SPACINGS: [[usize; 2]; REACH * (REACH - 1) / 2] = {
+    let (mut all, mut at) = ([[1, 2]; _], 1);
+    while at < all.len() {
+        let [second, third] = all[at - 1];
+        all[at] = if third < REACH { [second, third + 1] } else { [second + 1, second + 2] };
+        at += 1;
+    }
+    all
+};
 /// The values that share a scale: the letters', the layout's, two bins', or one spacing of a triple's.
 pub(super) const CHUNK: usize = FEW * FEW * FEW;
-const FIRST_PAIR: usize = 2;
-const FIRST_TRIPLE: usize = FIRST_PAIR + PAIRS / 2;
-pub(super) const CHUNKS: usize = FIRST_TRIPLE + TRIPLES;
+pub(super) const FIRST_PAIR: usize = 2;
+pub(super) const FIRST_TRIPLE: usize = FIRST_PAIR + PAIRS / 2;
+pub(super) const CHUNKS: usize = FIRST_TRIPLE + SPACINGS.len();
 
 /// A vector in bytes, which take a quarter of the memory and have exact inner products.
 #[derive(Debug)]
 pub(super) struct Features {
-    pub values: Box<[[i8; CHUNK]]>,
+    pub values: Box<[[i8; CHUNK]; CHUNKS]>,
     pub scales: [f32; CHUNKS],
     /// Its inner product with itself.
     pub square: f64,
 }
 
-/// What follows the residues of one letter. It is laid out so that no vector spans two cache lines.
-#[derive(Clone)]
-#[repr(C, align(32))]
-struct Context {
+/// One vector of 16 lanes, within one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Line([f32; 16]);
+
+/// A code's point, in the forms that make outer products of whole vectors.
+struct Forms {
+    all: Line,
+    /// The axes of triples, twice over.
+    twice: Line,
+    /// Each of those axes, repeated for each axis.
+    repeated: [Line; FEW / 2],
+}
+
+/// One for every byte, so that no index is checked.
+static FORMS: LazyLock<Box<[Forms; 256]>> = LazyLock::new(|| {
+    Box::new(from_fn(|code| {
+        let point = POINTS[code.min(UNKNOWN.into())];
+        let repeated = from_fn(|line| Line(from_fn(|lane| point[2 * line + lane / FEW])));
+        Forms { all: Line(point), twice: Line(from_fn(|lane| point[lane % FEW])), repeated }
+    }))
+});
+
+/// The residues of one letter.
+struct Letter {
+    point: &'static [f32; AXES],
+    /// The codes from each of them on.
+    ahead: Vec<[u8; BINS[PAIRS]]>,
     waves: [f32; WAVES],
-    pairs: [[f32; AXES]; PAIRS],
-    triples: [[[f32; FEW]; FEW]; TRIPLES],
-    count: u32,
 }
 
 impl Features {
     pub fn new(residues: &[u8]) -> Self {
         let codes = residues::masked(residues);
-        let features =
-            dispatch!(Level::new(), simd => Self::of_contexts(simd, &contexts(simd, codes)));
+        let features = dispatch!(Level::new(), simd => Self::of_letters(simd, &letters(codes)));
         Self { square: product(&features, &features), ..features }
     }
 
     #[inline(always)]
-    fn of_contexts<S: Simd>(simd: S, contexts: &[Context]) -> Self {
-        let present: Vec<_> = contexts.iter().zip(&POINTS).filter(|(c, _)| c.count > 0).collect();
-        let mut values = vec![[0; CHUNK]; CHUNKS].into_boxed_slice();
+    fn of_letters<S: Simd>(simd: S, letters: &[Letter]) -> Self {
+        let (forms, mut values) = (&**FORMS, Box::new([[0; CHUNK]; CHUNKS]));
         let (mut scales, mut squares) = ([0.0; CHUNKS], [0.0; CHUNKS]);
         for (chunk, values) in values.iter_mut().enumerate() {
             let mut sums = [0.0; CHUNK];
             match chunk {
                 0 => {
-                    for (context, point) in &present {
-                        add(simd, &mut sums.as_chunks_mut().0[0], context.count as f32, point);
+                    for letter in letters {
+                        let terms = letter.point.map(|x| x * letter.ahead.len() as f32);
+                        sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
                     }
                 }
-                1 => spread::<_, WAVES>(simd, &present, &mut sums[..AXES * WAVES], 0, |c| &c.waves),
-                FIRST_PAIR..FIRST_TRIPLE => {
-                    let bins = chunk - FIRST_PAIR;
-                    spread::<_, { 2 * AXES }>(simd, &present, &mut sums, bins, |c| {
-                        c.pairs.as_flattened()
-                    });
+                1 => {
+                    for letter in letters {
+                        for (sums, by) in sums.chunks_exact_mut(WAVES).zip(letter.point) {
+                            sums.iter_mut().zip(letter.waves).for_each(|(sum, x)| *sum += x * by);
+                        }
+                    }
                 }
-                _ => spread::<_, { FEW * FEW }>(
-                    simd,
-                    &present,
-                    &mut sums,
-                    chunk - FIRST_TRIPLE,
-                    |c| c.triples.as_flattened().as_flattened(),
-                ),
+                FIRST_PAIR..FIRST_TRIPLE => {
+                    let mut outer = Outer::<S, AXES, 2>::new(simd);
+                    let bins = [0, 1].map(|bin| 2 * (chunk - FIRST_PAIR) + bin);
+                    for letter in letters {
+                        let [near, far] = bins;
+                        let pairs =
+                            [letter.pairs(simd, forms, near), letter.pairs(simd, forms, far)];
+                        outer.add(letter.point, pairs);
+                    }
+                    outer.store(&mut sums);
+                }
+                _ => {
+                    let mut outer = Outer::<S, FEW, { FEW / 2 }>::new(simd);
+                    let spacing = SPACINGS[chunk - FIRST_TRIPLE];
+                    for letter in letters {
+                        outer.add(letter.point, letter.triples(simd, forms, spacing));
+                    }
+                    outer.store(&mut sums);
+                }
             }
             scales[chunk] = round(&sums, values);
             squares[chunk] = scales[chunk] * scales[chunk] * dot(values, values) as f32;
@@ -107,51 +148,79 @@ impl Features {
     }
 }
 
+/// The letters that a sequence has, in the order of their codes.
 #[inline(always)]
-fn contexts<S: Simd>(simd: S, codes: Vec<u8>) -> Vec<Context> {
-    const BEYOND: usize = BINS[PAIRS];
-    let table = &POINTS;
-    let padded = codes.iter().chain(&[UNKNOWN; BEYOND]);
-    let points: Vec<_> = padded.map(|&code| table[usize::from(code)]).collect();
-    let empty = Context {
-        count: 0,
-        waves: [0.0; WAVES],
-        pairs: [[0.0; AXES]; PAIRS],
-        triples: [[[0.0; FEW]; FEW]; TRIPLES],
-    };
-    let mut contexts = vec![empty; LETTERS.len()];
-
-    let mut waves = Waves::new(codes.len());
-    for (&code, ahead) in codes.iter().zip(points.array_windows::<BEYOND>()) {
+fn letters(mut codes: Vec<u8>) -> Vec<Letter> {
+    let (mut waves, room) = (Waves::new(codes.len()), codes.len() / 8);
+    let letter = |point| Letter { point, ahead: Vec::with_capacity(room), waves: [0.0; WAVES] };
+    let mut letters = Vec::from_iter(POINTS[..LETTERS.len()].iter().map(letter));
+    codes.extend([UNKNOWN; BINS[PAIRS] - 1]);
+    for ahead in codes.array_windows() {
         let heights = waves.step();
-        let Some(context) = contexts.get_mut(usize::from(code)) else { continue };
-        context.count += 1;
-        add(simd, &mut context.waves, 1.0, &heights);
-        for (sums, &[near, far]) in context.pairs.iter_mut().zip(BINS.array_windows()) {
-            let mut bin = *sums;
-            for point in &ahead[near..far] {
-                add(simd, &mut bin, 1.0, point);
+        let Some(letter) = letters.get_mut(usize::from(ahead[0])) else { continue };
+        letter.ahead.push(*ahead);
+        letter.waves = from_fn(|wave| letter.waves[wave] + heights[wave]);
+    }
+    letters.retain(|letter| !letter.ahead.is_empty());
+    letters
+}
+
+impl Letter {
+    /// The sum of the points that follow at the distances of a bin.
+    #[inline(always)]
+    fn pairs<S: Simd>(&self, simd: S, forms: &[Forms; 256], bin: usize) -> f32x16<S> {
+        let mut sum = f32x16::splat(simd, 0.0);
+        for ahead in &self.ahead {
+            for &code in &ahead[BINS[bin]..BINS[bin + 1]] {
+                sum += f32x16::load_array_ref(simd, &forms[usize::from(code)].all.0);
             }
-            *sums = bin;
         }
-        let mut spacings = context.triples.iter_mut();
-        for second in 1..REACH {
-            for (third, sums) in ahead[second + 1..=REACH].iter().zip(&mut spacings) {
-                let third: [f32; FEW] = from_fn(|axis| third[axis]);
-                for (sums, by) in sums.iter_mut().zip(ahead[second]) {
-                    add(simd, sums, by, &third);
-                }
+        sum * (1.0 / bin_spread(bin))
+    }
+
+    /// The sum of the outer products of the two points that follow at a spacing.
+    #[inline(always)]
+    fn triples<S: Simd>(
+        &self,
+        simd: S,
+        forms: &[Forms; 256],
+        [second, third]: [usize; 2],
+    ) -> [f32x16<S>; FEW / 2] {
+        let mut sums = [f32x16::splat(simd, 0.0); FEW / 2];
+        for ahead in &self.ahead {
+            let third = f32x16::load_array_ref(simd, &forms[usize::from(ahead[third])].twice.0);
+            for (sum, by) in sums.iter_mut().zip(&forms[usize::from(ahead[second])].repeated) {
+                *sum += third * f32x16::load_array_ref(simd, &by.0);
+            }
+        }
+        sums
+    }
+}
+
+/// A sum of outer products, of a point's first `A` axes with `N` vectors.
+struct Outer<S: Simd, const A: usize, const N: usize>([[f32x16<S>; N]; A]);
+
+impl<S: Simd, const A: usize, const N: usize> Outer<S, A, N> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self([[f32x16::splat(simd, 0.0); N]; A])
+    }
+
+    #[inline(always)]
+    fn add(&mut self, point: &[f32; AXES], terms: [f32x16<S>; N]) {
+        for (sums, &by) in self.0.iter_mut().zip(point) {
+            for (sum, &term) in sums.iter_mut().zip(&terms) {
+                *sum += term * by;
             }
         }
     }
 
-    let weights: [f32; PAIRS] = from_fn(|bin| 1.0 / bin_spread(bin));
-    for context in &mut contexts {
-        for (sums, weight) in context.pairs.iter_mut().zip(weights) {
-            sums.iter_mut().for_each(|sum| *sum *= weight);
+    #[inline(always)]
+    fn store(&self, out: &mut [f32; CHUNK]) {
+        for (sum, out) in self.0.as_flattened().iter().zip(out.as_chunks_mut().0) {
+            sum.store_array(out);
         }
     }
-    contexts
 }
 
 /// cos(πk(i + ½)/n) for each wave k, at one position i after another, by Chebyshev's recurrence.
@@ -179,42 +248,13 @@ impl Waves {
 
 /// What a bin's sum is divided by: the roots of its width and of its nearest distance.
 #[inline(always)]
-fn bin_spread(bin: usize) -> f32 {
+pub(super) fn bin_spread(bin: usize) -> f32 {
     (((BINS[bin + 1] - BINS[bin]) * BINS[bin]) as f32).sqrt()
-}
-
-/// For each axis that `out` has room for, one stretch of each letter's sums times the letter's
-/// coordinate, summed.
-#[inline(always)]
-fn spread<S: Simd, const N: usize>(
-    simd: S,
-    letters: &[(&Context, &[f32; AXES])],
-    out: &mut [f32],
-    stretch: usize,
-    sums: impl Fn(&Context) -> &[f32],
-) {
-    for (axis, out) in out.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-        let mut total = [0.0; N];
-        for (context, point) in letters {
-            add(simd, &mut total, point[axis], &sums(context).as_chunks().0[stretch]);
-        }
-        *out = total;
-    }
-}
-
-/// In explicit vectors: left to itself, the compiler lays an outer product across the wrong axis.
-#[inline(always)]
-fn add<S: Simd, const N: usize>(simd: S, sums: &mut [f32; N], factor: f32, terms: &[f32; N]) {
-    const { assert!(N.is_multiple_of(8)) };
-    for (sums, terms) in sums.as_chunks_mut::<8>().0.iter_mut().zip(terms.as_chunks::<8>().0) {
-        let sum = f32x8::from_slice(simd, sums) + f32x8::from_slice(simd, terms) * factor;
-        sums.copy_from_slice(sum.as_slice());
-    }
 }
 
 /// Rounds to bytes that use their whole range, and returns what 1 stands for.
 #[inline(always)]
-fn round(sums: &[f32; CHUNK], bytes: &mut [i8; CHUNK]) -> f32 {
+pub(super) fn round(sums: &[f32], bytes: &mut [i8]) -> f32 {
     /// Adding it leaves the nearest integer in the low bits, which vectorises as a cast does not.
     const SHIFT: f32 = (3 << 22) as f32;
     let largest = f32::from_bits(sums.iter().fold(0, |most, sum| sum.abs().to_bits().max(most)));

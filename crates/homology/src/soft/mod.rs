@@ -1,19 +1,19 @@
 mod embedding;
 mod features;
 mod gram;
+mod screen;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 use std::sync::Arc;
 
 pub(crate) use embedding::POINTS;
-use fearless_simd::{Level, dispatch};
-use features::{CHUNK, CHUNKS, Features, REACH};
+use features::{CHUNK, CHUNKS, Features};
 use gram::product;
 use protmetric_alphabet::Sequence;
-use protmetric_kernel::{Error, Kernel, Projection, WindowScorer};
+use protmetric_kernel::{self as kernel, Error, Kernel, Terms, WindowScorer};
 use protmetric_pairwise::{BoxedError, Prepared, Scorer, check_memory};
-use rayon::prelude::*;
 
 use crate::{residues, sides::Sides};
 
@@ -81,24 +81,24 @@ impl Kernel for Soft {
         Ok(Arc::new(Sides::new(references, features)))
     }
 
+    fn features(&self, sequences: &[&Sequence]) -> Option<kernel::Features> {
+        check_room(sequences).ok()?;
+        Some(kernel::Features::of_bytes(sequences.len(), |at| {
+            let Features { values, scales, square } = features(sequences[at]);
+            (values, scales.map(|scale| scale / square.sqrt() as f32))
+        }))
+    }
+
     fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
-        weights: &[f64],
+        functions: &[Terms],
     ) -> Result<Box<dyn WindowScorer>, Error> {
-        const AT_ONCE: usize = 256;
-        let mut sums = vec![[0.0; CHUNK]; CHUNKS];
-        for (support, weights) in support.chunks(AT_ONCE).zip(weights.chunks(AT_ONCE)) {
-            let support: Vec<_> = support.par_iter().map(|x| features(x)).collect();
-            sums.par_iter_mut().enumerate().for_each(|(chunk, sums)| {
-                for (x, weight) in support.iter().zip(weights) {
-                    let factor = weight * f64::from(x.scales[chunk]);
-                    let terms = x.values[chunk].iter().map(|&byte| factor * f64::from(byte));
-                    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-                }
-            });
-        }
-        Ok(Box::new(Weights(sums)))
+        Ok(Box::new(weights::Weights::new(support, functions)))
+    }
+
+    fn functions_at_once(&self) -> usize {
+        screen::Screen::MOST
     }
 }
 
@@ -109,47 +109,5 @@ impl Prepared<Sequence> for Sides<Features> {
     ) -> Result<Box<dyn Scorer>, BoxedError> {
         check_room(queries.unwrap_or_default())?;
         Ok(Box::new(self.with_rows(queries, features)))
-    }
-}
-
-/// The weighted sum of the support's features.
-struct Weights(Vec<[f64; CHUNK]>);
-
-impl Weights {
-    #[inline(always)]
-    fn project(&self, x: &Features) -> Projection {
-        const LANES: usize = 16;
-        let mut sum = 0.0;
-        for ((weights, values), &scale) in self.0.iter().zip(&x.values).zip(&x.scales) {
-            let mut lanes = [0.0; LANES];
-            let values = values.as_chunks::<LANES>().0;
-            for (weights, values) in weights.as_chunks::<LANES>().0.iter().zip(values) {
-                for ((lane, weight), &value) in lanes.iter_mut().zip(weights).zip(values) {
-                    *lane += weight * f64::from(value);
-                }
-            }
-            sum += f64::from(scale) * lanes.iter().sum::<f64>();
-        }
-        Projection { sum, own: x.square }
-    }
-}
-
-impl WindowScorer for Weights {
-    fn windows(
-        &self,
-        x: &Sequence,
-        width: usize,
-        starts: &[usize],
-    ) -> Result<Vec<Projection>, Error> {
-        let project = |&start: &usize| {
-            let window = x.as_bytes().get(start..).and_then(|rest| rest.get(..width));
-            let features = Features::new(window.ok_or(Error::Windows { width, length: x.len() })?);
-            Ok(dispatch!(Level::new(), _ => self.project(&features)))
-        };
-        starts.iter().map(project).collect()
-    }
-
-    fn word_length(&self) -> usize {
-        REACH + 1
     }
 }

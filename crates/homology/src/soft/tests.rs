@@ -1,10 +1,10 @@
 use proptest::{prelude::*, test_runner::RngSeed};
-use protmetric_kernel::KernelSum;
+use protmetric_kernel::{KernelSum, Windows};
 use protmetric_pairwise::Run;
 
 use super::{
     embedding::AXES,
-    features::{BINS, FEW, NOISE, SHARES, WAVES},
+    features::{BINS, FEW, NOISE, REACH, SHARES, WAVES},
     *,
 };
 
@@ -68,7 +68,8 @@ proptest! {
     fn a_fold_is_the_weighted_sum(a in protein(), b in protein(), x in protein()) {
         let (start, width) = (x.len() / 3, x.len() / 2);
         let window = x.region(start..start + width).unwrap();
-        let found = Arc::new(Soft).window_scorer(&[&a, &b], &[2.0, -0.5])?.windows(&x, width, &[start])?[0];
+        let scorer = Arc::new(Soft).window_scorer(&[&a, &b], &[vec![(0, 2.0), (1, -0.5)]])?;
+        let found = scorer.windows(&x, &[Windows { function: 0, width, starts: vec![start] }])?[0];
         let sum = 2.0 * Soft.between(&a, &window)? - 0.5 * Soft.between(&b, &window)?;
         prop_assert!((found.sum - sum).abs() < 1e-6);
         prop_assert_eq!(found.own, Soft.own(&window)?);

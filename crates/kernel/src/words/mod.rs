@@ -18,7 +18,7 @@ use protmetric_pairwise::{BoxedError, Prepared};
 
 pub(crate) use self::neighbours::neighbourhood;
 use self::{layer::Layer, scan::Scan, subset::Subset};
-use crate::{Error, Kernel, WindowScorer};
+use crate::{Error, Kernel, Terms, WindowScorer};
 
 /// The spectrum, mismatch, gappy-pair and spaced-word kernels: dot products of k-mer counts, where
 /// a k-mer may match with up to `m` mismatches.
@@ -185,8 +185,10 @@ impl Kernel for WordKernel {
     fn window_scorer(
         self: Arc<Self>,
         support: &[&Sequence],
-        weights: &[f64],
+        functions: &[Terms],
     ) -> Result<Box<dyn WindowScorer>, Error> {
-        Ok(Box::new(table::Tables::new(self, support, weights)?))
+        let support = self.encode(support)?;
+        let tables = functions.iter().map(|terms| table::Tables::new(&self, &support, terms));
+        Ok(Box::new(table::Functions { tables: tables.collect::<Result<_, _>>()?, kernel: self }))
     }
 }

@@ -1,8 +1,11 @@
 //! Weighted support sequences as tables of word weights, one for each subset of places.
 
-use std::sync::{
-    Arc, OnceLock,
-    atomic::{AtomicUsize, Ordering::Relaxed},
+use std::{
+    ops::Range,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 
 use foldhash::HashMap;
@@ -15,16 +18,23 @@ use super::{
     joined::join,
     subset::{Subset, runs},
 };
-use crate::{Error, Projection, WindowScorer};
+use crate::{Error, Projection, Terms, WindowScorer, Windows};
 
 /// Four amino acids, or nine bases. A larger array would miss the cache more than hashing does.
 const MOST_DENSE: usize = 1 << 18;
 /// Five amino acids.
 const MOST_JOINED: usize = 1 << 22;
 
+pub(super) struct Functions {
+    pub(super) kernel: Arc<WordKernel>,
+    pub(super) tables: Vec<Tables>,
+}
+
+/// One decision function.
 pub(super) struct Tables {
-    kernel: Arc<WordKernel>,
     tables: Vec<(Subset, Table)>,
+    /// The dense tables, end to end, so that they fill huge pages.
+    dense: Pages<f64>,
     /// Whether its model's budget has room for the joined table.
     may_join: bool,
     /// The residues that have been scored.
@@ -33,38 +43,16 @@ pub(super) struct Tables {
 }
 
 enum Table {
-    Dense(Vec<f64>),
+    Dense(Range<usize>),
     Sparse(HashMap<usize, f64>),
     Joined(Pages<f64>),
 }
 
 impl Table {
-    fn new(subset: &Subset, support: &[Encoded], weights: &[f64]) -> Self {
-        let each_word = |add: &mut dyn FnMut(&[usize], f64)| {
-            let mut codes = Vec::new();
-            for (letters, weight) in support.iter().zip(weights) {
-                codes.clear();
-                subset.push_codes(letters.codes(), &mut codes);
-                add(&codes, weight * subset.weight as f64);
-            }
-        };
-        if subset.words() <= MOST_DENSE {
-            let mut table = vec![0.0; subset.words()];
-            each_word(&mut |codes, weight| codes.iter().for_each(|&code| table[code] += weight));
-            return Self::Dense(table);
-        }
-        let mut table = HashMap::default();
-        table.reserve(support.iter().map(|x| x.codes().len()).sum::<usize>().min(subset.words()));
-        each_word(&mut |codes, weight| {
-            codes.iter().for_each(|&code| *table.entry(code).or_default() += weight);
-        });
-        Self::Sparse(table)
-    }
-
-    fn add_to(&self, codes: &[usize], weights: &mut [f64]) {
+    fn add_to(&self, dense: &[f64], codes: &[usize], weights: &mut [f64]) {
         let words = weights.iter_mut().zip(codes);
         let table = match self {
-            Self::Dense(table) => &table[..],
+            Self::Dense(range) => &dense[range.clone()],
             Self::Joined(joined) => &joined[..],
             Self::Sparse(table) => {
                 return words.for_each(|(weight, code)| *weight += table.get(code).unwrap_or(&0.0));
@@ -76,14 +64,43 @@ impl Table {
 
 impl Tables {
     pub(super) fn new(
-        kernel: Arc<WordKernel>,
-        support: &[&Sequence],
-        weights: &[f64],
+        kernel: &WordKernel,
+        support: &[Encoded],
+        terms: &Terms,
     ) -> Result<Self, Error> {
-        let support = kernel.encode(support)?;
-        let table = |subset: &Subset| (subset.clone(), Table::new(subset, &support, weights));
-        let tables = kernel.subsets.par_iter().map(table).collect();
-        Ok(Self { kernel, tables, may_join: false, scored: 0.into(), joined: OnceLock::new() })
+        let size = |subset: &Subset| Some(subset.words()).filter(|&words| words <= MOST_DENSE);
+        let total: usize = kernel.subsets.iter().filter_map(size).sum();
+        let mut dense = Pages::zeros(total.max(1) as u128)?;
+        let (mut rest, mut parts) = (&mut dense[..], Vec::new());
+        for subset in &kernel.subsets {
+            let start = total.max(1) - rest.len();
+            parts.push((subset, start, size(subset).and_then(|size| rest.split_off_mut(..size))));
+        }
+        let table = |(subset, start, dense): (&Subset, usize, Option<&mut [f64]>)| {
+            let each_word = |add: &mut dyn FnMut(&[usize], f64)| {
+                let mut codes = Vec::new();
+                for &(at, weight) in terms {
+                    codes.clear();
+                    subset.push_codes(support[at].codes(), &mut codes);
+                    add(&codes, weight * subset.weight as f64);
+                }
+            };
+            if let Some(table) = dense {
+                each_word(&mut |codes, weight| {
+                    codes.iter().for_each(|&code| table[code] += weight)
+                });
+                return (subset.clone(), Table::Dense(start..start + table.len()));
+            }
+            let residues: usize = terms.iter().map(|term| support[term.0].codes().len()).sum();
+            let mut table = HashMap::default();
+            table.reserve(residues.min(subset.words()));
+            each_word(&mut |codes, weight| {
+                codes.iter().for_each(|&code| *table.entry(code).or_default() += weight);
+            });
+            (subset.clone(), Table::Sparse(table))
+        };
+        let tables = parts.into_par_iter().map(table).collect();
+        Ok(Self { tables, dense, may_join: false, scored: 0.into(), joined: OnceLock::new() })
     }
 
     /// One table that gives the bits of all the others together, once enough has been scored to
@@ -95,7 +112,7 @@ impl Tables {
         }
         let make = || {
             let dense = parts.iter().map(|(subset, table)| match table {
-                Table::Dense(weights) => Some((subset, &weights[..])),
+                Table::Dense(range) => Some((subset, &self.dense[range.clone()])),
                 _ => None,
             });
             let joined = join(whole, sparse, &dense.collect::<Option<Vec<_>>>()?)?;
@@ -115,7 +132,7 @@ impl Tables {
                 for (subset, table) in tables {
                     codes.clear();
                     subset.push_codes(run, &mut codes);
-                    table.add_to(&codes, weights);
+                    table.add_to(&self.dense, &codes, weights);
                 }
             }
             let mut total = 0.0;
@@ -128,23 +145,20 @@ impl Tables {
     }
 }
 
-impl WindowScorer for Tables {
-    fn windows(
-        &self,
-        x: &Sequence,
-        width: usize,
-        starts: &[usize],
-    ) -> Result<Vec<Projection>, Error> {
-        let x = self.kernel.letters(x)?;
-        let own = self.kernel.own_in_windows(x.codes(), width, starts)?;
-        let mut windows: Vec<_> = own.into_iter().map(|own| Projection { sum: 0.0, own }).collect();
-        for (span, sums) in self.running_sums(x.codes()) {
-            let words = (width + 1).saturating_sub(span);
-            for (window, &start) in windows.iter_mut().zip(starts) {
-                window.sum += sums[start + words] - sums[start];
+impl WindowScorer for Functions {
+    fn windows(&self, x: &Sequence, wanted: &[Windows]) -> Result<Vec<Projection>, Error> {
+        let (x, mut all) = (self.kernel.letters(x)?, Vec::new());
+        for Windows { function, width, starts } in wanted.iter().filter(|x| !x.starts.is_empty()) {
+            let (first, own) = (all.len(), self.kernel.own_in_windows(x.codes(), *width, starts)?);
+            all.extend(own.into_iter().map(|own| Projection { sum: 0.0, own }));
+            for (span, sums) in self.tables[*function].running_sums(x.codes()) {
+                let words = (width + 1).saturating_sub(span);
+                for (window, &start) in all[first..].iter_mut().zip(starts) {
+                    window.sum += sums[start + words] - sums[start];
+                }
             }
         }
-        Ok(windows)
+        Ok(all)
     }
 
     fn word_length(&self) -> usize {
@@ -156,9 +170,11 @@ impl WindowScorer for Tables {
     }
 
     fn reserve(&mut self, budget: &mut usize) {
-        let words = self.tables[0].0.words();
+        let words = self.kernel.subsets[0].words();
         let gains = (MOST_DENSE + 1..=MOST_JOINED).contains(&words) && self.kernel.mismatches > 0;
-        let left = budget.checked_sub(words.saturating_mul(size_of::<f64>())).filter(|_| gains);
-        (self.may_join, *budget) = (left.is_some(), left.unwrap_or(*budget));
+        for tables in self.tables.iter_mut().filter(|_| gains) {
+            let left = budget.checked_sub(words * size_of::<f64>());
+            (tables.may_join, *budget) = (left.is_some(), left.unwrap_or(*budget));
+        }
     }
 }

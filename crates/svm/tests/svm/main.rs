@@ -1,6 +1,7 @@
 //! Holds the solver to the conditions of optimality, and what is built on it to its definitions.
 
 mod libsvm;
+mod linear;
 mod solver;
 mod validation;
 
