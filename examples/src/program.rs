@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use protmetric::{
-    Compare, Method, Run,
+    Method, Run,
     embed::Esm,
     io::{Output, printable},
     pairwise::Progress,
@@ -76,20 +76,17 @@ fn watched() -> Run<'static> {
 
 /// Loads a language model, with the progress bar on its download and on all that it embeds.
 pub fn language_model(name: &str) -> Result<Esm> {
-    // The command line may be parsed twice.
-    static LOADED: Mutex<BTreeMap<String, Esm>> = Mutex::new(BTreeMap::new());
-    Ok(match LOADED.lock().unwrap_or_else(PoisonError::into_inner).entry(name.into()) {
-        Entry::Occupied(loaded) => loaded.get().clone(),
-        Entry::Vacant(place) => place.insert(Esm::watched(name, watched())?).clone(),
-    })
+    Ok(Esm::watched(name, watched())?)
 }
 
-/// Parses a measure on sequences, as [`Method`] does, and lets it move the progress bar.
+/// Parses a measure on sequences, and lets any language model in it move the progress bar.
 pub fn method(name: &str) -> Result<Method> {
-    match Esm::is_name(name) {
-        true => language_model(name).map(|model| Method::new(model.name(), model)),
-        false => Ok(name.parse()?),
-    }
+    // The command line may be parsed twice, and a model is slow to load.
+    static PARSED: Mutex<BTreeMap<String, Method>> = Mutex::new(BTreeMap::new());
+    Ok(match PARSED.lock().unwrap_or_else(PoisonError::into_inner).entry(name.into()) {
+        Entry::Occupied(parsed) => parsed.get().clone(),
+        Entry::Vacant(place) => place.insert(Method::watched(name, watched())?).clone(),
+    })
 }
 
 /// Under `ulimit -v`, an allocation too small to have been checked can be the one that fails. Rust

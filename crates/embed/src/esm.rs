@@ -71,8 +71,9 @@ impl Esm {
 
     /// Whether a measure's name is meant for an ESM model, as `esm`, `esm.8m` and `esm:FOLDER` are.
     pub fn is_name(name: &str) -> bool {
-        let family = name.trim().split(['.', ':']).next().unwrap_or_default();
-        family.eq_ignore_ascii_case("esm") || Published::named(name).is_some()
+        let name = name.trim().to_ascii_lowercase();
+        let is_size = name.split('.').next() == Some("esm") && !name.contains(['+', '*']);
+        is_size || name.starts_with("esm:") || Published::named(&name).is_some()
     }
 
     /// Loads a model from a folder with `config.json` and safetensors files.

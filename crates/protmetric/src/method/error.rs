@@ -17,6 +17,8 @@ pub enum MethodError {
         words = Statistic::ALL.iter().map(Statistic::to_string).collect::<Vec<_>>().join(", ")
     )]
     UnknownName(String),
+    #[error("{0} adds a distance to a similarity")]
+    MixedSenses(String),
     #[error("{0} names no matrix to replace")]
     NoMatrix(String),
     #[error("{0} is not a kernel, and only kernels have a raw form")]

@@ -1,4 +1,5 @@
 mod error;
+mod mixture;
 mod name;
 
 use std::{any::Any, fmt, sync::Arc};
@@ -21,6 +22,7 @@ use crate::{
 /// | `spectrum.3`, `mismatch.5.1`, `gappy.1.4`, `spaced.xx-x,x-xx` | [`kernel::by_name`](crate::kernel::by_name) |
 /// | `esm`, `esm.8m`, `esm:FOLDER` | `embed::Esm`, with the feature `embed` |
 /// | `2*mismatch.5.1+spectrum.2` | [`KernelSum`] |
+/// | `80*esm+segment` | The weighted mean of any similarities, or of any distances |
 ///
 /// ```
 /// use protmetric::{Method, Sequence};

@@ -2,8 +2,9 @@
 
 use std::{str::FromStr, sync::Arc};
 
-use super::{Method, MethodError};
+use super::{Method, MethodError, mixture};
 use crate::{
+    Run,
     align::{self, Aligner},
     alphabet::SubstitutionMatrix,
     distance::{self, Comparison, Statistic},
@@ -16,10 +17,22 @@ impl FromStr for Method {
     type Err = MethodError;
 
     fn from_str(name: &str) -> Result<Self, MethodError> {
+        Self::watched(name, Run::new())
+    }
+}
+
+impl Method {
+    /// Parses a name. `run` watches, and can cancel, whatever a language model in it downloads and
+    /// embeds, which takes far longer than the scoring that a collector's run sees.
+    ///
+    /// # Errors
+    ///
+    /// If it is no measure's name, or a model's weights cannot be had.
+    pub fn watched(name: &str, run: Run<'static>) -> Result<Self, MethodError> {
         let name = name.trim();
         #[cfg(feature = "embed")]
         if crate::embed::Esm::is_name(name) {
-            let model = crate::embed::Esm::named(name)?;
+            let model = crate::embed::Esm::watched(name, run)?;
             return Ok(Self::new(crate::Compare::name(&model), model));
         }
         let lower = name.to_ascii_lowercase();
@@ -30,7 +43,10 @@ impl FromStr for Method {
             ("segment", _) => Self::new(lower, Segment),
             ("divergence", _) => Self::new(lower, Divergence::default()),
             ("fold", _) => Self::new(lower, homology::fold()),
-            _ if is_kernel || name.contains(['+', '*']) => {
+            _ if name.contains(['+', '*']) && homology::kernel_by_name(name).is_err() => {
+                return mixture::parse(name, run);
+            }
+            _ if is_kernel => {
                 let kernel_sum = homology::kernel_by_name(name)?;
                 Self::new(kernel_sum.to_string(), kernel_sum)
             }
@@ -46,9 +62,7 @@ impl FromStr for Method {
         };
         Ok(Self { is_parsed: true, ..method })
     }
-}
 
-impl Method {
     /// Replaces the substitution matrix that its name has, and adds `*` to the name.
     ///
     /// # Errors
@@ -98,6 +112,26 @@ mod tests {
         assert_ne!(parse("segment"), Method::new("segment", Divergence::default()));
         let [a, b] = [Blosum45, Blosum80].map(|m| parse("sw.b62").with_matrix(m.matrix()).unwrap());
         assert!(a != b && a == a.clone());
+    }
+
+    #[test]
+    fn any_measures_of_one_sense_have_a_weighted_mean() {
+        let pair = ["MKVLAAGIVGLLLAQ", "MKILAAGLVGLILAEHH"].map(|text| text.parse().unwrap());
+        let parse = |name: &str| name.parse::<Method>().unwrap();
+        let value = |name| parse(name).between(&pair[0], &pair[1]).unwrap();
+        let mean = parse("3 * SW.b62 + segment");
+        assert_eq!((&*mean.name(), mean.properties().is_kernel), ("3*sw.b62+segment", false));
+        let found = mean.all_pairs(&pair).unwrap().score(0, 1);
+        assert_eq!(
+            [found, value("3*sw.b62+segment")],
+            [0.75 * value("sw.b62") + 0.25 * value("segment"); 2]
+        );
+        assert!(matches!("cos.3+segment".parse::<Method>(), Err(MethodError::MixedSenses(_))));
+        assert!(
+            ["0*segment+soft", "segment+", "1*2*segment"]
+                .iter()
+                .all(|x| x.parse::<Method>().is_err())
+        );
     }
 
     #[test]
