@@ -72,7 +72,7 @@ impl Plain {
                 |x: f64| x / 2.0 * (1.0 + (0.797_884_56 * (x + 0.044_715 * x.powi(3))).tanh());
             x += &self.linear(&name("output.dense"), &wide.mapv(gelu));
         }
-        self.norm("encoder.emb_layer_norm_after", &x).slice(s![1..-1, ..]).to_owned()
+        self.norm("encoder.emb_layer_norm_after", &x).slice(s![1..=residues.len(), ..]).to_owned()
     }
 }
 
