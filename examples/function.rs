@@ -10,7 +10,7 @@ use std::{io::Write, path::PathBuf, process::ExitCode};
 use anyhow::{Result, ensure};
 use clap::{Parser, builder::Resettable};
 use protmetric::{
-    Compare, Run, Scorer,
+    Run, Scorer,
     go::{Aspect, Entity, Measure, Model, Term},
     io::{Output, pairs::PairTable, table::escape},
     pairwise::{References, Selection, Sense, adapt},
@@ -80,8 +80,9 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
     let annotations = groups.apply(annotated.read()?, annotated)?.annotations;
     let aspect = annotated.aspect.as_ref().unwrap_or(&Aspect::All);
     let model = Model::fit(&annotations, aspect, arguments.measure)?;
-    arguments.limits.check_range(arguments.measure, &model.properties().range)?;
-    let (ontology, lists) = (annotations.ontology(), [ids.as_deref(), pairs.as_deref()]);
+    arguments.limits.check_range(arguments.measure, &model.range())?;
+    let (ontology, ids) = (annotations.ontology(), ids.as_deref());
+    let pairs = pairs.as_deref().zip(Some(&arguments.columns));
 
     if arguments.terms {
         let is_used = |&term: &Term| match annotated.annotations.is_empty() {
@@ -89,7 +90,7 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
             false => model.graph().information(term).is_some(),
         };
         let all = ontology.terms().filter(is_used).map(|term| (ontology.id(term), term));
-        let listed = Listed::read(lists, &arguments.columns, all, |id| ontology.term(id).ok())?;
+        let listed = Listed::read(ids, pairs, all, |id| ontology.term(id).ok())?;
         let scorer = model.term_scorer(listed.items.iter().copied())?;
         let lack = match arguments.measure.base.is_structural() {
             true => "a namespace that is not in --aspect",
@@ -102,7 +103,7 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
     }
 
     let all = annotations.entities().iter().map(|entity| (entity.id(), entity));
-    let listed = Listed::read(lists, &arguments.columns, all, |name| annotations.get(name))?;
+    let listed = Listed::read(ids, pairs, all, |name| annotations.get(name))?;
     let entities = listed.items.iter().copied();
     if arguments.explain {
         return explain(&model, &listed, out);

@@ -17,10 +17,10 @@ pub use arguments::parse_arguments;
 pub use files::{output_path, remove_stale, save, save_lines, svg_path};
 pub use items::{AnyMeasure, AnyReferences, Input, Items};
 pub use matrices::MatrixFormat;
-pub use pairs::{Limits, at_least_one, note_repeated};
+pub use pairs::{Limits, at_least_one, note_repeated, share};
 pub use program::{Program, language_model, method, note};
 pub use sequences::{Fasta, ids, keep_usable, note_dna};
-pub use tables::PairColumns;
+pub use tables::{PairColumns, note_ids};
 
 /// The Rust in the manual is compiled and run as tests.
 #[cfg(doctest)]

@@ -41,6 +41,11 @@ pub fn at_least_one(text: &str) -> Result<NonZeroUsize> {
     text.parse().ok().context("give a whole number of at least 1")
 }
 
+/// Parses a probability or a fraction.
+pub fn share(text: &str) -> Result<f64> {
+    text.parse().ok().filter(|x| (0.0..=1.0).contains(x)).context("give a number from 0 to 1")
+}
+
 /// Notes an id that a list of hits cannot tell from another.
 pub fn note_repeated(ids: &[&str]) {
     if let Err(repeated) = Ids::new(ids.iter().copied()) {

@@ -55,7 +55,7 @@ pub(crate) fn read_joined<T, E: Into<anyhow::Error>>(
 }
 
 /// Notes how many ids `what` is true of, if any, and shows some.
-pub(crate) fn note_ids(what: &str, ids: &[impl AsRef<str>]) {
+pub fn note_ids(what: &str, ids: &[impl AsRef<str>]) {
     if !ids.is_empty() {
         note(format!("{} {what}: {}", ids.len(), Sample(ids)));
     }

@@ -83,3 +83,28 @@ fn the_synthetases_of_e_coli_are_linked() {
     );
     assert!(printed.rows().iter().any(|row| row.contains(&"PF09334") && row.contains(&"PF01409")));
 }
+
+#[test]
+fn a_gene_list_becomes_a_named_map() {
+    let folder = Folder::new();
+    on_sample(&["--ids", "examples/data/genes.txt", "--out-dir", &folder.path("u")]);
+    let file = |name: &str| read_to_string(folder.path(&format!("u/{name}"))).unwrap();
+    let clusters = file("clusters.tsv");
+    let numbers = clusters.lines().skip(1).map(|row| row.split('\t').nth(1).unwrap());
+    assert!(numbers.eq([["1"; 10], ["2"; 10], ["3"; 10]].concat()), "{clusters}");
+    assert!(file("terms.tsv").contains("2\t10\tGO:0004089\tcarbonate dehydratase activity\t10"));
+    assert!(file("coordinates.tsv").starts_with("id\tx\ty\nCDK1\t"));
+    assert!([">RAB27A<", ">2. carbonate"].iter().all(|text| file("universe.svg").contains(text)));
+}
+
+#[test]
+fn genes_have_coordinates_whose_distances_follow_their_function() {
+    let arguments = [&SAMPLE[..], &["--ids", "examples/data/genes.txt", "--dimensions", "2"]];
+    let printed = run("coordinates", &arguments.concat());
+    let points = Vec::from_iter(
+        printed.rows()[1..].iter().map(|row| [3, 4].map(|at| row[at].parse::<f64>().unwrap())),
+    );
+    let apart =
+        |a: usize, b: usize| (points[a][0] - points[b][0]).hypot(points[a][1] - points[b][1]);
+    assert!(points.len() == 30 && apart(0, 1) < apart(0, 10).min(apart(0, 20)));
+}

@@ -41,8 +41,7 @@ impl Metric {
         if dimensions > nodes {
             return Err(Error::Dimensions { dimensions, nodes });
         }
-        let scales = if self.normalised { inverse_norms(kernel)? } else { vec![1.0; nodes] };
-        let centred = Centred { kernel, scales };
+        let centred = Centred { kernel, scales: self.scales()? };
         let (values, vectors) = match &self.source {
             Source::BuiltIn(_, MetricKind::Lle, graph)
                 if !self.normalised && nodes > 1 && !graph.components().contains(&1) =>
@@ -61,6 +60,15 @@ impl Metric {
             axis *= value.sqrt().copysign(farthest);
         }
         Ok(Coordinates { points, eigenvalues })
+    }
+
+    /// What each node's vector in the kernel's space is multiplied by.
+    pub(crate) fn scales(&self) -> Result<Vec<f64>, Error> {
+        if self.normalised {
+            inverse_norms(self.kernel("cosines")?)
+        } else {
+            Ok(vec![1.0; self.nodes()])
+        }
     }
 }
 

@@ -59,6 +59,7 @@ mod kernel;
 mod kind;
 #[doc(hidden)]
 pub mod lanes;
+mod means;
 mod metric;
 mod table;
 

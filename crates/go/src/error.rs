@@ -1,4 +1,4 @@
-use protmetric_io::{DuplicateId, table};
+use protmetric_io::{DuplicateId, Sample, table};
 use protmetric_pairwise::{OutOfMemory, Shape};
 
 /// Why an ontology or annotations could not be read, or entities compared.
@@ -14,6 +14,8 @@ pub enum Error {
     Diffusion(#[from] protmetric_diffusion::Error),
     #[error(transparent)]
     Pairwise(#[from] protmetric_pairwise::Error),
+    #[error(transparent)]
+    Plot(#[from] protmetric_plot::Error),
     #[error(transparent)]
     DuplicateId(#[from] DuplicateId),
 
@@ -37,6 +39,18 @@ pub enum Error {
         "unknown format {0:?}; the formats are gaf, gpad, interproscan, eggnog, pfam2go and table"
     )]
     UnknownFormat(String),
+    #[error("unknown format {0:?}; annotations are written as gaf, cafa or terms")]
+    UnknownExport(String),
+    #[error("GAF holds only the Gene Ontology's three namespaces, and not {0:?}")]
+    NotGo(String),
+    #[error("{name:?} is not a qualifier; they are {}", .known.join(", "))]
+    UnknownQualifier { name: String, known: Vec<&'static str> },
+    #[error("the ontology has no subset {name:?}; it has {}", if .known.is_empty() { "none".into() } else { .known.join(", ") })]
+    UnknownSubset { name: String, known: Vec<String> },
+    #[error("no row holds a term of the ontology")]
+    NoTerms,
+    #[error("none of the listed ids is in the background: {}", Sample(.0))]
+    OutsideBackground(Vec<String>),
     #[error("this is not a file of annotations: {0}")]
     NotAnnotations(&'static str),
     #[error("none of the file's terms is in the ontology, {0} for one; is it the right ontology?")]

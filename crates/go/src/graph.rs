@@ -1,10 +1,14 @@
 use std::{cmp::Reverse, collections::BTreeSet, fmt, sync::Arc};
 
-use protmetric_diffusion::Graph;
-use protmetric_pairwise::Clusters;
+use protmetric_diffusion::{Coordinates, Graph, Metric, MetricKind};
+use protmetric_pairwise::{Clusters, Selection};
 use rayon::prelude::*;
 
-use crate::{Annotations, Aspect, Entity, Error, Ontology, Term, lists::Lists};
+use crate::{
+    Annotations, Aspect, Entity, Error, Ontology, Term, Terms,
+    lists::Lists,
+    score::{Side, TermSets},
+};
 
 /// The part of an ontology that annotations use: the annotated terms and their ancestors, with the
 /// number of entities under each. Clones share it.
@@ -36,6 +40,8 @@ struct Usage {
     chosen: Vec<bool>,
     /// Each entity's terms in those.
     entities: Lists<Term>,
+    /// The number that have any.
+    annotated: usize,
     /// For each term of the ontology, the number of subgraphs that hold it.
     counts: Vec<u32>,
 }
@@ -83,9 +89,10 @@ impl UnifiedGraph {
         let subgraphs: Vec<_> = (0..entities.len()).into_par_iter().map(subgraph).collect();
         let mut counts = vec![0_u32; ontology.terms().len()];
         subgraphs.iter().flatten().for_each(|term| counts[term.index()] += 1);
+        let annotated = entities.iter().filter(|terms| !terms.is_empty()).count();
         Ok(Self::assemble(
             ontology,
-            Arc::new(Usage { chosen, entities, counts }),
+            Arc::new(Usage { chosen, entities, annotated, counts }),
             with_unused_terms,
         ))
     }
@@ -173,6 +180,46 @@ impl UnifiedGraph {
         Some(self.namespaces[space].information[node])
     }
 
+    /// The number of entities that have a term in any of its namespaces.
+    pub fn entities(&self) -> usize {
+        self.source.annotated
+    }
+
+    /// The number of entities that have a term or a descendant.
+    pub fn usage(&self, term: Term) -> usize {
+        self.source.counts.get(term.index()).map_or(0, |&count| count as usize)
+    }
+
+    /// Embeds entities in each namespace, under a kernel. An entity is the mean of its subgraph's terms
+    /// in the kernel's space, and the axes are the principal components of those means.
+    ///
+    /// For each namespace it gives the entities that have a term there, and a point for each of them.
+    /// Where they are fewer than the dimensions, they get only as many.
+    ///
+    /// # Errors
+    ///
+    /// If an entity is of another ontology, or as for [`Metric::coordinates`].
+    pub fn coordinates(
+        &self,
+        entities: &[&Entity],
+        kernel: MetricKind,
+        dimensions: usize,
+    ) -> Result<Vec<(Selection, Coordinates)>, Error> {
+        let side = Side::new(self, entities.iter().copied(), Terms::Subgraph)?;
+        let embed = |(space, sets): (&Namespace, &TermSets)| {
+            let is_annotated = |input| {
+                side.selection.position_of(input).is_some_and(|at| !sets.direct[at].is_empty())
+            };
+            let weighed = (0..side.len())
+                .map(|at| Vec::from_iter(sets.weighed(at).map(|(node, c)| (node as usize, c))));
+            let weighed: Vec<_> = weighed.filter(|nodes| !nodes.is_empty()).collect();
+            let dimensions = dimensions.min(weighed.len());
+            let means = Metric::new(&space.graph(), kernel)?.between_means(weighed)?;
+            Ok(((0..entities.len()).map(is_annotated).collect(), means.coordinates(dimensions)?))
+        };
+        self.namespaces.iter().zip(&side.spaces).map(embed).collect()
+    }
+
     /// Whether entities are compared in a namespace: if any is annotated there, or none anywhere.
     pub(crate) fn compares_in(&self, space: usize) -> bool {
         let space = &self.namespaces[space];
@@ -217,10 +264,7 @@ impl UnifiedGraph {
         }
         let mut held = self.ontology.subgraph([term]);
         held.retain(|&up| self.locate(up).is_some() && self.ontology.parents(up).len() > 0);
-        let general: BTreeSet<Term> =
-            held.iter().flat_map(|&up| self.ontology.parents(up)).collect();
-        held.retain(|up| !general.contains(up));
-        held
+        self.ontology.most_specific(held)
     }
 }
 

@@ -29,6 +29,9 @@
 //! | Compare terms, entities or new entities | [`Model`], [`Comparison`], [`References`](protmetric_pairwise::References) |
 //! | See which term matched which | [`Explanation`] |
 //! | Build, cluster and export a similarity network | [`Universe`] |
+//! | Turn a gene list into a labelled map | [`Map`] |
+//! | Find a list's enriched terms, and group the redundant ones | [`Background`], [`TermGroups`], [`Slim`] |
+//! | Write annotations for other tools | [`Writer`] |
 //!
 //! # Which measure
 //!
@@ -54,6 +57,7 @@
 //! the two directed means between entities is our choice.
 
 mod annotations;
+mod enrichment;
 mod error;
 mod explain;
 mod graph;
@@ -65,8 +69,11 @@ mod score;
 mod universe;
 
 pub use annotations::{
-    Annotation, Annotations, Builder, Domain, Entity, Evidence, EvidenceFilter, Format, Key,
-    Report, Tally,
+    Annotation, Annotations, Builder, Domain, Entity, Evidence, EvidenceFilter, Export, Format,
+    Key, Qualifier, Report, Statement, Tally, Writer,
+};
+pub use enrichment::{
+    Background, Enriched, Enrichment, EnrichmentSettings, Slim, TermGroups, TermList,
 };
 pub use error::Error;
 pub use explain::{Explanation, Match, Matching};
@@ -76,4 +83,4 @@ pub use model::Model;
 pub use ontology::{Aspect, Omitted, Ontology, Resolved, Term};
 pub use protmetric_diffusion::MetricKind;
 pub use score::Comparison;
-pub use universe::{Bridge, Convergence, Link, Threshold, Universe};
+pub use universe::{Bridge, Cluster, Convergence, Link, Map, Threshold, Universe};

@@ -79,6 +79,12 @@ impl Canvas {
         self.paths(outlines, &Path::new().set("fill", colour).set("shape-rendering", "crispEdges"));
     }
 
+    /// Pales what lies under a rectangle, so that text can be read on it.
+    pub fn veil(&mut self, [a, b]: [Point; 2]) {
+        let style = Path::new().set("fill", "#fff").set("fill-opacity", 0.8);
+        self.paths([[a, (b.0, a.1), b, (a.0, b.1)]], &style);
+    }
+
     pub fn frame(&mut self, [a, b]: [Point; 2]) {
         self.line([a, (b.0, a.1), b, (a.0, b.1), a], Pen::INK);
     }

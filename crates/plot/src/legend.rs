@@ -22,9 +22,25 @@ pub(crate) struct Style {
 
 impl Style {
     pub const UNNAMED: Self = Self { colour: "#888", lap: 0 };
+    pub const FAINT: Self = Self { colour: "#bbb", lap: 0 };
 
     fn nth(n: usize) -> Self {
         Self { colour: COLOURS[n % COLOURS.len()], lap: n / COLOURS.len() }
+    }
+
+    /// A colour for each of some groups of points, by their centres. Once the colours run out, a
+    /// group takes the one that is used farthest from it.
+    pub fn apart(centres: impl IntoIterator<Item = Point>) -> Vec<Self> {
+        let mut users = vec![Vec::<Point>::new(); COLOURS.len()];
+        let choose = |(x, y): Point| {
+            let gap = |colour: &usize| {
+                users[*colour].iter().map(|at| (at.0 - x).hypot(at.1 - y)).fold(f64::MAX, f64::min)
+            };
+            let colour = (0..COLOURS.len()).min_by(|a, b| gap(b).total_cmp(&gap(a))).unwrap_or(0);
+            users[colour].push((x, y));
+            Self::nth(colour)
+        };
+        centres.into_iter().map(choose).collect()
     }
 
     pub fn pen(self) -> Pen {

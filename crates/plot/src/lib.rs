@@ -10,7 +10,7 @@
 //! | Several charts under one legend | [`Panels`] |
 //! | A matrix | [`HeatMap`] |
 //! | A phylogram or cladogram, straight or round | [`Tree`] |
-//! | A graph coloured by label | [`Network`] |
+//! | A graph or a map, with names and captions | [`Network`], and [`layout()`] for its points |
 //!
 //! ```
 //! use protmetric_plot::{Chart, Series};
@@ -23,19 +23,19 @@
 //!
 //! A figure grows to hold its contents, so names are never cut. They stay text that can be searched
 //! and edited; only control characters, which XML cannot hold, are replaced. The same data give the
-//! same figure. Time is linear in the data, except for the layout of a [`Network`].
+//! same figure. Time is linear in the data, except for the [`layout()`] of a [`Network`].
 
 mod axis;
 mod canvas;
 mod chart;
 mod error;
 mod heat_map;
+mod layout;
 mod legend;
 mod network;
 mod panels;
 mod presets;
 mod series;
-mod springs;
 mod text;
 mod tree;
 
@@ -43,6 +43,7 @@ pub use axis::Axis;
 pub use chart::Chart;
 pub use error::Error;
 pub use heat_map::HeatMap;
+pub use layout::layout;
 pub use network::Network;
 pub use panels::Panels;
 pub use series::Series;

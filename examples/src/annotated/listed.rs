@@ -1,7 +1,11 @@
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+};
 
 use anyhow::{Result, ensure};
 use protmetric::{
+    go::{Annotations, Entity},
     io::{Sample, pairs, read_file},
     pairwise::Selection,
 };
@@ -22,8 +26,8 @@ pub struct Listed<T> {
 impl<T> Listed<T> {
     /// What `--ids` or `--pairs` lists, or else `all`. Names that `find` lacks are counted in a note.
     pub fn read<'a>(
-        [ids, pairs]: [Option<&Path>; 2],
-        columns: &PairColumns,
+        ids: Option<&Path>,
+        pairs: Option<(&Path, &PairColumns)>,
         all: impl Iterator<Item = (&'a str, T)>,
         find: impl Fn(&str) -> Option<T>,
     ) -> Result<Self> {
@@ -37,12 +41,10 @@ impl<T> Listed<T> {
             })
         };
         if let Some(path) = ids {
-            let names = read_file(path, |text| pairs::read_ids(text, |id| find(id).is_some()))?;
+            let names = read_names(path, |id| find(id).is_some())?;
             let unknown: Vec<_> = names.iter().filter(|name| add(name).is_none()).collect();
-            let (file, shown) = (path.display(), Sample(&unknown));
-            ensure!(unknown.len() < names.len(), "{file}: every row has an unknown id: {shown}");
-            note_ids(&format!("left out of {file} for an unknown id"), &unknown);
-        } else if let Some(path) = pairs {
+            note_ids(&format!("left out of {} for an unknown id", path.display()), &unknown);
+        } else if let Some((path, columns)) = pairs {
             let known = |name: &str| find(name).map(|_| name.to_owned());
             let pairs = columns.read(path, [&known, &known])?;
             listed.pairs = pairs.iter().filter_map(|(x, y)| add(x).zip(add(y))).collect();
@@ -56,6 +58,31 @@ impl<T> Listed<T> {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.names.iter().map(String::as_str)
     }
+}
+
+impl<'a> Listed<&'a Entity> {
+    /// The entities that `--ids` lists, or else all. One that it lists under two names keeps the first.
+    pub fn entities(annotations: &'a Annotations, ids: Option<&Path>) -> Result<Self> {
+        let all = annotations.entities().iter().map(|entity| (entity.id(), entity));
+        let Self { names, items, pairs } =
+            Self::read(ids, None, all, |name| annotations.get(name))?;
+        let mut seen = HashSet::new();
+        let firsts: Selection = items.iter().map(|entity| seen.insert(entity.id())).collect();
+        let repeated: Vec<_> = firsts.left_out().iter().map(|&at| &names[at]).collect();
+        note_ids("are other names of listed entities", &repeated);
+        Ok(Self { names: firsts.pick(names), items: firsts.pick(items), pairs })
+    }
+}
+
+/// The names in a list of ids, of which at least one `is_known`.
+pub fn read_names(path: &Path, is_known: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+    let names = read_file(path, |text| pairs::read_ids(text, &is_known))?;
+    let (file, shown) = (path.display(), Sample(&names));
+    ensure!(
+        names.iter().any(|name| is_known(name)),
+        "{file}: every row has an unknown id: {shown}"
+    );
+    Ok(names)
 }
 
 /// The names of what a scorer kept. The others, which have `lack`, are named in a note.

@@ -9,13 +9,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use protmetric::{
-    go::{Annotations, Aspect, Evidence, EvidenceFilter, Format, Key, Ontology},
+    go::{Annotations, Aspect, Evidence, EvidenceFilter, Format, Key, Ontology, Qualifier},
     io::{read_file, table::Column},
 };
 
 pub use self::{
     groups::{Grouped, Groups},
-    listed::{Listed, kept_names},
+    listed::{Listed, kept_names, read_names},
     measured::{Measured, Sampling},
     scores::ScoreFile,
 };
@@ -27,7 +27,7 @@ pub struct Annotated {
     /// The Gene Ontology, or any other, in OBO format
     #[arg(long, value_name = "OBO", required = false, requires = "annotations")]
     pub ontology: PathBuf,
-    /// GAF, GPAD, InterProScan or eggNOG-mapper output, pfam2go, or a table of id and terms; may be repeated
+    /// GAF, GPAD, InterProScan or eggNOG-mapper output, pfam2go, or a table of id, terms and any confidence; may be repeated
     #[arg(long, value_name = "FILE", requires = "ontology")]
     pub annotations: Vec<PathBuf>,
     /// gaf, gpad, interproscan, eggnog, pfam2go or table [default: detected from the content]
@@ -49,6 +49,9 @@ pub struct Annotated {
     #[arg(long, value_name = "CODES", value_delimiter = ',', requires = "ontology")]
     #[arg(conflicts_with = "evidence")]
     exclude_evidence: Vec<Evidence>,
+    /// Drop the annotations with these qualifiers, as in contributes_to,colocalizes_with
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "ontology")]
+    exclude_qualifier: Vec<Qualifier>,
     /// Merge the proteins that share a gene symbol
     #[arg(long, requires = "ontology")]
     by_symbol: bool,
@@ -92,6 +95,7 @@ impl Annotated {
             .key(if self.by_symbol { Key::Symbol } else { Key::Accession })
             .id_column(self.id_column.clone())
             .evidence(self.evidence_filter())
+            .without_qualifiers(self.exclude_qualifier.iter().copied())
             .aspect(self.aspect.as_ref().unwrap_or(&aspect))?;
         for path in paths {
             builder = read_file(path, |text| {
@@ -100,7 +104,9 @@ impl Annotated {
             })?;
         }
         let annotations = builder.finish();
-        note(annotations.report());
+        if !paths.is_empty() {
+            note(annotations.report());
+        }
         Ok(annotations)
     }
 

@@ -3,7 +3,9 @@ use std::io::BufRead;
 use foldhash::HashMap;
 use protmetric_io::{accession, table::Column};
 
-use super::{Annotations, Entity, Evidence, EvidenceFilter, Format, Names, Report, formats};
+use super::{
+    Annotations, Entity, Evidence, EvidenceFilter, Format, Names, Qualifier, Report, formats,
+};
 use crate::{Aspect, Error, Ontology, Resolved};
 
 /// Which identifier groups annotations into one [`Entity`].
@@ -18,7 +20,7 @@ pub enum Key {
 }
 
 /// The fields of an annotation other than its terms: whose it is, and on what evidence.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Annotation<'a> {
     /// The entity's accession.
     pub id: &'a str,
@@ -32,6 +34,11 @@ pub struct Annotation<'a> {
     pub evidence: &'a str,
     /// Whether it is qualified by `NOT`.
     pub negated: bool,
+    /// Its [qualifiers](Qualifier), with `|` between them.
+    pub qualifiers: &'a str,
+    /// The probability that it is right, if one is stated. Unless that is above 0 and at most 1, the
+    /// annotation is dropped.
+    pub confidence: Option<f64>,
 }
 
 /// Collects [`Annotations`] from files or code. A setting applies to what is added after it.
@@ -62,6 +69,7 @@ pub struct Builder {
     synonyms: Vec<(usize, String)>,
     key: Key,
     evidence: EvidenceFilter,
+    excluded: Vec<Qualifier>,
     namespaces: Vec<bool>,
 }
 
@@ -77,6 +85,7 @@ impl Builder {
             synonyms: Vec::new(),
             key: Key::default(),
             evidence: EvidenceFilter::default(),
+            excluded: Vec::new(),
             namespaces: vec![true; ontology.namespaces().len()],
         }
     }
@@ -97,6 +106,12 @@ impl Builder {
     #[must_use]
     pub fn evidence(self, evidence: EvidenceFilter) -> Self {
         Self { evidence, ..self }
+    }
+
+    /// Drops the annotations that have one of some qualifiers, such as `contributes_to`.
+    #[must_use]
+    pub fn without_qualifiers(self, excluded: impl IntoIterator<Item = Qualifier>) -> Self {
+        Self { excluded: excluded.into_iter().collect(), ..self }
     }
 
     /// Keeps only some namespaces, such as molecular function. The ontology says which a term is in.
@@ -146,7 +161,7 @@ impl Builder {
         self.add_with(Annotation { id, ..Annotation::default() }, terms);
     }
 
-    /// Annotates an entity, with a symbol, evidence or `NOT`.
+    /// Annotates an entity, with a symbol, evidence, qualifiers or a confidence.
     pub fn add_with(
         &mut self,
         annotation: Annotation<'_>,
@@ -155,11 +170,14 @@ impl Builder {
         let entity = self.entity(&annotation);
         let evidence = Evidence::find(annotation.evidence);
         let is_unknown = evidence.is_none() && !annotation.evidence.is_empty();
+        let is_excluded =
+            self.excluded.iter().any(|excluded| excluded.is_in(annotation.qualifiers));
+        let confidence = annotation.confidence.unwrap_or(1.0);
         for term in terms {
             self.report.read += 1;
             if annotation.negated {
                 self.report.negated += 1;
-                if self.evidence.keeps(evidence) {
+                if self.evidence.keeps(evidence) && !is_excluded {
                     let denied = self.ontology.resolve(term.as_ref());
                     self.entities[entity].denied.extend(denied.terms());
                 }
@@ -169,8 +187,12 @@ impl Builder {
                 self.report.unknown_evidence.count(annotation.evidence);
             } else if !self.evidence.keeps(evidence) {
                 self.report.other_evidence += 1;
+            } else if is_excluded {
+                self.report.other_qualifier += 1;
+            } else if confidence > 0.0 && confidence <= 1.0 {
+                self.attach(entity, term.as_ref(), confidence);
             } else {
-                self.attach(entity, term.as_ref());
+                self.report.no_confidence += 1;
             }
         }
     }
@@ -219,7 +241,7 @@ impl Builder {
         Some((format!("{database}:{id}"), is_taken))
     }
 
-    fn attach(&mut self, entity: usize, id: &str) {
+    fn attach(&mut self, entity: usize, id: &str, confidence: f64) {
         let (ontology, report) = (&self.ontology, &mut self.report);
         let resolved = ontology.resolve(id);
         match resolved {
@@ -231,11 +253,13 @@ impl Builder {
         }
         let chosen = resolved.terms().iter().copied();
         let mut chosen = chosen.filter(|&term| self.namespaces[ontology.namespace_index(term)]);
-        let terms = &mut self.entities[entity].terms;
-        let before = terms.len();
-        terms.extend(chosen.clone().filter(|&term| ontology.parents(term).len() > 0));
-        if terms.len() > before {
+        let entity = &mut self.entities[entity];
+        let before = entity.terms.len();
+        let usable = chosen.clone().filter(|&term| ontology.parents(term).len() > 0);
+        usable.for_each(|term| entity.push(term, confidence));
+        if entity.terms.len() > before {
             report.kept += 1;
+            report.weighed += usize::from(confidence < 1.0);
         } else if chosen.next().is_some() {
             report.roots += 1;
         } else {

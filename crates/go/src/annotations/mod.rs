@@ -3,9 +3,11 @@
 mod builder;
 mod domain;
 mod evidence;
-mod formats;
+pub(crate) mod formats;
 mod names;
+mod qualifier;
 mod report;
+mod writer;
 
 use std::io::BufRead;
 
@@ -14,7 +16,9 @@ pub use domain::Domain;
 pub use evidence::{Evidence, EvidenceFilter};
 pub use formats::Format;
 use names::Names;
+pub use qualifier::Qualifier;
 pub use report::{Report, Tally};
+pub use writer::{Export, Statement, Writer};
 
 use crate::{Error, Ontology, Term};
 
@@ -24,6 +28,8 @@ pub struct Entity {
     id: String,
     symbol: Option<String>,
     terms: Vec<Term>,
+    /// One for each term, or none if all are 1.
+    confidences: Vec<f64>,
     denied: Vec<Term>,
     ontology: Ontology,
 }
@@ -50,10 +56,27 @@ impl Entity {
     }
 
     fn bare(ontology: &Ontology, id: String) -> Self {
-        Self { id, symbol: None, terms: Vec::new(), denied: Vec::new(), ontology: ontology.clone() }
+        let (terms, confidences, denied) = Default::default();
+        Self { id, symbol: None, terms, confidences, denied, ontology: ontology.clone() }
     }
 
+    fn push(&mut self, term: Term, confidence: f64) {
+        if confidence < 1.0 || !self.confidences.is_empty() {
+            self.confidences.resize(self.terms.len(), 1.0);
+            self.confidences.push(confidence);
+        }
+        self.terms.push(term);
+    }
+
+    /// Sorts the terms, and keeps the most confident mention of each.
     fn tidy(&mut self) {
+        if !self.confidences.is_empty() {
+            let mut weighed: Vec<_> = self.confidences().collect();
+            weighed.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+            weighed.dedup_by_key(|pair| pair.0);
+            (self.terms, self.confidences) = Default::default();
+            weighed.into_iter().for_each(|(term, confidence)| self.push(term, confidence));
+        }
         for terms in [&mut self.terms, &mut self.denied] {
             terms.sort_unstable();
             terms.dedup();
@@ -73,6 +96,19 @@ impl Entity {
     /// The terms that it is directly annotated to, ascending. There may be none.
     pub fn terms(&self) -> &[Term] {
         &self.terms
+    }
+
+    /// Its [`terms`](Self::terms), each with the highest confidence that it was given: above 0, and
+    /// 1 where none was stated.
+    pub fn confidences(&self) -> impl Iterator<Item = (Term, f64)> + Clone + '_ {
+        let stated = self.confidences.iter().copied();
+        self.terms.iter().copied().zip(stated.chain(std::iter::repeat(1.0)))
+    }
+
+    /// Its terms of at least some confidence, with all their ancestors, parents first.
+    pub fn subgraph(&self, least_confidence: f64) -> Vec<Term> {
+        let sure = self.confidences().filter(|pair| pair.1 >= least_confidence);
+        self.ontology.subgraph(sure.map(|pair| pair.0))
     }
 
     /// The terms that it is annotated `NOT` to have, ascending. It lacks their descendants too.
@@ -166,11 +202,30 @@ impl Annotations {
         for (member, group) in memberships {
             let found = self.get(member.as_ref());
             missing.extend(found.is_none().then(|| member.as_ref().to_owned()));
-            let terms = found.map_or(&[][..], Entity::terms);
-            groups.add(group.as_ref(), terms.iter().map(|&term| self.ontology.id(term)));
+            groups.add(group.as_ref(), [""; 0]);
+            for (term, confidence) in found.into_iter().flat_map(Entity::confidences) {
+                let (id, confidence) = (group.as_ref(), Some(confidence));
+                let annotation = Annotation { id, confidence, ..Annotation::default() };
+                groups.add_with(annotation, [self.ontology.id(term)]);
+            }
         }
         let mut groups = groups.finish();
         groups.report.missing_members = missing.into_iter().collect();
         groups
+    }
+
+    /// The same entities, with each term replaced by some others of its confidence.
+    pub(crate) fn map_terms(&self, replace: impl Fn(Term) -> Vec<Term>) -> Self {
+        let mut mapped = self.clone();
+        for (new, old) in mapped.entities.iter_mut().zip(&self.entities) {
+            (new.terms, new.confidences) = Default::default();
+            for (term, confidence) in old.confidences() {
+                replace(term).into_iter().for_each(|term| new.push(term, confidence));
+            }
+            new.tidy();
+        }
+        let bare = mapped.entities.iter().filter(|entity| entity.terms.is_empty());
+        mapped.report.unannotated = bare.map(|entity| entity.id.clone()).collect();
+        mapped
     }
 }

@@ -36,6 +36,8 @@ pub struct Report {
     pub read: usize,
     /// Those that gave a term, repeats included.
     pub kept: usize,
+    /// Those of the kept that have a confidence below 1.
+    pub weighed: usize,
     /// Dropped for a `NOT` qualifier.
     pub negated: usize,
     /// Dropped for `ND` evidence.
@@ -44,6 +46,10 @@ pub struct Report {
     pub unknown_evidence: Tally,
     /// Dropped by the filter on evidence.
     pub other_evidence: usize,
+    /// Dropped by the filter on qualifiers.
+    pub other_qualifier: usize,
+    /// Dropped for a confidence of 0, or one that is no probability.
+    pub no_confidence: usize,
     /// Dropped because the ontology lacks these terms.
     pub unknown: Tally,
     /// Dropped because these terms are obsolete, with no replacement.
@@ -77,12 +83,15 @@ impl fmt::Display for Report {
         let count = |count| (count, Vec::new());
         write!(f, "kept {} of {} annotations", self.kept, self.read)?;
         for (what, (count, examples)) in [
+            ("weighed by a confidence below 1", count(self.weighed)),
             ("mapped from an alternative id", tally(&self.alternative)),
             ("mapped from an obsolete term", tally(&self.replaced)),
             ("dropped as NOT", count(self.negated)),
             ("dropped as ND", count(self.no_data)),
             ("dropped for unknown evidence", tally(&self.unknown_evidence)),
             ("dropped by evidence", count(self.other_evidence)),
+            ("dropped by qualifier", count(self.other_qualifier)),
+            ("dropped for no confidence", count(self.no_confidence)),
             ("dropped for an unknown term", tally(&self.unknown)),
             ("dropped for an obsolete term with no replacement", tally(&self.obsolete)),
             ("dropped by namespace", count(self.other_namespace)),

@@ -1,6 +1,6 @@
 //! From stanzas to an ontology whose numbering does not depend on their order in the file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 
@@ -75,7 +75,14 @@ pub(super) fn build(mut document: Document, wanted: &[&str]) -> Result<Parts, Er
         name: stanzas[at].name.clone(),
         namespace: namespaces.partition_point(|name| name.as_str() < namespace(at)),
     };
+    let mut subsets = BTreeMap::<String, Vec<Term>>::new();
+    for &at in &current {
+        for name in &stanzas[at].subsets {
+            subsets.entry(name.to_string()).or_default().push(term_of[at]);
+        }
+    }
     Ok(Parts {
+        subsets,
         terms: current.iter().map(describe).collect(),
         parents: current.iter().map(|&at| edges[at].iter().map(|e| term_of[e.0].0)).collect(),
         is_a: current.iter().map(|&at| edges[at].iter().map(|edge| edge.1)).collect(),

@@ -4,7 +4,7 @@ mod aspect;
 mod build;
 mod obo;
 
-use std::{fmt, io::BufRead, sync::Arc};
+use std::{collections::BTreeMap, fmt, io::BufRead, sync::Arc};
 
 pub use aspect::Aspect;
 use foldhash::HashMap;
@@ -107,6 +107,7 @@ struct Parts {
     namespaces: Vec<String>,
     ids: HashMap<Box<str>, Entry>,
     prefixes: Vec<String>,
+    subsets: BTreeMap<String, Vec<Term>>,
     version: Option<String>,
     omitted: Omitted,
 }
@@ -205,6 +206,27 @@ impl Ontology {
         self.0.parents.closure(terms.into_iter().map(|term| term.0)).into_iter().map(Term).collect()
     }
 
+    /// Those of some terms that are no ancestor of another, parents first.
+    pub fn most_specific(&self, terms: impl IntoIterator<Item = Term>) -> Vec<Term> {
+        let mut terms = Vec::from_iter(terms);
+        let general = self.subgraph(terms.iter().flat_map(|&term| self.parents(term)));
+        terms.retain(|term| general.binary_search(term).is_err());
+        terms.sort_unstable();
+        terms.dedup();
+        terms
+    }
+
+    /// The terms that the file puts in a subset, such as `goslim_yeast`.
+    ///
+    /// # Errors
+    ///
+    /// If it has no such subset.
+    pub fn subset(&self, name: &str) -> Result<&[Term], Error> {
+        let known = || self.0.subsets.keys().cloned().collect();
+        let found = self.0.subsets.get(name).map(Vec::as_slice);
+        found.ok_or_else(|| Error::UnknownSubset { name: name.into(), known: known() })
+    }
+
     /// The file's `data-version`.
     pub fn version(&self) -> Option<&str> {
         self.0.version.as_deref()
@@ -213,6 +235,11 @@ impl Ontology {
     /// Counts of what was merged or left out in reading.
     pub fn omitted(&self) -> Omitted {
         self.0.omitted
+    }
+
+    /// A term's name, or its id if it has none.
+    pub(crate) fn title(&self, term: Term) -> &str {
+        if self.name(term).is_empty() { self.id(term) } else { self.name(term) }
     }
 
     pub(crate) fn namespace_index(&self, term: Term) -> usize {

@@ -20,6 +20,7 @@ pub(super) struct Stanza {
     pub intersections: usize,
     pub alternatives: Vec<Box<str>>,
     pub replacements: Vec<Box<str>>,
+    pub subsets: Vec<Box<str>>,
     pub obsolete: bool,
 }
 
@@ -104,6 +105,8 @@ impl Stanza {
             b"is_a" => self.edges.push((None, word(0)?)),
             b"relationship" => self.edges.push((Some(word(0)?), word(1)?)),
             b"alt_id" => self.alternatives.push(word(0)?),
+            // A subset that cannot be read is no reason to refuse the ontology.
+            b"subset" => self.subsets.extend(word(0).ok()),
             b"replaced_by" => self.replacements.push(word(0)?),
             b"is_obsolete" => self.obsolete |= word(0)?.eq_ignore_ascii_case("true"),
             _ => {}
@@ -122,6 +125,7 @@ impl Stanza {
         self.intersections += later.intersections;
         self.alternatives.extend(later.alternatives);
         self.replacements.extend(later.replacements);
+        self.subsets.extend(later.subsets);
         self.obsolete |= later.obsolete;
     }
 }

@@ -26,8 +26,7 @@ use protmetric_pairwise::{
     Block, BoxedError, Filler, Scorer, Selection, Sense, Shape, Tile, adapt::SelfScores,
 };
 use sets::SetCosts;
-pub(crate) use side::Side;
-use side::TermSets;
+pub(crate) use side::{Side, TermSets};
 use terms::TermCosts;
 
 use crate::{Error, Model};

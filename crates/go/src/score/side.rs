@@ -4,7 +4,7 @@ use foldhash::quality::FixedState;
 use protmetric_pairwise::Selection;
 use rayon::prelude::*;
 
-use crate::{Entity, Error, Model, Namespace, Term, Terms, lists::Lists};
+use crate::{Entity, Error, Model, Namespace, Term, Terms, UnifiedGraph, lists::Lists};
 
 /// The rows or the columns of a comparison, as nodes of the unified graph.
 #[derive(Clone, Debug)]
@@ -30,7 +30,14 @@ impl Side {
         model: &Model,
         entities: impl IntoIterator<Item = &'a Entity>,
     ) -> Result<Self, Error> {
-        let graph = model.graph();
+        Self::new(model.graph(), entities, model.measure().terms)
+    }
+
+    pub fn new<'a>(
+        graph: &UnifiedGraph,
+        entities: impl IntoIterator<Item = &'a Entity>,
+        kind: Terms,
+    ) -> Result<Self, Error> {
         let entities: Vec<&Entity> = entities.into_iter().collect();
         // An equal ontology that was read twice is compared in full, so do that once.
         let mut checked = graph.ontology();
@@ -41,7 +48,7 @@ impl Side {
             checked = entity.ontology();
         }
         let places = entities.par_iter().map(|entity| graph.place(entity)).collect();
-        let side = Self::new(model, places, model.measure().terms);
+        let side = Self::of_places(graph, places, kind);
         let fingerprint = |e: &Entity| FixedState::default().hash_one((e.id(), e.terms()));
         let fingerprints = side.selection.pick(entities).into_iter().map(fingerprint).collect();
         Ok(Self { fingerprints, ..side })
@@ -51,14 +58,14 @@ impl Side {
     pub fn of_terms(model: &Model, terms: impl IntoIterator<Item = Term>) -> Self {
         let places = terms.into_iter().map(|term| Vec::from_iter(model.graph().locate(term)));
         let kind = if model.measure().is_jaccard() { Terms::Subgraph } else { Terms::Direct };
-        Self::new(model, places.collect(), kind)
+        Self::of_places(model.graph(), places.collect(), kind)
     }
 
     /// `items` holds sorted `(namespace, node)` pairs.
-    fn new(model: &Model, items: Vec<Vec<(usize, usize)>>, kind: Terms) -> Self {
+    fn of_places(graph: &UnifiedGraph, items: Vec<Vec<(usize, usize)>>, kind: Terms) -> Self {
         let selection: Selection = items.iter().map(|item| !item.is_empty()).collect();
         let items = selection.pick(items);
-        let spaces = model.graph().namespaces().iter().enumerate().map(|(at, space)| {
+        let spaces = graph.namespaces().iter().enumerate().map(|(at, space)| {
             let nodes = items.iter().map(|item| item.iter().filter(|p| p.0 == at));
             TermSets::new(space, nodes.map(|nodes| nodes.map(|p| p.1 as u32)).collect(), kind)
         });
@@ -81,6 +88,11 @@ impl TermSets {
             }
         };
         Self { direct, matched, kind }
+    }
+
+    /// An item's matched nodes, with their confidences.
+    pub fn weighed(&self, item: usize) -> impl Iterator<Item = (u32, f64)> {
+        self.matched[item].iter().map(|&node| (node, 1.0))
     }
 
     pub fn annotated(&self) -> Vec<bool> {

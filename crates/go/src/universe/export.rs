@@ -1,16 +1,20 @@
 use std::io::{BufWriter, Write};
 
-use protmetric_io::{Ids, pairs::PairTable};
+use protmetric_io::{Ids, pairs::PairTable, table::escape};
 
-use super::Universe;
+use super::{Map, Universe};
 use crate::Error;
 
 const GRAPHML_HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
   <key id="label" for="node" attr.name="label" attr.type="string"/>
   <key id="cluster" for="node" attr.name="cluster" attr.type="int"/>
-  <key id="score" for="edge" attr.name="score" attr.type="double"/>
-  <graph edgedefault="undirected">"#;
+  <key id="score" for="edge" attr.name="score" attr.type="double"/>"#;
+const MAP_KEYS: &str = r#"
+  <key id="symbol" for="node" attr.name="symbol" attr.type="string"/>
+  <key id="function" for="node" attr.name="function" attr.type="string"/>
+  <key id="x" for="node" attr.name="x" attr.type="double"/>
+  <key id="y" for="node" attr.name="y" attr.type="double"/>"#;
 
 impl Universe {
     /// Writes a header and a row `x<TAB>y<TAB>value` for each link.
@@ -40,15 +44,23 @@ impl Universe {
         ids: &[impl AsRef<str>],
         label: impl Fn(usize) -> Option<&'a str>,
     ) -> Result<(), Error> {
+        self.graphml(out, ids, "", |entity| data("label", label(entity)))
+    }
+
+    /// `more` gives a node's further data, whose `keys` are declared.
+    fn graphml(
+        &self,
+        out: impl Write,
+        ids: &[impl AsRef<str>],
+        keys: &str,
+        more: impl Fn(usize) -> String,
+    ) -> Result<(), Error> {
         let ids: Vec<String> = self.checked(ids)?.map(xml).collect();
         let mut out = BufWriter::new(out);
-        writeln!(out, "{GRAPHML_HEAD}")?;
+        writeln!(out, "{GRAPHML_HEAD}{keys}\n  <graph edgedefault=\"undirected\">")?;
         for (entity, (id, cluster)) in ids.iter().zip(&self.clusters).enumerate() {
             write!(out, r#"    <node id="{id}"><data key="cluster">{}</data>"#, cluster + 1)?;
-            if let Some(label) = label(entity) {
-                write!(out, r#"<data key="label">{}</data>"#, xml(label))?;
-            }
-            writeln!(out, "</node>")?;
+            writeln!(out, "{}</node>", more(entity))?;
         }
         for link in &self.links {
             let (x, y, score) = (&ids[link.x], &ids[link.y], link.score);
@@ -67,6 +79,92 @@ impl Universe {
         Ids::new(ids.iter().map(S::as_ref))?;
         Ok(ids.iter().map(S::as_ref))
     }
+}
+
+impl Map {
+    /// As [`Universe::write_graphml`]. Nodes also have their `x` and `y`, their `symbol`, and their
+    /// cluster's name as `function`.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one distinct id for each entity, or writing fails.
+    pub fn write_graphml<'a>(
+        &self,
+        out: impl Write,
+        ids: &[impl AsRef<str>],
+        label: impl Fn(usize) -> Option<&'a str>,
+    ) -> Result<(), Error> {
+        self.universe().graphml(out, ids, MAP_KEYS, |entity| {
+            let [x, y] = self.coordinates()[entity].map(|x| format!("{x:.3}"));
+            let name = self.cluster_name(self.universe().clusters()[entity]);
+            let values =
+                [label(entity), self.entities[entity].symbol(), Some(name), Some(&x), Some(&y)];
+            ["label", "symbol", "function", "x", "y"]
+                .iter()
+                .zip(values)
+                .map(|(key, value)| data(key, value))
+                .collect()
+        })
+    }
+
+    /// Writes a header and a row `id<TAB>x<TAB>y` for each entity.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one distinct id for each entity, or writing fails.
+    pub fn write_coordinates(
+        &self,
+        mut out: impl Write,
+        ids: &[impl AsRef<str>],
+    ) -> Result<(), Error> {
+        let mut rows = self.universe().checked(ids)?.zip(self.coordinates());
+        writeln!(out, "id\tx\ty")?;
+        Ok(rows.try_for_each(|(id, [x, y])| writeln!(out, "{}\t{x:.3}\t{y:.3}", escape(id)))?)
+    }
+
+    /// Writes a header and a row for each entity: its id, cluster and component, counted from 1, its
+    /// symbol, and its cluster's name.
+    ///
+    /// # Errors
+    ///
+    /// If there is not one distinct id for each entity, or writing fails.
+    pub fn write_clusters(
+        &self,
+        mut out: impl Write,
+        ids: &[impl AsRef<str>],
+    ) -> Result<(), Error> {
+        let universe = self.universe();
+        let rows = universe.checked(ids)?.zip(&self.entities).zip(universe.clusters());
+        writeln!(out, "id\tcluster\tcomponent\tsymbol\tfunction")?;
+        for (((id, entity), &cluster), component) in rows.zip(universe.components()) {
+            let [id, symbol, name] =
+                [id, entity.symbol().unwrap_or(""), self.cluster_name(cluster)].map(escape);
+            writeln!(out, "{id}\t{}\t{}\t{symbol}\t{name}", cluster + 1, component + 1)?;
+        }
+        Ok(())
+    }
+
+    /// Writes a header and a row for each telling term of each cluster that has several members.
+    ///
+    /// # Errors
+    ///
+    /// If writing fails.
+    pub fn write_terms(&self, mut out: impl Write) -> Result<(), Error> {
+        writeln!(out, "cluster\tsize\tterm\tname\tcount")?;
+        for (number, cluster) in (1..).zip(self.clusters()).filter(|pair| pair.1.members.len() > 1)
+        {
+            let (size, ontology) = (cluster.members.len(), self.entities[0].ontology());
+            for &(term, count) in &cluster.terms {
+                let [id, name] = [ontology.id(term), ontology.name(term)].map(escape);
+                writeln!(out, "{number}\t{size}\t{id}\t{name}\t{count}")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn data(key: &str, value: Option<&str>) -> String {
+    value.map_or(String::new(), |value| format!(r#"<data key="{key}">{}</data>"#, xml(value)))
 }
 
 /// Text for an attribute or an element. What XML cannot hold at all becomes U+FFFD.

@@ -1,8 +1,8 @@
-use protmetric_pairwise::{Cutoff, Run, Scorer};
+use protmetric_pairwise::{Cutoff, Hit, Run, Scorer};
 
 use crate::Error;
 
-/// An edge of a [`Universe`](super::Universe): two entities whose score passes the threshold.
+/// An edge of a [`Universe`](super::Universe): two entities that are near enough.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
     /// The lower of the two row numbers.
@@ -24,6 +24,19 @@ pub enum Threshold {
     Within(f64),
     /// This share of all pairs, rounded up, and any that tie with the last.
     Quantile(f64),
+    /// Those that are each among so many nearest of the other, and each entity with its nearest.
+    Neighbours(usize),
+}
+
+impl Threshold {
+    /// The mutual neighbours that suit a number of entities: twice its square root, up to 20.
+    pub fn neighbours_among(entities: usize) -> Self {
+        Self::Neighbours(usual_neighbours(entities))
+    }
+}
+
+pub(super) fn usual_neighbours(entities: usize) -> usize {
+    (4 * entities).isqrt().clamp(1, 20)
 }
 
 impl Default for Threshold {
@@ -40,6 +53,7 @@ pub(super) fn find(
 ) -> Result<(Option<f64>, Vec<Link>), Error> {
     let share = match threshold {
         Threshold::Within(score) => return Ok((Some(score), within(run, scorer, score)?)),
+        Threshold::Neighbours(count) => return Ok((None, mutual(&run.nearest(scorer, count)?))),
         Threshold::Quantile(share) if share > 0.0 && share <= 1.0 => share,
         Threshold::Quantile(share) => return Err(Error::Quantile(share)),
     };
@@ -69,6 +83,22 @@ pub(super) fn find(
         threshold.is_some_and(|threshold| sense.order(link.score, threshold).is_le())
     });
     Ok((threshold, links))
+}
+
+/// The links of [`Threshold::Neighbours`], from each entity's nearest, best first.
+pub(super) fn mutual(nearest: &[Vec<Hit>]) -> Vec<Link> {
+    let mut links = Vec::new();
+    for (own, hits) in nearest.iter().enumerate() {
+        for (rank, &Hit { column, score }) in hits.iter().enumerate() {
+            let is_mutual = || nearest[column].iter().any(|hit| hit.column == own);
+            if score.is_finite() && (rank == 0 || is_mutual()) {
+                links.push(Link { x: own.min(column), y: own.max(column), score });
+            }
+        }
+    }
+    links.sort_by_key(|link| (link.x, link.y));
+    links.dedup();
+    links
 }
 
 /// Pairs of different items, evenly spread by a two-dimensional golden sequence.

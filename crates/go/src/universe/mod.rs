@@ -2,10 +2,13 @@
 
 mod export;
 mod links;
+mod map;
+mod themes;
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 pub use links::{Link, Threshold};
+pub use map::{Cluster, Map};
 use protmetric_pairwise::{Clusters, Run, Scorer, Sense};
 
 use crate::Error;
@@ -81,7 +84,8 @@ impl Universe {
         self.clusters.len()
     }
 
-    /// The score at which links were cut off. A quantile gives none if no pair has a finite score.
+    /// The score at which links were cut off. Neighbours give none, nor does a quantile if no pair has
+    /// a finite score.
     pub fn threshold(&self) -> Option<f64> {
         self.threshold
     }

@@ -12,6 +12,7 @@ use std::{
 
 use protmetric_io::Lines;
 pub(super) use row::{Row, rows};
+pub(crate) use table::TERMS;
 pub(super) use tools::is_interproscan;
 
 use super::Builder;
@@ -38,6 +39,9 @@ pub enum Format {
     /// columns that are so named, or not named at all, give terms. With no header, the ids are in
     /// the first column that has no terms, and a column between the two holds the symbol. A cell
     /// that is `NOT`, and a column of evidence codes, count as such.
+    ///
+    /// Confidences are in a column that is headed `confidence` or `probability`, or `score` if that
+    /// runs from 0 to 1. With no header they are the last of three columns, as in CAFA's format.
     Table,
 }
 
@@ -116,7 +120,7 @@ fn detect(head: &[u8]) -> Result<Format, Error> {
 }
 
 /// The pieces of a cell that could be terms.
-pub(super) fn words(cell: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(cell: &str) -> impl Iterator<Item = &str> {
     cell.split(|c: char| c.is_whitespace() || ",;|[](){}\"'".contains(c)).filter(|w| !w.is_empty())
 }
 

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use protmetric_io::table::{self, Column, Reader, Role, Row, Table};
 
 use super::{is_negation, words};
-use crate::{Annotation, Builder, Error, Evidence, Ontology};
+use crate::{Annotation, Builder, Error, Evidence, Ontology, Qualifier};
 
 const SYMBOL: Role = Role::new(
     "symbols",
@@ -17,10 +17,18 @@ const SYNONYMS: Role = Role::new("synonyms", &["genenames* *synonym *synonyms en
 const EVIDENCE: Role = Role::new("evidence", &["*evidence *evidencecode", "eco ecoid"]);
 const DATABASE: Role = Role::new("databases", &["db geneproductdb"]);
 const QUALIFIER: Role = Role::new("qualifiers", &["qualifier* negation"]);
+const CONFIDENCE: Role = Role::new("confidences", &["*confidence conf *probability prob *ppv"]);
+const SCORE: Role = Role::new("scores", &["score"]);
+/// Besides GAF's comments, the lines that head a submission to CAFA.
+const COMMENTS: [&str; 8] =
+    ["!", "AUTHOR ", "AUTHOR\t", "MODEL ", "MODEL\t", "KEYWORDS ", "KEYWORDS\t", "ACCURACY "];
+/// What `assign` writes in place of a term.
+const NO_TERM: [&str; 3] = ["unassigned", "unannotated", "uncertain"];
 /// In these, `NOT` is part of a name, as of the gene NR4A2 or the CCR4-NOT complex.
 const NAMES: Role =
     Role::new("names", &["*name *names *symbol *synonym *synonyms *description gene"]);
-const TERMS: Role = Role::new("terms", &["go gos goid* goterm* geneontology* term terms termid"]);
+pub(crate) const TERMS: Role =
+    Role::new("terms", &["go gos goid* goterm* geneontology* term terms termid"]);
 
 /// Adds the rows, and counts the titles and headers above them.
 pub(super) fn read(text: impl BufRead, builder: &mut Builder) -> Result<usize, Error> {
@@ -28,7 +36,7 @@ pub(super) fn read(text: impl BufRead, builder: &mut Builder) -> Result<usize, E
     let has_term = |cell: &str| words(cell).any(|word| ontology.could_be_term(word));
     let roles = [Role::ID, SYMBOL, EVIDENCE, TERMS];
     let table =
-        Table::new(Reader::ignoring(text, &["!"])?, &roles, |row| row.cells().any(has_term))?;
+        Table::new(Reader::ignoring(text, &COMMENTS)?, &roles, |row| row.cells().any(has_term))?;
     let layout = Layout::new(&table, builder.id_column.as_ref(), &ontology, has_term)?;
 
     // With no header, a word with nothing for terms is an entity that has none, and no title.
@@ -39,7 +47,11 @@ pub(super) fn read(text: impl BufRead, builder: &mut Builder) -> Result<usize, E
     let bare: Vec<_> = table.above().iter().filter(is_entity).cloned().collect();
     let headers = table.above().len() - bare.len();
     for row in bare.into_iter().map(Ok).chain(table) {
-        layout.add(&row?, &ontology, builder)?;
+        let row = row?;
+        let ends_cafa_file = layout.confidence.is_some() && row.cells().eq(["END"]);
+        if !ends_cafa_file {
+            layout.add(&row, &ontology, builder)?;
+        }
     }
     Ok(headers)
 }
@@ -52,6 +64,8 @@ struct Layout {
     symbol: Option<usize>,
     synonyms: Vec<usize>,
     database: Option<usize>,
+    qualifier: Option<usize>,
+    confidence: Option<usize>,
     /// The column that is headed so, or else those that hold codes.
     evidence: Result<usize, Vec<usize>>,
     /// The columns in which `NOT` does not negate.
@@ -107,6 +121,7 @@ impl Layout {
         let between =
             Some(id + 1).filter(|at| !table.has_header() && others.contains(at) && *at < terms);
         let symbol = headed(SYMBOL).or(between);
+        let is_qualifier = |cell: &str| Qualifier::find(cell).is_some();
         let coded = || {
             (0..=all.last().map_or(0, |last| last + 1))
                 .filter(|&at| at != id && holds_codes(at))
@@ -118,6 +133,8 @@ impl Layout {
             symbol,
             synonyms: table.headed(SYNONYMS, &all),
             database: headed(DATABASE),
+            qualifier: rest.iter().copied().find(|&at| table.values(at).any(is_qualifier)),
+            confidence: confidence_column(table, &rest, terms),
             prose: match headed(QUALIFIER) {
                 Some(qualifier) => all.iter().copied().filter(|&at| at != qualifier).collect(),
                 None => [table.headed(NAMES, &all), table.headed(SYNONYMS, &all)].concat(),
@@ -143,7 +160,7 @@ impl Layout {
             }
         }
         if terms.is_empty() && self.id != self.terms {
-            terms.extend(row.value(self.terms));
+            terms.extend(row.value(self.terms).filter(|cell| !NO_TERM.contains(cell)));
         }
 
         // `not` alone is also a gene's symbol.
@@ -177,9 +194,30 @@ impl Layout {
             synonyms: &synonyms.join("|"),
             evidence,
             negated: others.clone().any(negates),
+            qualifiers: value(self.qualifier),
+            confidence: self.confidence.map_or(Ok(None), |at| confidence(row, at))?,
         };
         builder.add_with(annotation, terms);
         Ok(())
+    }
+}
+
+fn confidence_column(table: &Table<impl BufRead>, rest: &[usize], terms: usize) -> Option<usize> {
+    let numeric: Vec<_> = rest.iter().copied().filter(|&at| table.is_numeric(at)).collect();
+    let is_share = |&at: &usize| table.sample().all(|row| confidence(row, at).is_ok());
+    let unheaded = Some(2).filter(|_| !table.has_header() && terms == 1 && rest == [1, 2]);
+    let likely = table.headed(SCORE, &numeric).first().copied().or(unheaded);
+    let likely = likely.filter(|at| numeric.contains(at)).filter(is_share);
+    table.headed(CONFIDENCE, &numeric).first().copied().or(likely)
+}
+
+fn confidence(row: &Row, column: usize) -> Result<Option<f64>, Error> {
+    match row.value(column).map(|_| row.number(column)).transpose()? {
+        Some(value) if !(0.0..=1.0).contains(&value) => Err(Error::line(
+            row.line(),
+            format!("the confidence in column {} is {value}, and not from 0 to 1", column + 1),
+        )),
+        value => Ok(value),
     }
 }
 

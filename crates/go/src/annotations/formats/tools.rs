@@ -21,10 +21,12 @@ pub fn is_gaf(row: &Row<'_>) -> bool {
 
 pub fn gaf(row: &Row<'_>, builder: &mut Builder) -> Result<(), Error> {
     row.require(9, "GAF")?;
-    let (symbol, evidence, negated) = (&row.text(2), &row.text(6), is_negation(&row.text(3)));
+    let (symbol, qualifiers, evidence) = (&row.text(2), &row.text(3), &row.text(6));
     let (id, database, synonyms) = (row.id(1)?, &row.text(0), &row.text(10));
-    builder
-        .add_with(Annotation { id, database, symbol, synonyms, evidence, negated }, [row.id(4)?]);
+    let (negated, confidence) = (is_negation(qualifiers), None);
+    let annotation =
+        Annotation { id, database, symbol, synonyms, evidence, negated, qualifiers, confidence };
+    builder.add_with(annotation, [row.id(4)?]);
     Ok(())
 }
 
@@ -45,8 +47,9 @@ pub fn gpad(row: &Row<'_>, builder: &mut Builder) -> Result<(), Error> {
     });
     let (evidence, negated) = (stated.map_or_else(|| row.id(5), Ok)?, is_negation(&qualifier));
     // GAF names the protein too, and keeps the isoform or chain in a column of its own.
-    let id = parent_accession(id);
-    let annotation = Annotation { id, database, evidence, negated, ..Annotation::default() };
+    let (id, qualifiers) = (parent_accession(id), &row.text(2));
+    let annotation =
+        Annotation { id, database, evidence, negated, qualifiers, ..Annotation::default() };
     builder.add_with(annotation, [row.id(3)?]);
     Ok(())
 }
