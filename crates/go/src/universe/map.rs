@@ -196,7 +196,7 @@ fn informed(model: &Model, held: &[Vec<Term>], nearest: &[Vec<Hit>]) -> Universe
         let lift = graph.entities() as f64 / graph.usage(term).max(members.len()) as f64;
         (is_informative(term) && divides(&members)).then_some(Candidate { members, lift })
     });
-    let themes = themes::find(genes, &candidates.collect::<Vec<_>>());
+    let themes = themes::find(genes, &candidates.collect::<Vec<_>>(), &links);
     let clusters = by_size(&themes::clusters(&themes, &links));
     Universe { sense: model.measure().sense(), threshold: None, links, clusters }
 }

@@ -4,7 +4,7 @@
 //! some share, from those under a *theme*, which is a term. Themes are added, dropped and exchanged
 //! while that raises the likelihood by more than they cost. A whole proteome has none.
 
-use std::{collections::BTreeMap, iter::successors};
+use std::collections::BTreeMap;
 
 use protmetric_pairwise::Clusters;
 
@@ -85,13 +85,11 @@ impl Mixture {
         Some(Self::fit(self.likelihoods.len(), candidates, &chosen))
     }
 
-    /// A better mixture with a few themes more, one less, or one exchanged.
+    /// A better mixture with one theme more, one less, or one exchanged.
     fn improved(&self, candidates: &[Candidate], turn: &mut usize) -> Option<Self> {
         let is_better = |other: &Self| other.merit > self.merit + 1e-3;
         let count = self.themes.len();
-        // A broad theme gives way only to several narrow ones at once.
-        let more = successors(self.extended(candidates), |last| last.extended(candidates));
-        more.take(3).find(is_better).or_else(|| {
+        self.extended(candidates).filter(is_better).or_else(|| {
             // Each search goes on where the last one stopped.
             (0..count).find_map(|_| {
                 *turn = (*turn + 1) % count;
@@ -109,10 +107,19 @@ impl Mixture {
 }
 
 /// For each gene, the theme that it was most likely drawn from, if any. No candidate has all genes.
-pub(super) fn find(genes: usize, candidates: &[Candidate]) -> Vec<Option<usize>> {
-    let (mut mixture, mut turn) = (Mixture::fit(genes, candidates, &[]), 0);
-    while let Some(better) = mixture.improved(candidates, &mut turn) {
-        mixture = better;
+pub(super) fn find(genes: usize, candidates: &[Candidate], links: &[Link]) -> Vec<Option<usize>> {
+    let settle = |start: &[usize]| {
+        let (mut mixture, mut turn) = (Mixture::fit(genes, candidates, start), 0);
+        while let Some(better) = mixture.improved(candidates, &mut turn) {
+            mixture = better;
+        }
+        mixture
+    };
+    let mut mixture = settle(&[]);
+    // A broad theme that was taken early gives way only to several narrow ones at once.
+    if !mixture.themes.is_empty() {
+        let other = settle(&themes_of_communities(genes, candidates, links));
+        mixture = if other.merit > mixture.merit { other } else { mixture };
     }
     let mut likeliest = vec![(mixture.rest, None); genes];
     for (number, &(theme, share)) in mixture.themes.iter().enumerate() {
@@ -124,6 +131,24 @@ pub(super) fn find(genes: usize, candidates: &[Candidate]) -> Vec<Option<usize>>
         }
     }
     likeliest.into_iter().map(|best| best.1).collect()
+}
+
+/// For each community of the links, the candidate that its genes have most in excess.
+fn themes_of_communities(genes: usize, candidates: &[Candidate], links: &[Link]) -> Vec<usize> {
+    let communities = Clusters::communities(genes, links.iter().map(|link| (link.x, link.y)));
+    let mut best = vec![(COST, None); genes];
+    for (at, Candidate { members, lift }) in candidates.iter().enumerate() {
+        let mut evidence = BTreeMap::<usize, f64>::new();
+        members
+            .iter()
+            .for_each(|&gene| *evidence.entry(communities[gene]).or_default() += lift.ln());
+        for (community, evidence) in evidence {
+            if evidence > best[community].0 {
+                best[community] = (evidence, Some(at));
+            }
+        }
+    }
+    best.into_iter().filter_map(|best| best.1).collect()
 }
 
 /// Each gene's cluster. The genes of a theme stay together, and the Louvain method places the
