@@ -41,6 +41,7 @@ fn named_format(command: &Command, output: &Path) -> Option<&'static str> {
         "npy" => "npy",
         "npz" => "npz",
         "phy" | "phylip" => "phylip",
+        "gaf" => "gaf",
         "mtx" => "mtx",
         "svm" | "libsvm" | "svmlight" => "libsvm",
         _ => return None,

@@ -63,6 +63,51 @@ fn terms_pass_to_a_copy_of_an_annotated_protein() {
 }
 
 #[test]
+fn terms_are_written_for_other_tools_and_a_bare_hit_is_told_from_none() {
+    let (folder, known) = (Folder::new(), fasta::read_file(root().join(HUMAN)).unwrap());
+    let (first, other) = (&known[0], &known[100].sequence);
+    let queries = format!(">copy OX=9606\n{}\n>bare\n{other}\n>scrap\nMKV\n", first.sequence);
+    let terms = folder.file("terms", format!("{}\tGO:0005524\n", first.id));
+    let queries = folder.file("queries", queries);
+    let assign = |options: &[&str]| {
+        let ontology = ["--ontology", "examples/data/go-function.obo", "--annotations", &terms];
+        run("assign", &[&[&queries, "--against", HUMAN], &ontology[..], options].concat())
+    };
+    let table = assign(&["--min-confidence", "1"]);
+    let outcomes = Vec::from_iter(table.rows()[1..].iter().map(|row| [row[1], row[5]]));
+    assert_eq!(
+        outcomes,
+        [["uncertain", &*first.id], ["unannotated", &known[100].id], ["unassigned", "NA"]]
+    );
+
+    assert_eq!(assign(&["--format", "terms"]).out, "copy\tGO:0005524\n");
+    assert!(assign(&["--format", "cafa"]).out.contains("copy\tGO:0000166\t0.990\n"));
+    assign(&["-o", &folder.path("new.gaf")]);
+    let gaf = std::fs::read_to_string(folder.path("new.gaf")).unwrap();
+    assert!(gaf.starts_with("!gaf-version: 2.2\n") && gaf.lines().count() == 4);
+    assert!(gaf.contains("\tcopy\tenables\tGO:0005524\t") && gaf.contains("\ttaxon:9606\t"));
+
+    // Any model, or its stored vectors, gives the same terms to proteins that have no match.
+    protmetric::embed::tiny::write(folder.path("model").as_ref(), 0).unwrap();
+    let (model, stored) = (format!("esm:{}", folder.path("model")), folder.path("known.npy"));
+    let embedded = assign(&["--measure", &model]);
+    assert!(
+        embedded.rows().iter().any(|row| row[..2] == ["scrap", "GO:0005524"] && row[5] == "NA")
+    );
+    run(
+        "vectorise",
+        &[
+            &folder.file("first", format!(">{}\n{}\n", first.id, first.sequence)),
+            "--model",
+            &model,
+            "-o",
+            &stored,
+        ],
+    );
+    assert_eq!(assign(&["--measure", &model, "--against-vectors", &stored]).out, embedded.out);
+}
+
+#[test]
 #[ignore = "needs PROTMETRIC_DATA"]
 fn e_coli_has_eleven_members_and_one_paralogue() {
     let path = data("go/E_coli_K12.faa.gz");

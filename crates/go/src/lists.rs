@@ -65,4 +65,21 @@ impl Lists<u32> {
         found.reverse();
         found
     }
+
+    /// For each node of the seeds' `closure`, the largest value among the seeds at or below it.
+    pub fn inherit(
+        &self,
+        seeds: impl IntoIterator<Item = (u32, f64)>,
+        closure: &[u32],
+    ) -> Vec<f64> {
+        let at = |node: u32| closure.partition_point(|&other| other < node);
+        let mut values = vec![0.0_f64; closure.len()];
+        seeds.into_iter().for_each(|(seed, value)| values[at(seed)] = value);
+        for (own, &node) in closure.iter().enumerate().rev() {
+            for parent in self[node as usize].iter().map(|&parent| at(parent)) {
+                values[parent] = values[parent].max(values[own]);
+            }
+        }
+        values
+    }
 }

@@ -6,9 +6,12 @@ use std::sync::Arc;
 use protmetric::{
     Method, Run, Sequence,
     assign::{Error, Families, Functions, Search, Settings},
+    dense::Vector,
     fasta::{self, Record},
     go::{Annotations, Entity, Ontology},
 };
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
 
 /// The first of each family, and the other seven, for the families of short proteins.
 fn held_out() -> (Vec<Record>, Vec<Record>) {
@@ -98,26 +101,47 @@ fn matches_vote_for_their_terms_and_ancestors() {
     let known = [&known[0].sequence, &start, &known[7].sequence];
     let entities = ["X:3", "X:5", "X:6"].map(|term| Entity::new(&ontology, term, [term]).unwrap());
     let search = Search::new(&known, Settings::default()).unwrap();
-    let matches = search.matches(Run::new(), &known[..1]).unwrap().concat();
-    let [own, relative] = [0, 1].map(|at| matches[at].region.score);
-    let (own, relative) = (own.powi(2), relative.powi(2) * (relative / own).min(0.5));
-
     let functions = Functions::new(search, entities.into()).unwrap();
     let found = functions.predict(Run::new(), &known[..1]).unwrap().concat();
-    let found: Vec<_> = found
-        .iter()
-        .map(|p| (ontology.id(p.term), p.confidence, p.implied, p.best.reference))
-        .collect();
-    let all = 1e4 + own + relative;
+    let sources =
+        found.iter().map(|p| (ontology.id(p.term), p.implied, p.best.as_ref().unwrap().reference));
     assert_eq!(
-        found,
-        [
-            ("X:2", (own + relative) / all, false, 0),
-            ("X:3", own / all, false, 0),
-            ("X:4", relative / all, true, 1),
-            ("X:5", relative / all, false, 1),
-        ]
+        Vec::from_iter(sources),
+        [("X:2", true, 0), ("X:3", false, 0), ("X:4", true, 1), ("X:5", false, 1)]
     );
+    assert!(found[1].confidence >= 0.99 && found[2].confidence < 0.5);
+}
+
+/// Proteins without homologues, whose first number tells `X:2` from `X:3` three times in four.
+#[test]
+fn vectors_give_terms_without_a_match_and_say_how_likely_they_are() {
+    let obo = "[Term]\nid: X:1\n[Term]\nid: X:2\nis_a: X:1\n[Term]\nid: X:3\nis_a: X:1\n";
+    let (ontology, mut random) =
+        (Ontology::read(obo.as_bytes()).unwrap(), ChaCha8Rng::seed_from_u64(0));
+    let (mut sequences, mut vectors, mut entities) = (Vec::new(), Vec::new(), Vec::new());
+    for at in 0..600 {
+        let letters = (0..30).map(|_| *b"ACDEFGHIKLMNPQRSTVWY".choose(&mut random).unwrap());
+        sequences.push(Sequence::new(Vec::from_iter(letters)).unwrap());
+        let noise = (0..32).map(|_| random.random_range(-0.05..0.05));
+        vectors.push(Vector::new([(at % 2) as f64].into_iter().chain(noise)).ok());
+        let term = if (at % 2 == 0) != (at / 2 % 4 == 0) { "X:2" } else { "X:3" };
+        entities.push(Entity::new(&ontology, "", [term]).unwrap());
+    }
+    let search = Search::new(&sequences[40..], Settings::default()).unwrap();
+    let functions = Functions::new(search, entities[40..].into())
+        .unwrap()
+        .with_vectors(&vectors[40..])
+        .unwrap();
+    let found = functions.transfer(Run::new(), &sequences[..41], &vectors[..40]).unwrap();
+    let usual = found[..40].iter().zip(["X:2", "X:3"].iter().cycle()).map(|(found, id)| {
+        found.terms.iter().find(|found| ontology.id(found.term) == *id).unwrap().confidence
+    });
+    let mean = usual.sum::<f64>() / 40.0;
+    assert!((mean - 0.75).abs() < 0.05, "{mean}");
+    assert!(found[0].best.is_none() && found[40].terms.len() == 1);
+
+    let short = functions.transfer(Run::new(), &sequences[..1], &[Vector::new([1.0]).ok()]);
+    assert!(matches!(short, Err(Error::Width { expected: 33, found: 1 })));
 }
 
 #[test]

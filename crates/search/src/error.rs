@@ -13,6 +13,10 @@ pub enum Error {
     TooLong { length: usize, most: usize },
     #[error("there are {references} references, but {found} {what}")]
     Count { references: usize, what: &'static str, found: usize },
+    #[error(
+        "a vector has {found} numbers, but the first reference's has {expected}; take all from one model"
+    )]
+    Width { expected: usize, found: usize },
     #[error("the references are annotated in different ontologies")]
     Ontologies,
     #[error("line {line} of part {part} was not written by a search of a part of the references")]

@@ -1,5 +1,6 @@
 //! What the examples on function share: their flags and their notes.
 
+mod embedded;
 mod groups;
 mod listed;
 mod measured;
@@ -14,6 +15,7 @@ use protmetric::{
 };
 
 pub use self::{
+    embedded::Embedder,
     groups::{Grouped, Groups},
     listed::{Listed, kept_names, read_names},
     measured::{Measured, Sampling},

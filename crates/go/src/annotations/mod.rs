@@ -111,6 +111,17 @@ impl Entity {
         self.ontology.subgraph(sure.map(|pair| pair.0))
     }
 
+    /// Its terms with all their ancestors, parents first, each with the confidence of its surest descendant.
+    pub fn weighed_subgraph(&self) -> Vec<(Term, f64)> {
+        let parents = self.ontology.parent_lists();
+        let closure = parents.closure(self.terms.iter().map(|term| term.0));
+        let confidences = match self.confidences.is_empty() {
+            true => vec![1.0; closure.len()],
+            false => parents.inherit(self.confidences().map(|pair| (pair.0.0, pair.1)), &closure),
+        };
+        closure.into_iter().map(Term).zip(confidences).collect()
+    }
+
     /// The terms that it is annotated `NOT` to have, ascending. It lacks their descendants too.
     pub fn denied(&self) -> &[Term] {
         &self.denied

@@ -18,7 +18,8 @@ use crate::{Error, lists::Lists};
 pub struct Term(pub(crate) u32);
 
 impl Term {
-    pub(crate) fn index(self) -> usize {
+    /// Its position among the ontology's [`terms`](Ontology::terms).
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -237,12 +238,17 @@ impl Ontology {
         self.0.omitted
     }
 
+    pub(crate) fn parent_lists(&self) -> &Lists<u32> {
+        &self.0.parents
+    }
+
     /// A term's name, or its id if it has none.
     pub(crate) fn title(&self, term: Term) -> &str {
         if self.name(term).is_empty() { self.id(term) } else { self.name(term) }
     }
 
-    pub(crate) fn namespace_index(&self, term: Term) -> usize {
+    /// The position of a term's namespace among the [`namespaces`](Self::namespaces).
+    pub fn namespace_index(&self, term: Term) -> usize {
         self.0.terms[term.index()].namespace
     }
 

@@ -26,6 +26,6 @@
 mod functions;
 
 #[cfg(feature = "go")]
-pub use functions::{Functions, Prediction};
+pub use functions::{Functions, Prediction, Transfer};
 
 pub use crate::search::{Error, Match, assign::*};

@@ -130,6 +130,12 @@ impl Search {
         self.database.judge(run, &queries, candidates, &self.limits(), &judge)
     }
 
+    /// A reference's sequence. Panics if there is no such reference.
+    #[doc(hidden)]
+    pub fn reference(&self, position: usize) -> &Sequence {
+        self.database.sequence(position)
+    }
+
     /// Checks that something, such as `"labels"`, is given once for each reference.
     ///
     /// # Errors
