@@ -11,14 +11,15 @@ use anyhow::Result;
 use clap::Parser;
 use protmetric::{
     Run,
-    classifier::benchmark::{Accuracy, Approach, Family, Ranker},
+    classifier::benchmark::{Accuracy, Approach, Error, Family, ProfileApproach, Ranker},
     io::{Output, table::escape},
     plot::{Axis, Chart, Panels, Series},
+    svm::{ClassWeights, Svm},
 };
 use protmetric_examples::{
     Fasta, Program,
     classes::{Weights, read_benchmark},
-    note, parse_arguments, save, svg_path,
+    parse_arguments, save, svg_path,
 };
 
 /// The numbers of training positives on a learning curve, and the random draws of each.
@@ -36,13 +37,16 @@ struct Arguments {
     /// A kernel (fold, remote, mismatch.5.1) or other similarity for an SVM, or any measure after pairwise: or nearest:
     #[arg(long, value_name = "NAME", default_value = "fold")]
     kernel: Vec<Approach>,
-    /// Add SVM-pairwise and nearest neighbour, on Smith-Waterman scores
+    /// Add SVM-pairwise and nearest neighbour on Smith-Waterman scores, a profile HMM, and SVM-Fisher
     #[arg(long)]
     baselines: bool,
     /// More positives to train on; each header's second word names a family, or the id of the
     /// sequence that it is a homologue of
     #[arg(long, value_name = "FASTA")]
     homologues: Option<PathBuf>,
+    /// Find such homologues among these proteins, by an iterated search with each family's profile
+    #[arg(long, value_name = "FASTA", conflicts_with = "homologues")]
+    database: Option<PathBuf>,
     /// Report the means for 1, 2, 4 ... 64 training positives, in place of each family
     #[arg(long)]
     learning_curve: bool,
@@ -65,23 +69,42 @@ fn main() -> ExitCode {
 }
 
 fn benchmark(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
-    let Arguments { fasta, splits, homologues, learning_curve, .. } = arguments;
+    let Arguments { fasta, splits, homologues, database, learning_curve, .. } = arguments;
     let mut approaches = arguments.kernel.clone();
     if arguments.baselines {
         approaches.extend(["pairwise:sw.b62".parse()?, "nearest:sw.b62".parse()?]);
-        note("not run: SVM-Fisher and the profile methods, which need a model of each family");
     }
-    let (records, families) = read_benchmark(fasta, splits, homologues.as_deref(), &approaches)?;
+    let (records, families) = read_benchmark(
+        fasta,
+        splits,
+        homologues.as_deref(),
+        database.as_deref(),
+        &approaches,
+        run,
+    )?;
+    let adjusted = |svm: Svm| Svm {
+        c: arguments.c,
+        weights: arguments.weights.map_or(svm.weights, Into::into),
+        ..svm
+    };
+    let report = |evaluate: &Evaluate<'_>| match learning_curve {
+        true => curve(evaluate, &families),
+        false => Ok(evaluate(&families)?),
+    };
 
     let (mut results, mut last) = (Vec::new(), None::<Ranker>);
     for mut approach in approaches {
-        approach.svm.c = arguments.c;
-        approach.svm.weights = arguments.weights.map_or(approach.svm.weights, Into::into);
+        approach.svm = adjusted(approach.svm);
         let reused = last.take().and_then(|last| last.reuse(&approach));
         let ranker = last.insert(reused.map_or_else(|| approach.prepare(run, &records), Ok)?);
-        let rows =
-            if *learning_curve { curve(ranker, &families)? } else { ranker.evaluate(&families)? };
-        results.push((approach.to_string(), rows));
+        results.push((approach.to_string(), report(&|families| ranker.evaluate(families))?));
+    }
+    if arguments.baselines {
+        let svm = adjusted(Svm { weights: ClassWeights::Balanced, ..Svm::default() });
+        for approach in [ProfileApproach::Alone, ProfileApproach::Fisher(svm)] {
+            let rows = report(&|families| approach.evaluate(&records, families, run))?;
+            results.push((approach.to_string(), rows));
+        }
     }
 
     let (heading, names) = match learning_curve {
@@ -105,13 +128,15 @@ fn benchmark(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()
     save(path, |file| Ok(file.write_all(Panels::new(2, charts).to_svg()?.as_bytes())?))
 }
 
+type Evaluate<'a> = dyn Fn(&[Family]) -> Result<Vec<Accuracy>, Error> + 'a;
+
 /// The mean accuracy at each number of positives. A family that has fewer trains on all it has.
-fn curve(ranker: &Ranker, families: &[Family]) -> Result<Vec<Accuracy>> {
+fn curve(evaluate: &Evaluate<'_>, families: &[Family]) -> Result<Vec<Accuracy>> {
     let mut means = Vec::new();
     for count in POSITIVES {
         let draws =
             (0..DRAWS).flat_map(|seed| families.iter().map(move |f| f.with_positives(count, seed)));
-        means.extend(Accuracy::mean(&ranker.evaluate(&draws.collect::<Vec<_>>())?));
+        means.extend(Accuracy::mean(&evaluate(&draws.collect::<Vec<_>>())?));
     }
     Ok(means)
 }

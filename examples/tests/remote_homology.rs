@@ -30,16 +30,19 @@ fn each_family_and_the_mean_are_reported_and_drawn() {
     let printed = run("remote_homology", &[&[&*fasta, &splits], &flags[..]].concat());
     let rows = printed.rows();
     assert_eq!(rows[0], ["method", "family", "roc", "roc50", "median_rfp"]);
-    assert_eq!(rows.len(), 10);
-    for (rows, method) in
-        rows[1..].chunks(3).zip(["mismatch.5.1", "pairwise:sw.b62", "nearest:sw.b62"])
-    {
+    assert_eq!(rows.len(), 16);
+    for (rows, method) in rows[1..].chunks(3).zip([
+        "mismatch.5.1",
+        "pairwise:sw.b62",
+        "nearest:sw.b62",
+        "profile",
+        "fisher",
+    ]) {
         assert_eq!(rows[0], [method, "fair", "1.0000", "1.0000", "0.0000"]);
         let [blind, mean] = [1, 2].map(|row| rows[row][2].parse::<f64>().unwrap());
         assert!(rows[2][1] == "mean" && (mean - (1.0 + blind) / 2.0).abs() < 1e-4);
         assert!(fs::read_to_string(&plot).unwrap().contains(method));
     }
-    assert!(printed.notes.contains("not run: SVM-Fisher"));
 
     let curve = run("remote_homology", &[&fasta, &splits, "--learning-curve", "--plot", &plot]);
     let counts: Vec<_> = curve.rows().iter().map(|row| row[1]).collect();
@@ -61,6 +64,26 @@ fn homologues_help_and_copies_of_test_sequences_are_refused() {
     let [without, with] = [4, 6].map(|count| run("remote_homology", &arguments[..count]));
     assert!(without.rows()[2][2] < "0.9" && with.rows()[2][2] == "1.0000", "{without:?} {with:?}");
     assert!(with.notes.contains("1 are not used") && with.notes.contains("extra1"));
+}
+
+#[test]
+fn homologues_are_found_in_a_database() {
+    let folder = Folder::new();
+    let (all, [fasta, splits]) = benchmark(&folder);
+    let mut database = Vec::new();
+    fasta::write(&mut database, &all[40..]).unwrap();
+    // Only the blind family's training positive, the 40th sequence, has relatives there.
+    let relative = all[39].sequence.as_str().replace('L', "I");
+    database.extend(format!(">relative\n{relative}\n").bytes());
+    let database = folder.file("database", database);
+    let printed = run(
+        "remote_homology",
+        &[&fasta, &splits, "--kernel", "spectrum.3", "--database", &database],
+    );
+    assert!(
+        printed.notes.contains(" 1 homologues join") && printed.rows().len() == 4,
+        "{printed:?}"
+    );
 }
 
 #[test]

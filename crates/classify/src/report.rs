@@ -97,18 +97,28 @@ pub fn write_words(all: &[Motifs<'_>], count: usize, mut out: impl Write) -> Res
     Ok(())
 }
 
-/// Draws the profiles with their regions; of more than `most`, those that rise highest.
+/// Draws the profiles with their regions, each beside a logo of the residues around its peak; of
+/// more than `most`, those that rise highest.
 #[cfg(feature = "plot")]
 pub fn draw_profiles(profiles: &[Profile<'_>], most: usize) -> protmetric_plot::Panels {
+    use protmetric_plot::Chart;
+    const LETTERS: usize = 40;
+
     let mut shown = Vec::from_iter(profiles);
     if shown.len() > most {
         let peak = |profile: &Profile<'_>| profile.scores.iter().copied().fold(f64::MIN, f64::max);
         shown.sort_by(|a, b| peak(b).total_cmp(&peak(a)));
     }
-    let charts = shown.into_iter().take(most).map(|Profile { record, motifs, scores }| {
-        let regions = motifs.regions(scores).into_iter().map(|region| region.residues);
+    let charts = shown.into_iter().take(most).flat_map(|Profile { record, motifs, scores }| {
+        let regions = || motifs.regions(scores).into_iter().map(|region| region.residues);
         let title = format!("{} ({})", record.id, motifs.class.name());
-        protmetric_plot::Chart::profile(title, scores, motifs.threshold, regions)
+        let whole = Chart::profile(title, scores, motifs.threshold, regions());
+
+        let peak = (0..scores.len()).max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(0);
+        let start = peak.saturating_sub(LETTERS / 2).min(scores.len().saturating_sub(LETTERS));
+        let residues = record.sequence.as_str().chars().zip(scores).skip(start).take(LETTERS);
+        let stacks: Vec<_> = residues.map(|(letter, &score)| vec![(letter, score)]).collect();
+        [whole, Chart::logo("Score", start + 1, &stacks).size(560, 130).title("Around its peak")]
     });
-    protmetric_plot::Panels::new(1, charts).shared_y()
+    protmetric_plot::Panels::new(2, charts).shared_y()
 }

@@ -115,6 +115,16 @@ impl Canvas {
         self.group.append(circle.set("fill", fill).set("stroke", outline));
     }
 
+    /// Stretches a letter's outline, which is 100 by 100, from a top left to a bottom right corner.
+    pub fn glyph(&mut self, letter: char, outline: &str, [a, b]: [Point; 2], colour: &str) {
+        [a, b].into_iter().for_each(|corner| self.bounds.include(corner));
+        let (across, down) = ((b.0 - a.0) / 100.0, (b.1 - a.1) / 100.0);
+        let stretch = format!("matrix({across:.4} 0 0 {down:.4} {} {})", round(a.0), round(a.1));
+        let path = Path::new().set("aria-label", letter.to_string()).set("d", outline);
+        let path = path.set("fill", colour).set("fill-rule", "evenodd");
+        self.group.append(path.set("transform", stretch));
+    }
+
     /// Writes one line of text, centred in height on its position.
     pub fn text(&mut self, (x, y): Point, text: &str, font: Font) {
         if text.is_empty() {

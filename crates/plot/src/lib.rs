@@ -7,6 +7,7 @@
 //! | A score along a sequence, with regions | [`Chart::profile`] |
 //! | Learning curves; binned means with fitted curves | [`Chart::new`] and [`Series`] |
 //! | Grouped bars, such as gains in AUC | [`Chart::bars`] |
+//! | A sequence logo | [`Chart::logo`], or [`Panels::logo`] in several lines |
 //! | Several charts under one legend | [`Panels`] |
 //! | A matrix | [`HeatMap`] |
 //! | A phylogram or cladogram, straight or round | [`Tree`] |
@@ -32,6 +33,7 @@ mod error;
 mod heat_map;
 mod layout;
 mod legend;
+mod logo;
 mod network;
 mod panels;
 mod presets;

@@ -14,12 +14,17 @@ pub struct Series {
     intervals: Vec<(f64, f64, f64)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Mark {
     Line,
     Points,
     JoinedPoints,
-    Bars { width: f64, base: f64 },
+    Bars {
+        width: f64,
+        base: f64,
+    },
+    /// One fills each interval.
+    Letters(Vec<char>),
 }
 
 impl Series {
@@ -49,6 +54,11 @@ impl Series {
         Self { mark: Mark::Bars { width, base }, ..Self::line(name, points) }
     }
 
+    pub(crate) fn letters(letters: Vec<(char, (f64, f64, f64))>) -> Self {
+        let (letters, intervals) = letters.into_iter().unzip();
+        Self { mark: Mark::Letters(letters), intervals, ..Self::line("", []) }
+    }
+
     /// Adds error bars, each as `(x, low, high)`.
     #[must_use]
     pub fn intervals(mut self, intervals: impl IntoIterator<Item = (f64, f64, f64)>) -> Self {
@@ -68,10 +78,17 @@ impl Series {
             Mark::Points => &[Symbol::Marker],
             Mark::JoinedPoints => &[Symbol::Line, Symbol::Marker],
             Mark::Bars { .. } => &[Symbol::Patch],
+            Mark::Letters(_) => &[],
         }
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas, style: Style, place: impl Fn(Point) -> Point) {
+        if let Mark::Letters(letters) = &self.mark {
+            for (&letter, &(x, from, to)) in letters.iter().zip(&self.intervals) {
+                crate::logo::draw(canvas, letter, [(x - 0.45, from), (x + 0.45, to)].map(&place));
+            }
+            return;
+        }
         let pixels = || self.points.iter().map(|&point| place(point));
         if let Mark::Bars { width, base } = self.mark {
             let bar = |&(x, y): &Point| [(x - width / 2.0, base), (x + width / 2.0, y)].map(&place);

@@ -19,6 +19,9 @@ pub use protmetric_classify::*;
 pub mod benchmark {
     pub use protmetric_classify::benchmark::*;
 
+    #[cfg(feature = "profile")]
+    pub use crate::baselines::{ProfileApproach, find_homologues};
+
     /// A way to rank test sequences, which parses from any measure's name.
     pub type Approach = protmetric_classify::benchmark::Approach<crate::Method>;
     /// An [`Approach`] with the scores of all pairs.

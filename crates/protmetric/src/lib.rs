@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | A matrix or the nearest neighbours, by any sequence measure | `Method`, then [`Run`] | `methods` |
 //! | Homologues, like BLAST; clusters, like CD-HIT | `search` | `search` |
+//! | A family from a few members, like HMMER | `profile` | `profile` |
 //! | A family or GO terms for each protein | `assign` | `assign`, and `go` for terms |
 //! | A tree with bootstrap supports | `trees` | `trees` |
 //! | A classifier of sequences or vectors | `classifier` | `classifier` |
@@ -27,6 +28,8 @@
 
 #[cfg(feature = "assign")]
 pub mod assign;
+#[cfg(all(feature = "classifier", feature = "profile"))]
+mod baselines;
 #[cfg(feature = "classifier")]
 pub mod classifier;
 #[cfg(all(feature = "eval", feature = "go", feature = "plot"))]
@@ -68,6 +71,8 @@ pub use protmetric_pairwise::{self as pairwise, BoxedError, Compare, Properties,
 pub use protmetric_phylo as phylo;
 #[cfg(feature = "plot")]
 pub use protmetric_plot as plot;
+#[cfg(feature = "profile")]
+pub use protmetric_profile as profile;
 #[cfg(feature = "search")]
 pub use protmetric_search as search;
 #[cfg(feature = "svm")]

@@ -2,7 +2,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use protmetric::{
-    classifier::benchmark::{Approach, Family, Splits},
+    Run,
+    classifier::benchmark::{Approach, Family, Splits, find_homologues},
     fasta::Record,
     io::{Sample, read_file},
 };
@@ -14,13 +15,15 @@ pub fn read_benchmark(
     fasta: &Fasta,
     splits: &Path,
     homologues: Option<&Path>,
+    database: Option<&Path>,
     approaches: &[Approach],
+    run: Run<'_>,
 ) -> Result<(Vec<Record>, Vec<Family>)> {
-    let read = |fasta: &Fasta| {
+    let usable = |records| {
         let keep = |records, approach: &Approach| keep_usable(&approach.method, records);
-        anyhow::Ok(approaches.iter().fold(fasta.read()?, keep))
+        approaches.iter().fold(records, keep)
     };
-    let mut records = read(fasta)?;
+    let mut records = usable(fasta.read()?);
     let (file, ids) = (splits.display(), ids(&records));
     let mut splits = read_file(splits, |text| Splits::read(text, &ids))?;
     let unlisted: Vec<_> = splits.unlisted.iter().map(|&position| ids[position]).collect();
@@ -33,13 +36,20 @@ pub fn read_benchmark(
     }
     if let Some(path) = homologues {
         let first = records.len();
-        records.extend(read(&Fasta::whole(path))?);
+        records.extend(usable(Fasta::whole(path).read()?));
         let (file, unused) = (path.display(), splits.add_homologues(&records, first)?);
         let why = "a header's second word must name a family or a training positive, and its sequence must be new";
         ensure!(unused.len() < records.len() - first, "{file}: no sequence can be used; {why}");
         if !unused.is_empty() {
             note(format!("{file}: {} are not used ({why}): {}", unused.len(), Sample(&unused)));
         }
+    }
+    if let Some(path) = database {
+        let (first, database) = (records.len(), Fasta::whole(path).read()?);
+        let found = find_homologues(&records, &splits.families, &database, run)?;
+        records.extend(usable(found));
+        let count = records.len() - first - splits.add_homologues(&records, first)?.len();
+        note(format!("{}: {count} homologues join the training positives", path.display()));
     }
     Ok((records, splits.families))
 }

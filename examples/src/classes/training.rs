@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use protmetric::{
     classifier::{Classifiable, Error, Example, drop_lone_classes},
     dense::Vector,
@@ -26,8 +26,8 @@ pub struct TrainingFiles {
     pub vectors: Option<PathBuf>,
     #[command(flatten)]
     labels: LabelSource,
-    /// Members of the one family to learn
-    #[arg(long, value_name = "FASTA", requires = "negatives", conflicts_with_all = ["fasta", "labels"])]
+    /// Members of the one family to learn; without --negatives, take the example `profile`
+    #[arg(long, value_name = "FASTA", conflicts_with_all = ["fasta", "labels"])]
     positives: Option<PathBuf>,
     /// Sequences that belong to no class
     #[arg(long, value_name = "FASTA")]
@@ -59,6 +59,11 @@ pub struct TrainingSet {
 impl TrainingFiles {
     /// The records that all the kernels can score. Those without a label are left out.
     pub fn read(&self, kernels: &[AnyMeasure]) -> Result<TrainingSet> {
+        ensure!(
+            self.positives.is_none() || self.negatives.is_some(),
+            "--positives needs --negatives. To find a family from its members alone, take \
+             `profile build members.fasta --model family.hmm`, then `profile search`"
+        );
         let Self { fasta, vectors, positives, ids: chosen, .. } = self.clone();
         let items = Input { path: fasta.or(positives), vectors, ids: chosen }.open(kernels)?;
         let (records, mut set) = (items.read(kernels)?, TrainingSet::default());

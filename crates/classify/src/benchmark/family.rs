@@ -32,7 +32,12 @@ impl Family {
         Self { name: self.name.clone(), train, test: self.test.clone() }
     }
 
-    pub(super) fn check(&self, sequences: usize) -> Result<(), Error> {
+    /// Checks it against the number of sequences.
+    ///
+    /// # Errors
+    ///
+    /// If it lacks a kind of example, or lists a sequence that there is not.
+    pub fn check(&self, sequences: usize) -> Result<(), Error> {
         let family = self.name.clone();
         if let Some(&(position, _)) = self.train.iter().chain(&self.test).find(|e| e.0 >= sequences)
         {

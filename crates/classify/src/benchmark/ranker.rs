@@ -30,6 +30,17 @@ pub struct Accuracy {
 }
 
 impl Accuracy {
+    /// That of a score for each test sequence of a family, where high means positive.
+    ///
+    /// # Errors
+    ///
+    /// If a score is missing or NaN, or the test set lacks positives or negatives.
+    pub fn new(family: &Family, scores: &[f64]) -> Result<Self, Error> {
+        let labels: Vec<_> = family.test.iter().map(|example| example.1).collect();
+        let roc = Roc::new(&labels, scores, Sense::Similarity)?;
+        Ok(Self { roc: roc.auc(), roc50: roc.roc_n(50)?, median_rfp: roc.median_rfp() })
+    }
+
     /// The mean of each figure, if there is any.
     pub fn mean(all: &[Self]) -> Option<Self> {
         let mean = |of: fn(&Self) -> f64| all.iter().map(of).sum::<f64>() / all.len() as f64;
@@ -74,11 +85,7 @@ impl<M: Clone + PartialEq + Sync> Ranker<M> {
     ///
     /// As for [`scores`](Self::scores).
     pub fn evaluate(&self, families: &[Family]) -> Result<Vec<Accuracy>, Error> {
-        let accuracy = |family: &Family| {
-            let labels: Vec<_> = family.test.iter().map(|example| example.1).collect();
-            let roc = Roc::new(&labels, &self.scores(family)?, Sense::Similarity)?;
-            Ok(Accuracy { roc: roc.auc(), roc50: roc.roc_n(50)?, median_rfp: roc.median_rfp() })
-        };
+        let accuracy = |family: &Family| Accuracy::new(family, &self.scores(family)?);
         match self.approach.learner {
             // Each family has a matrix of its own, and the threads share the work on that.
             Learner::Pairwise => families.iter().map(accuracy).collect(),
