@@ -11,9 +11,9 @@ use anyhow::{Result, ensure};
 use clap::{Parser, builder::Resettable};
 use protmetric::{
     Run, Scorer,
-    go::{Aspect, Entity, Measure, Model, Term},
+    go::{Aspect, Batches, Comparison, Entity, Measure, Model, Term},
     io::{Output, pairs::PairTable, table::escape},
-    pairwise::{References, Selection, Sense, adapt},
+    pairwise::{Hit, Selection, Sense, Shard, adapt},
 };
 use protmetric_examples::{
     Limits, MatrixFormat, PairColumns, Program,
@@ -25,6 +25,8 @@ use protmetric_examples::{
 ///
 /// It prints a matrix, or with --top, --within or --pairs a list of pairs. By default it uses all
 /// namespaces (GO aspects).
+///
+/// Example: function --ontology go.obo --annotations human.gaf --top 10
 #[derive(Parser)]
 #[command(mut_arg("ontology", |flag| flag.required(true).requires(Resettable::Reset)))]
 struct Arguments {
@@ -55,6 +57,12 @@ struct Arguments {
     queries: Vec<PathBuf>,
     #[command(flatten)]
     limits: Limits,
+    /// Do only part I of N; the parts, joined in order, are the whole output
+    #[arg(long, value_name = "I/N", default_value = "1/1", conflicts_with = "pairs")]
+    shard: Shard,
+    /// Megabytes for the proteins' tables, beside those of the terms; more is faster [default: 800; up to 4000 for a matrix]
+    #[arg(long, value_name = "MB", conflicts_with_all = ["terms", "explain"], value_parser = clap::value_parser!(u32).range(1..))]
+    memory: Option<u32>,
     #[command(flatten)]
     format: MatrixFormat,
     #[command(flatten)]
@@ -98,8 +106,7 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
         };
         let ids = kept_names(scorer.rows(), listed.names(), lack)?;
         let pairs = kept_pairs(scorer.rows(), &listed.pairs);
-        let scorer = (&scorer as _, scorer.pairs_without_value());
-        return write(arguments, run, scorer, ([&ids, &ids], &pairs), out);
+        return write(arguments, run, &Scores::Terms(scorer), ([&ids, &ids], &pairs), out);
     }
 
     let all = annotations.entities().iter().map(|entity| (entity.id(), entity));
@@ -107,21 +114,33 @@ fn compare(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> 
     let entities = listed.items.iter().copied();
     if arguments.explain {
         return explain(&model, &listed, out);
-    } else if !arguments.queries.is_empty() {
-        let queries = annotated.read_others(&arguments.queries, ontology)?;
-        let queries = queries.entities();
-        let (asked, known) =
-            (Selection::usable(&model, queries), Selection::usable(&model, &listed.items));
-        let rows = kept_names(&asked, queries.iter().map(Entity::id), NO_TERM)?;
-        let columns = kept_names(&known, listed.names(), NO_TERM)?;
-        let scorer =
-            References::new(&model, &known.pick(entities))?.against(&asked.pick(queries))?;
-        return write(arguments, run, (&scorer, 0), ([&rows, &columns], &[]), out);
     }
-    let scorer = model.matrix_scorer(entities)?;
-    let ids = kept_names(scorer.rows(), listed.names(), NO_TERM)?;
-    let pairs = kept_pairs(scorer.rows(), &listed.pairs);
-    write(arguments, run, (&scorer, 0), ([&ids, &ids], &pairs), out)
+    let memory = arguments.memory.map(|megabytes| megabytes as usize * 1_000_000);
+    if !arguments.queries.is_empty() {
+        let queries = annotated.read_others(&arguments.queries, ontology)?;
+        let batches = Batches::against(&model, queries.entities(), entities)?.memory(memory);
+        let rows = kept_names(batches.rows(), queries.entities().iter().map(Entity::id), NO_TERM)?;
+        let columns = kept_names(batches.columns(), listed.names(), NO_TERM)?;
+        return write(arguments, run, &Scores::Entities(batches), ([&rows, &columns], &[]), out);
+    }
+    let batches = Batches::all_pairs(&model, entities)?.memory(memory);
+    let ids = kept_names(batches.rows(), listed.names(), NO_TERM)?;
+    let pairs = kept_pairs(batches.rows(), &listed.pairs);
+    write(arguments, run, &Scores::Entities(batches), ([&ids, &ids], &pairs), out)
+}
+
+enum Scores {
+    Terms(Comparison),
+    Entities(Batches),
+}
+
+impl Scores {
+    fn pairs(&self, run: Run<'_>, pairs: &[(usize, usize)]) -> Result<Vec<f64>> {
+        Ok(match self {
+            Self::Terms(scorer) => run.pairs(scorer, pairs)?,
+            Self::Entities(batches) => batches.pairs(run, pairs)?,
+        })
+    }
 }
 
 const NO_TERM: &str = "no usable term";
@@ -136,23 +155,36 @@ fn kept_pairs(rows: &Selection, pairs: &[(usize, usize)]) -> Vec<(usize, usize)>
     kept
 }
 
-/// `apart` counts the pairs of terms that have no value.
 fn write(
     arguments: &Arguments,
     run: Run<'_>,
-    (scorer, mut apart): (&dyn Scorer, u64),
+    scores: &Scores,
     (ids, pairs): ([&[&str]; 2], &[(usize, usize)]),
     out: &mut Output,
 ) -> Result<()> {
-    let rows = 0..ids[0].len();
-    let mut table = PairTable::new(out, true);
-    if let Some(cutoff) = arguments.limits.cutoff() {
-        run.stream_hits(scorer, rows, cutoff, |row, mut hits| {
+    let Arguments { limits, shard, format, program, .. } = arguments;
+    // `apart` counts the pairs of terms that have no value.
+    let (shape, mut apart) = match scores {
+        Scores::Terms(scorer) => (scorer.shape(), scorer.pairs_without_value()),
+        Scores::Entities(batches) => (batches.shape(), 0),
+    };
+    let is_triangle = shape.is_symmetric() && limits.top.is_none() && limits.within.is_some();
+    let work =
+        (0..shape.rows()).map(|row| if is_triangle { (shape.rows() - row) as f64 } else { 1.0 });
+    let rows = shard.rows(&Vec::from_iter(work));
+
+    let mut table = PairTable::new(out, shard.is_first());
+    if let Some(cutoff) = limits.cutoff() {
+        let list = |row: usize, mut hits: Vec<Hit>| {
             hits.retain(|hit| hit.score.is_finite());
             anyhow::Ok(table.hits(ids[0][row], &hits, ids[1])?)
-        })?;
+        };
+        match scores {
+            Scores::Terms(scorer) => run.stream_hits(scorer, rows, cutoff, list)?,
+            Scores::Entities(batches) => batches.stream_hits(run, rows, cutoff, list)?,
+        }
     } else if arguments.pairs.is_some() {
-        let scored = pairs.iter().zip(run.pairs(scorer, pairs)?);
+        let scored = pairs.iter().zip(scores.pairs(run, pairs)?);
         let (valued, scores): (Vec<_>, Vec<_>) = scored.filter(|pair| pair.1.is_finite()).unzip();
         apart = (pairs.len() - valued.len()) as u64;
         table.pairs(&valued, &scores, ids)?;
@@ -161,17 +193,34 @@ fn write(
             apart == 0,
             "{apart} pairs of terms share no namespace; give --aspect, --top or --within"
         );
-        let Arguments { format, program, .. } = arguments;
-        if format.needs_distances() && scorer.sense() == Sense::Similarity {
+        let mut own = Vec::new();
+        if format.needs_distances()
+            && shape.is_symmetric()
+            && arguments.measure.sense() == Sense::Similarity
+        {
             note(
                 "PHYLIP holds distances, so s is given as (s(x,x) + s(y,y))/2 − s(x,y), or 0 if less",
             );
-            let own = adapt::SelfScores::diagonal(scorer)?.rows;
-            let distance = |x: usize, y: usize, s: f64| (own[x].midpoint(own[y]) - s).max(0.0);
-            let distances = adapt::map(scorer, Sense::Distance, distance);
-            return format.write(run, &distances, ids, (rows, true), (out, &program.output));
+            own = scores.pairs(run, &Vec::from_iter((0..shape.rows()).map(|row| (row, row))))?;
         }
-        return format.write(run, scorer, ids, (rows, true), (out, &program.output));
+        let distance = |x: usize, y: usize, s: f64| (own[x].midpoint(own[y]) - s).max(0.0);
+        return format.write_strips(
+            run,
+            shape,
+            ids,
+            shard.is_first(),
+            (out, &program.output),
+            |write| {
+                let mut write = |rows, scorer: &dyn Scorer| match own.is_empty() {
+                    true => write(rows, scorer),
+                    false => write(rows, &adapt::map(scorer, Sense::Distance, distance)),
+                };
+                match scores {
+                    Scores::Terms(scorer) => write(rows, scorer),
+                    Scores::Entities(batches) => batches.for_each_strip(run, rows, write),
+                }
+            },
+        );
     }
     if apart > 0 {
         note(format!("left out {apart} pairs of terms that share no namespace"));

@@ -12,6 +12,7 @@ use protmetric::{
         matrix::{self, Format, Writer},
         vectors::ids_path,
     },
+    pairwise::Shape,
 };
 
 use crate::{output_path, remove_stale, save, save_lines};
@@ -48,9 +49,22 @@ impl MatrixFormat {
         &self,
         run: Run<'_>,
         scorer: &dyn Scorer,
-        [row_ids, column_ids]: [&[&str]; 2],
+        ids: [&[&str]; 2],
         (rows, first): (Range<usize>, bool),
+        output: (&mut Output, &Path),
+    ) -> Result<()> {
+        self.write_strips(run, scorer.shape(), ids, first, output, |write| write(rows, scorer))
+    }
+
+    /// The same for a matrix that `strips` passes on in parts, each as its rows and their scorer.
+    pub fn write_strips(
+        &self,
+        run: Run<'_>,
+        shape: Shape,
+        [row_ids, column_ids]: [&[&str]; 2],
+        mut first: bool,
         (out, path): (&mut Output, &Path),
+        strips: impl FnOnce(&mut dyn FnMut(Range<usize>, &dyn Scorer) -> Result<()>) -> Result<()>,
     ) -> Result<()> {
         let format = self.format.unwrap_or_default();
         let strict = self.strict_names.as_ref().map(|_| matrix::strict_names(row_ids));
@@ -60,7 +74,10 @@ impl MatrixFormat {
             Some(names) => Writer::new(format, names, names),
             None => Writer::new(format, row_ids, column_ids),
         };
-        writer.part(rows, first).with_run(run).write(scorer, &mut *out)?;
+        strips(&mut |rows, scorer| {
+            let part = writer.clone().part(rows, std::mem::take(&mut first));
+            Ok(part.with_run(run).write(scorer, &mut *out)?)
+        })?;
 
         if let Some(table) = &self.strict_names {
             save(table, |out| Ok(matrix::write_strict_names(out, row_ids)?))?;
@@ -68,7 +85,7 @@ impl MatrixFormat {
         if format == Format::Npy && out.is_file() {
             save_lines(&ids_path(path), row_ids)?;
             let columns = path.with_added_extension("column-ids");
-            match scorer.shape().is_one_collection() {
+            match shape.is_one_collection() {
                 true => remove_stale(&columns)?,
                 false => save_lines(&columns, column_ids)?,
             }

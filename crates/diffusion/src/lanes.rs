@@ -6,6 +6,7 @@
 
 use std::sync::Mutex;
 
+use fearless_simd::{Simd, SimdBase, f64x8};
 use protmetric_pairwise::Pages;
 use rayon::prelude::*;
 
@@ -39,6 +40,36 @@ pub fn min(a: f64, b: f64) -> f64 {
 #[inline(always)]
 pub fn max(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
+}
+
+/// Exchanges the rows and the lanes of a square.
+#[doc(hidden)]
+#[inline(always)]
+pub fn transpose<S: Simd>(simd: S, square: &[Lanes; LANES], out: &mut [Lanes; LANES]) {
+    for (top, left) in [(0, 0), (8, 0), (0, 8), (8, 8)] {
+        let mut rows = [f64x8::splat(simd, 0.0); 8];
+        for (row, from) in rows.iter_mut().zip(&square[top..]) {
+            *row = f64x8::from_slice(simd, &from[left..left + 8]);
+        }
+        // Three perfect shuffles transpose eight rows.
+        for _ in 0..3 {
+            let old = rows;
+            for at in 0..4 {
+                (rows[2 * at], rows[2 * at + 1]) = simd.interleave_f64x8(old[at], old[at + 4]);
+            }
+        }
+        for (row, to) in rows.iter().zip(&mut out[left..]) {
+            row.store_slice(&mut to[top..top + 8]);
+        }
+    }
+}
+
+/// So many rows within `memory`, which grows to hold them, starting where a cache line does.
+#[doc(hidden)]
+pub fn aligned(memory: &mut Vec<f64>, rows: usize) -> &mut [Lanes] {
+    memory.resize(memory.len().max((rows + 1) * LANES), 0.0);
+    let start = memory.as_ptr().align_offset(size_of::<Lanes>()).min(LANES);
+    &mut memory[start..].as_chunks_mut().0[..rows]
 }
 
 /// `sum + factor × row`.

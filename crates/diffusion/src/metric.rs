@@ -4,7 +4,8 @@ use crate::{
     Error, Graph, GraphKernel, MetricKind, Table,
     geodesic::Geodesics,
     kernel::{Heat, Laplacian, Lle, Walk},
-    lanes::{LANES, Lanes, max},
+    lanes::{LANES, Lanes},
+    table::View,
 };
 
 /// Distances and kernel values between one graph's nodes, computed on demand. Clones share the
@@ -91,12 +92,7 @@ impl Metric {
     ///
     /// If a node is outside the graph, memory is short, or your own kernel proves not to be one.
     pub fn distances(&self, nodes: impl IntoIterator<Item = usize>) -> Result<Table, Error> {
-        if let Source::Geodesics(paths) = &self.source {
-            return Table::new(self.sorted(nodes)?, self.nodes(), |sources, panel, scratch| {
-                paths.columns(sources, panel, scratch);
-            });
-        }
-        Ok(self.gram(nodes)?.map(0.0, |st, ss, tt| max(ss + tt - 2.0 * st, 0.0).sqrt()))
+        self.table(self.sorted(nodes)?, true)
     }
 
     /// The kernel (Gram) matrix of some nodes, given in any order.
@@ -105,14 +101,30 @@ impl Metric {
     ///
     /// For geodesics, and as for [`distances`](Self::distances).
     pub fn gram(&self, nodes: impl IntoIterator<Item = usize>) -> Result<Table, Error> {
+        self.table(self.sorted(nodes)?, false)
+    }
+
+    /// The distances, or else the kernel values, of distinct nodes in their given order, in which
+    /// [`Table::between`] cannot search. A value's last bits depend on which of its nodes is first.
+    ///
+    /// # Errors
+    ///
+    /// As for [`gram`](Self::gram).
+    #[doc(hidden)]
+    pub fn table(&self, nodes: Vec<usize>, distance: bool) -> Result<Table, Error> {
+        if let (Source::Geodesics(paths), true) = (&self.source, distance) {
+            return Table::new(nodes, self.nodes(), |sources, panel, scratch| {
+                paths.columns(sources, panel, scratch);
+            });
+        }
         let kernel = self.kernel("kernel values")?;
-        let table = Table::new(self.sorted(nodes)?, self.nodes(), |sources, panel, scratch| {
+        let table = Table::new(nodes, self.nodes(), |sources, panel, scratch| {
             columns(kernel, sources, panel, scratch);
         })?;
         if let Source::Own(_) = self.source {
             check(&table)?;
         }
-        Ok(if self.normalised { table.map(1.0, cosine) } else { table })
+        Ok(table.seen_as(View { cosine: self.normalised, distance }))
     }
 
     pub(crate) fn kernel(&self, wanted: &'static str) -> Result<&dyn GraphKernel, Error> {
@@ -145,12 +157,6 @@ pub(crate) fn columns(
         panel[source][lane] = 1.0;
     }
     kernel.multiply(panel, scratch);
-}
-
-#[inline(always)]
-fn cosine(st: f64, ss: f64, tt: f64) -> f64 {
-    let norms = (ss * tt).sqrt();
-    if norms > 0.0 { (st / norms).clamp(-1.0, 1.0) } else { 0.0 }
 }
 
 /// Finds what would make a distance meaningless: no number, or a square below 0 by more than rounding.

@@ -1,13 +1,10 @@
-use std::array::from_fn;
-
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 use ndarray::Array2;
 use protmetric_pairwise::Pages;
-use rayon::prelude::*;
 
 use crate::{
     Error,
-    lanes::{LANES, Lanes, for_each_with_scratch, zip},
+    lanes::{LANES, Lanes, for_each_with_scratch, max, transpose, zip},
 };
 
 /// A symmetric matrix of distances or kernel values between chosen nodes of a graph.
@@ -18,6 +15,61 @@ use crate::{
 pub struct Table {
     nodes: Vec<usize>,
     cells: Pages<Lanes>,
+    /// The diagonal of the cells, padded to whole strips.
+    own: Vec<f64>,
+    view: View,
+}
+
+/// What the cells of a kernel become as they are read, which saves a pass over them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct View {
+    pub cosine: bool,
+    pub distance: bool,
+}
+
+impl View {
+    /// The value of two different nodes, from Kst, Kss and Ktt.
+    #[inline(always)]
+    fn of(self, mut st: f64, mut ss: f64, mut tt: f64) -> f64 {
+        if self.cosine {
+            let norms = (ss * tt).sqrt();
+            (st, ss, tt) =
+                (if norms > 0.0 { (st / norms).clamp(-1.0, 1.0) } else { 0.0 }, 1.0, 1.0);
+        }
+        if self.distance { max(ss + tt - 2.0 * st, 0.0).sqrt() } else { st }
+    }
+
+    /// The value of a node with itself.
+    fn diagonal(self, ss: f64) -> f64 {
+        match self {
+            Self { distance: true, .. } => 0.0,
+            Self { cosine: true, .. } => 1.0,
+            _ => ss,
+        }
+    }
+
+    /// Changes the cells of a strip's columns, from the first row on, into their values.
+    #[inline(always)]
+    fn apply(self, own: &[f64], strip: usize, rows: &mut [Lanes]) {
+        let lanes = &own.as_chunks().0[strip];
+        // With constant fields, each loop has no branch.
+        match (self.cosine, self.distance) {
+            (false, false) => return,
+            (false, true) => Self { cosine: false, distance: true }.map(own, lanes, rows),
+            (true, false) => Self { cosine: true, distance: false }.map(own, lanes, rows),
+            (true, true) => Self { cosine: true, distance: true }.map(own, lanes, rows),
+        }
+        for (lane, row) in rows[strip * LANES..].iter_mut().take(LANES).enumerate() {
+            row[lane] = self.diagonal(lanes[lane]);
+        }
+    }
+
+    #[inline(always)]
+    fn map(self, own: &[f64], lanes: &Lanes, rows: &mut [Lanes]) {
+        for (row, &own) in rows.iter_mut().zip(own) {
+            *row = zip(*row, lanes, |value, other| self.of(value, own, other));
+        }
+    }
 }
 
 /// The number of rows in all strips before this one.
@@ -29,7 +81,12 @@ impl Table {
     /// Takes each pair from the column of its later node, so that no value depends on the others.
     ///
     /// `columns` fills a lane for each node that it is given, and has scratch space to do so.
-    pub(crate) fn new(
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses the memory.
+    #[doc(hidden)]
+    pub fn new(
         nodes: Vec<usize>,
         graph_size: usize,
         columns: impl Fn(&[usize], &mut [Lanes], &mut [Lanes]) + Sync,
@@ -49,26 +106,33 @@ impl Table {
                 }
             }
         })?;
-        Ok(Self { nodes, cells })
+        let diagonal = |at: usize| cells[start(at / LANES) + at][at % LANES];
+        let own = (0..nodes.len().next_multiple_of(LANES)).map(diagonal).collect();
+        Ok(Self { nodes, cells, own, view: View::default() })
     }
 
-    /// Replaces each Kst by `change(Kst, Kss, Ktt)`, and the diagonal by `diagonal`.
-    pub(crate) fn map(
+    pub(crate) fn seen_as(self, view: View) -> Self {
+        Self { view, ..self }
+    }
+
+    /// Lets `change` rewrite each strip of columns down to the diagonal, with so many rows of scratch space.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses the memory.
+    #[doc(hidden)]
+    pub fn rewrite(
         mut self,
-        diagonal: f64,
-        change: impl Fn(f64, f64, f64) -> f64 + Sync,
-    ) -> Self {
-        let padded = self.nodes.len().next_multiple_of(LANES);
-        let own: Vec<f64> = (0..padded).map(|at| self.cell(at, at)).collect();
-        let level = Level::new();
-        strips(&mut self.cells).into_par_iter().zip(own.as_chunks().0).for_each(
-            |(strip, lanes)| {
-                dispatch!(level, _ => map_strip(strip, &own, lanes, &change));
-                let corner = strip.len() - LANES;
-                (0..LANES).for_each(|lane| strip[corner + lane][lane] = diagonal);
-            },
-        );
-        self
+        scratch: usize,
+        change: impl Fn(usize, &mut [Lanes], &mut [Lanes]) + Sync,
+    ) -> Result<Self, Error> {
+        let (view, level, size) = (std::mem::take(&mut self.view), Level::new(), self.nodes.len());
+        let jobs = strips(&mut self.cells).into_iter().enumerate();
+        for_each_with_scratch(jobs, scratch, |(strip, rows), scratch| {
+            dispatch!(level, _ => view.apply(&self.own, strip, rows));
+            change(strip, &mut rows[..size.min((strip + 1) * LANES)], scratch);
+        })?;
+        Ok(self)
     }
 
     /// The nodes of the rows and of the columns, in ascending order.
@@ -92,21 +156,36 @@ impl Table {
     #[inline]
     fn cell(&self, row: usize, column: usize) -> f64 {
         let (row, column) = (row.min(column), row.max(column));
-        self.cells[start(column / LANES) + row][column % LANES]
+        let cell = self.cells[start(column / LANES) + row][column % LANES];
+        if row == column {
+            self.view.diagonal(cell)
+        } else {
+            self.view.of(cell, self.own[row], self.own[column])
+        }
     }
 
     /// Copies the [`LANES`] columns from `strip × LANES` on into `out`, which has a row for each node.
     /// Lanes past the last column hold anything. Panics outside the table.
     #[doc(hidden)]
     pub fn copy_strip(&self, strip: usize, out: &mut [Lanes]) {
+        dispatch!(Level::new(), simd => self.copy_strip_with(simd, strip, out));
+    }
+
+    #[inline(always)]
+    fn copy_strip_with<S: Simd>(&self, simd: S, strip: usize, out: &mut [Lanes]) {
         let (own, later) = out.split_at_mut(out.len().min((strip + 1) * LANES));
         own.copy_from_slice(&self.cells[start(strip)..][..own.len()]);
-        for (rows, other) in later.chunks_mut(LANES).zip(strip + 1..) {
-            let mirror = &self.cells[start(other) + strip * LANES..][..LANES];
-            for (lane, row) in rows.iter_mut().enumerate() {
-                *row = from_fn(|at| mirror[at][lane]);
-            }
+        let mirror = |other: usize| &self.cells.as_chunks().0[start(other) / LANES + strip];
+        let (whole, rest) = later.as_chunks_mut();
+        for (rows, other) in whole.iter_mut().zip(strip + 1..) {
+            transpose(simd, mirror(other), rows);
         }
+        if !rest.is_empty() {
+            let mut last = [[0.0; LANES]; LANES];
+            transpose(simd, mirror(strip + 1 + whole.len()), &mut last);
+            rest.copy_from_slice(&last[..rest.len()]);
+        }
+        self.view.apply(&self.own, strip, out);
     }
 
     /// The full square matrix, as an array.
@@ -131,11 +210,4 @@ impl Table {
 
 fn strips(mut cells: &mut [Lanes]) -> Vec<&mut [Lanes]> {
     (1..).map_while(|strip| cells.split_off_mut(..strip * LANES)).collect()
-}
-
-#[inline(always)]
-fn map_strip(strip: &mut [Lanes], own: &[f64], lanes: &Lanes, f: impl Fn(f64, f64, f64) -> f64) {
-    for (row, &own) in strip.iter_mut().zip(own) {
-        *row = zip(*row, lanes, |value, other| f(value, own, other));
-    }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::{
     Annotations, Aspect, Entity, Error, Ontology, Term, Terms,
     lists::Lists,
-    score::{Side, TermSets},
+    score::{Paths, Side, TermSets},
 };
 
 /// The part of an ontology that annotations use: the annotated terms and their ancestors, with the
@@ -42,8 +42,16 @@ struct Usage {
     entities: Lists<Term>,
     /// The number that have any.
     annotated: usize,
-    /// For each term of the ontology, the number of subgraphs that hold it.
+    /// For each term of the ontology, the number of subgraphs that hold it, each by its confidence.
     counts: Vec<u32>,
+}
+
+/// A term of an entity, as a node of a namespace.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub space: usize,
+    pub node: u32,
+    pub confidence: f64,
 }
 
 /// A connected component of a [`UnifiedGraph`]: in the Gene Ontology, one of the three aspects.
@@ -57,6 +65,7 @@ pub struct Namespace {
     pub(crate) information: Vec<f64>,
     pub(crate) parents: Lists<u32>,
     pub(crate) is_a: Lists<bool>,
+    pub(crate) paths: Paths,
     entities: usize,
 }
 
@@ -85,10 +94,7 @@ impl UnifiedGraph {
             let place = if *aspect == Aspect::All { "any namespace" } else { &aspect.to_string() };
             return Err(Error::NoAnnotations(place.into()));
         }
-        let subgraph = |entity: usize| ontology.subgraph(entities[entity].iter().copied());
-        let subgraphs: Vec<_> = (0..entities.len()).into_par_iter().map(subgraph).collect();
-        let mut counts = vec![0_u32; ontology.terms().len()];
-        subgraphs.iter().flatten().for_each(|term| counts[term.index()] += 1);
+        let counts = expected_counts(annotations, &is_chosen);
         let annotated = entities.iter().filter(|terms| !terms.is_empty()).count();
         Ok(Self::assemble(
             ontology,
@@ -133,14 +139,14 @@ impl UnifiedGraph {
             let information =
                 |&n: &u32| (usize::max(entities, 1) as f64 / f64::from(n.max(1))).ln();
             let node = |parent: Term| Some(places[parent.index()]?.1);
+            let parents =
+                terms.iter().map(|&term| ontology.parents(term).filter_map(node)).collect();
             Namespace {
                 name: ontology.namespace(terms[0]).into(),
                 terms: terms.into(),
                 information: usage.iter().map(information).collect(),
-                parents: terms
-                    .iter()
-                    .map(|&term| ontology.parents(term).filter_map(node))
-                    .collect(),
+                paths: Paths::new(&parents),
+                parents,
                 is_a: terms.iter().map(|&term| ontology.is_a(term).iter().copied()).collect(),
                 usage,
                 entities,
@@ -185,7 +191,8 @@ impl UnifiedGraph {
         self.source.annotated
     }
 
-    /// The number of entities that have a term or a descendant.
+    /// The number of entities that have a term or a descendant. Each counts by its confidence, and
+    /// the sum is rounded up.
     pub fn usage(&self, term: Term) -> usize {
         self.source.counts.get(term.index()).map_or(0, |&count| count as usize)
     }
@@ -237,17 +244,31 @@ impl UnifiedGraph {
         Vec::from_iter(self.source.entities.iter().filter_map(nodes).collect::<BTreeSet<_>>())
     }
 
-    /// The sorted `(namespace, node)` pairs that an entity is scored by.
-    pub(crate) fn place(&self, entity: &Entity) -> Vec<(usize, usize)> {
-        let lacking =
-            entity.terms().iter().filter(|&&term| self.locate(term).is_none() && self.covers(term));
-        let terms =
-            entity.terms().iter().copied().chain(lacking.flat_map(|&term| self.stand_ins(term)));
-        let mut places: Vec<_> = terms.filter_map(|term| self.locate(term)).collect();
-        places.retain(|place| self.compares_in(place.0));
-        places.sort_unstable();
-        places.dedup();
+    /// The nodes that an entity is scored by, sorted.
+    pub(crate) fn place(&self, entity: &Entity) -> Vec<Place> {
+        let mut places = Vec::new();
+        for (term, confidence) in entity.confidences() {
+            let own = self.place_term(term, confidence);
+            let others =
+                if own.is_none() && self.covers(term) { self.stand_ins(term) } else { Vec::new() };
+            places.extend(
+                others
+                    .into_iter()
+                    .filter_map(|other| self.place_term(other, confidence))
+                    .chain(own),
+            );
+        }
+        places.retain(|place| self.compares_in(place.space));
+        let key = |place: &Place| (place.space, place.node);
+        places.sort_unstable_by(|a, b| {
+            key(a).cmp(&key(b)).then(b.confidence.total_cmp(&a.confidence))
+        });
+        places.dedup_by_key(|place| key(place));
         places
+    }
+
+    pub(crate) fn place_term(&self, term: Term, confidence: f64) -> Option<Place> {
+        self.locate(term).map(|(space, node)| Place { space, node: node as u32, confidence })
     }
 
     /// Whether the graph has any term of this one's namespace.
@@ -266,6 +287,27 @@ impl UnifiedGraph {
         held.retain(|&up| self.locate(up).is_some() && self.ontology.parents(up).len() > 0);
         self.ontology.most_specific(held)
     }
+}
+
+/// For each term, the sum of all entities' confidences in it, rounded up.
+fn expected_counts(
+    annotations: &Annotations,
+    is_chosen: &(impl Fn(&Term) -> bool + Sync),
+) -> Vec<u32> {
+    // Whole numbers add up alike in any order.
+    const ONE: u64 = 1 << 20;
+    let zeros = || vec![0_u64; annotations.ontology().terms().len()];
+    let add = |mut sums: Vec<u64>, entity: &Entity| {
+        for (term, confidence) in
+            entity.weighed_subgraph().into_iter().filter(|pair| is_chosen(&pair.0))
+        {
+            sums[term.index()] += ((confidence * ONE as f64) as u64).max(1);
+        }
+        sums
+    };
+    let parts = annotations.entities().par_iter().with_min_len(2048).fold(zeros, add);
+    let sums = parts.reduce(zeros, |a, b| a.iter().zip(b).map(|(a, b)| a + b).collect());
+    sums.into_iter().map(|sum| sum.div_ceil(ONE) as u32).collect()
 }
 
 impl Namespace {

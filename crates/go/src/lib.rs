@@ -82,5 +82,5 @@ pub use measure::{Base, Combine, Measure, Terms, Weights};
 pub use model::Model;
 pub use ontology::{Aspect, Omitted, Ontology, Resolved, Term};
 pub use protmetric_diffusion::MetricKind;
-pub use score::Comparison;
+pub use score::{Batches, Comparison};
 pub use universe::{Bridge, Cluster, Convergence, Link, Map, Threshold, Universe};

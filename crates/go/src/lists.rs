@@ -1,4 +1,4 @@
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 /// Many short lists in one allocation.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,12 @@ impl<T> Lists<T> {
     /// The items of all lists.
     pub fn items(&self) -> &[T] {
         &self.items
+    }
+
+    /// Where some lists lie among the [`items`](Self::items).
+    #[inline(always)]
+    pub fn span(&self, lists: Range<usize>) -> Range<usize> {
+        self.starts[lists.start]..self.starts[lists.end]
     }
 
     pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Lists<U> {
@@ -43,6 +49,12 @@ impl<T, L: IntoIterator<Item = T>> FromIterator<L> for Lists<T> {
             starts.push(items.len());
         }
         Self { starts, items }
+    }
+}
+
+impl<T: Copy> Lists<T> {
+    pub fn pick(&self, lists: &[usize]) -> Self {
+        lists.iter().map(|&list| self[list].iter().copied()).collect()
     }
 }
 

@@ -4,8 +4,10 @@ mod common;
 
 use common::Plain;
 use proptest::{prelude::*, test_runner::RngSeed};
-use protmetric_go::{Annotations, Aspect, Base, Entity, Error, Measure, Model, Ontology, Term};
-use protmetric_pairwise::{Block, Compare, References, Run, Scorer, Selection};
+use protmetric_go::{
+    Annotations, Aspect, Base, Batches, Entity, Error, Measure, Model, Ontology, Term,
+};
+use protmetric_pairwise::{Block, Compare, Cutoff, References, Run, Scorer, Selection};
 
 const NAMES: [&str; 22] = [
     "blend",
@@ -102,6 +104,60 @@ proptest! {
                     prop_assert_eq!(scorer.score(i, j).to_bits(), scorer.score(j, i).to_bits());
                 }
             }
+        }
+    }
+
+    #[test]
+    fn batches_give_the_same_bits_as_whole_tables(annotations in annotations()) {
+        let (entities, run) = (annotations.entities(), Run::new());
+        let many = || entities.iter().cycle().take(70);
+        for name in ["blend", "lazy.2.mhd", "lin", "wang.hausdorff", "resnik.subgraph"] {
+            let model = Model::fit(&annotations, &Aspect::All, name.parse()?)?;
+            for whole in [Batches::all_pairs(&model, many())?, Batches::against(&model, many().skip(31), many())?] {
+                let (rows, columns) = (whole.shape().rows(), whole.shape().columns());
+                let pairs = Vec::from_iter((0..90).map(|at| (at * 7 % rows, at * at % columns)));
+                let results = [whole.clone(), whole.memory(1)].map(|batches| {
+                    let (mut hits, mut matrix, middle) = (Vec::new(), Vec::new(), batches.pairs(run, &pairs).unwrap());
+                    for part in [0..rows, rows / 3..rows - 1] {
+                        for cutoff in [Cutoff::Nearest(3), Cutoff::Within(middle[1]), Cutoff::NearestWithin(20, middle[2])] {
+                            let keep = |row, found| {
+                                hits.push((row, found));
+                                Ok::<_, Error>(())
+                            };
+                            batches.stream_hits(run, part.clone(), cutoff, keep).unwrap();
+                        }
+                    }
+                    batches.for_each_strip(run, rows / 2..rows, |strip, scorer| {
+                        matrix.extend(Block { rows: strip, columns: 0..columns }.pairs().map(|(i, j)| scorer.score(i, j)));
+                        Ok::<_, Error>(())
+                    }).unwrap();
+                    (middle, hits, matrix)
+                });
+                prop_assert_eq!(&results[0], &results[1], "{}", name);
+            }
+        }
+    }
+
+    /// A term at confidence ½ is there at half of all cut-offs, and one near 0 might as well be absent.
+    #[test]
+    fn confidences_weigh_terms(annotations in annotations(), terms in prop::array::uniform3(1..30_usize)) {
+        let (ontology, [sure, doubtful, other]) = (annotations.ontology(), terms.map(|term| format!("X:{term}")));
+        let with = |confidence: f64| {
+            let table = format!("x\t{sure}\t0.8\nx\t{doubtful}\t{}\n", 0.8 * confidence);
+            Annotations::read(table.as_bytes(), ontology).unwrap().entities()[0].clone()
+        };
+        let plain = |terms: &[&String]| Entity::new(ontology, "plain", terms).unwrap();
+        let everything = Annotations::read(String::from_iter((1..30).map(|t| format!("{t}a X:{t}\n")) ).as_bytes(), ontology)?;
+        for name in NAMES {
+            let model = Model::fit(&everything, &"n0".into(), name.parse()?)?;
+            let entities = [plain(&[&other]), plain(&[&sure]), with(1e-12), with(0.5), with(1.0), plain(&[&sure, &doubtful])];
+            let scorer = model.matrix_scorer(&entities)?;
+            prop_assert!(blocks_equal_single_scores(&scorer), "{name}");
+            let [without, faint, half, equal, both] = [1, 2, 3, 4, 5].map(|at| scorer.score(0, at));
+            prop_assert!(equal == both, "{name}");
+            // Weights of 0 give way to any other.
+            prop_assert!(name.contains(".ic") || (faint - without).abs() < 1e-7, "{name}");
+            prop_assert!(!name.ends_with("max") || (half - without.midpoint(both)).abs() < 1e-12, "{name}");
         }
     }
 

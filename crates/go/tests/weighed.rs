@@ -1,6 +1,6 @@
 //! Confidences and qualifiers, and annotations written for other tools.
 
-use protmetric_go::{Annotations, Export, Ontology, Statement, Writer};
+use protmetric_go::{Annotations, Aspect, Export, Model, Ontology, Statement, Writer};
 
 fn ontology() -> Ontology {
     let stanza = |(term, parent, namespace): (u32, u32, &str)| {
@@ -107,4 +107,15 @@ fn what_is_written_reads_back() {
     }
     let other = Ontology::read("[Term]\nid: HP:1\n".as_bytes()).unwrap();
     assert!(Writer::new(Vec::new(), &other, Export::Gaf).is_err());
+}
+
+#[test]
+fn entities_are_not_alike_for_their_doubtful_terms() {
+    let table = "a GO:0000002 0.999\na GO:0000003 0.001\nb GO:0000003 0.999\nb GO:0000002 0.001\n";
+    let annotations = Annotations::read(table.as_bytes(), &ontology()).unwrap();
+    let model = Model::fit(&annotations, &Aspect::All, "lin".parse().unwrap()).unwrap();
+    let score =
+        model.score(&annotations.entities()[0], &annotations.entities()[1]).unwrap().unwrap();
+    assert!((score - 0.002).abs() < 1e-5, "{score}");
+    assert_eq!(model.graph().usage(ontology().term("GO:0000002").unwrap()), 1);
 }

@@ -80,7 +80,7 @@ impl Classic {
 
 /// For each node and source, the largest value among their common ancestors, in one sweep from the roots.
 #[inline(always)]
-fn best_common(space: &Namespace, sources: &[u32], values: &[f64], best: &mut [Lanes]) {
+pub(super) fn best_common(space: &Namespace, sources: &[u32], values: &[f64], best: &mut [Lanes]) {
     let mut holders = vec![0_u32; best.len()];
     for (lane, &source) in sources.iter().enumerate() {
         space.parents.closure([source]).iter().for_each(|&up| holders[up as usize] |= 1 << lane);

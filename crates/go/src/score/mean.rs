@@ -93,8 +93,9 @@ fn worst_fifth(model: &Model, space: usize) -> Result<f64, Error> {
         sets.extend((1..graph.namespaces()[space].terms().len() as u32).map(|node| vec![node]));
     }
     let step = sets.len().div_ceil(SAMPLE);
-    let sample = sets.into_iter().step_by(step);
-    let sample = TermSets::new(&graph.namespaces()[space], sample.collect(), model.measure().terms);
+    let sample = sets.into_iter().step_by(step).map(|set| set.into_iter().map(|node| (node, 1.0)));
+    let sample =
+        TermSets::new(&graph.namespaces()[space], &sample.collect(), model.measure().terms);
     let (part, count) = (SetCosts::square(model, space, &sample)?, sample.direct.len());
     let pairs = (0..count).flat_map(|x| (0..x).map(move |y| (x, y)));
     let mut costs: Vec<f64> = pairs.map(|(x, y)| part.cost(x, y)).collect();

@@ -1,31 +1,36 @@
 //! Scorers of entities and terms.
 //!
 //! All work is on *costs*, which are distances or negated similarities, so that the best match is
-//! always the minimum. For each namespace, `terms` gives the costs between terms, `directed` turns them
-//! into each term's cost to each entity, and `sets` sums those over an entity's terms. `mean` joins
-//! the namespaces.
+//! always the minimum. For each namespace, `terms` gives the costs between terms, `nearest` turns them
+//! into each term's cost to each entity, `sources` sums those over an entity's terms, and `sets` joins
+//! the two directions. `mean` joins the namespaces, and `batches` bounds the memory.
 
+mod batches;
 mod blend;
 mod classic;
 mod compare;
-mod directed;
 mod jaccard;
 mod mean;
+mod nearest;
+mod paths;
 mod sets;
 mod side;
+mod sources;
 mod terms;
 #[cfg(test)]
 mod tests;
 
 use std::{fmt, sync::Arc};
 
+pub use batches::Batches;
 use fearless_simd::dispatch;
 use jaccard::Jaccard;
 pub(crate) use mean::Mean;
+pub(crate) use paths::Paths;
 use protmetric_pairwise::{
     Block, BoxedError, Filler, Scorer, Selection, Sense, Shape, Tile, adapt::SelfScores,
 };
-use sets::SetCosts;
+use sets::{Scratch, SetCosts};
 pub(crate) use side::{Side, TermSets};
 use terms::TermCosts;
 
@@ -65,10 +70,10 @@ impl Space {
     fn merge_into(
         &self,
         block: &Block,
-        (out, costs): (&mut [f64], &mut [f64]),
+        (out, costs, scratch): (&mut [f64], &mut [f64], &mut Scratch),
         step: impl Fn(f64, f64) -> f64,
     ) {
-        self.part.iter().for_each(|part| part.fill(block, costs));
+        self.part.iter().for_each(|part| part.fill(block, costs, scratch));
         let (width, columns) = (block.columns.len(), &self.columns[block.columns.clone()]);
         let lines = out.chunks_mut(width).zip(costs.chunks(width));
         for ((out, costs), &row) in lines.zip(&self.rows[block.rows.clone()]) {
@@ -85,7 +90,7 @@ impl Comparison {
         model: &Model,
         rows: &Arc<Side>,
         columns: Option<&Arc<Side>>,
-        matches: impl Fn(usize, &TermSets, &TermSets) -> Result<SetCosts, Error>,
+        mut matches: impl FnMut(usize, &TermSets, &TermSets) -> Result<SetCosts, Error>,
     ) -> Result<Self, Error> {
         let shape = match columns {
             None => Shape::Symmetric(rows.len()),
@@ -95,7 +100,7 @@ impl Comparison {
         let spaces = rows.spaces.iter().zip(&columns.spaces).enumerate().map(|(space, (x, y))| {
             let shared = !x.direct.items().is_empty() && !y.direct.items().is_empty();
             let part = shared.then(|| match model.measure().is_jaccard() {
-                true => Ok(SetCosts::Jaccard(Jaccard::new(model, space, x, y))),
+                true => Ok(SetCosts::Jaccard(Jaccard::new(model, space, x, y).into())),
                 false => matches(space, x, y),
             });
             Ok(Space { part: part.transpose()?, rows: x.annotated(), columns: y.annotated() })
@@ -107,6 +112,13 @@ impl Comparison {
 
     pub(crate) fn square(model: &Model, side: Arc<Side>) -> Result<Self, Error> {
         Self::new(model, &side, None, |space, x, _| SetCosts::square(model, space, x))
+    }
+
+    fn cross(model: &Model, rows: &Arc<Side>, columns: &Arc<Side>) -> Result<Self, Error> {
+        Self::new(model, rows, Some(columns), |space, x, y| {
+            let costs = TermCosts::new(model, space, &[x.matched.items(), y.matched.items()], 0)?;
+            SetCosts::cross(model, space, &costs, x, y)
+        })
     }
 
     pub(crate) fn of_terms(model: &Model, terms: Side, sets: Option<Side>) -> Result<Self, Error> {
@@ -160,22 +172,25 @@ impl Comparison {
 
     /// Does for a block what [`cost`](Self::cost) does for one pair.
     #[inline(always)]
-    fn fill(&self, block: &Block, out: &mut [f64], costs: &mut Vec<f64>) {
+    fn fill(&self, block: &Block, out: &mut [f64], costs: &mut Vec<f64>, scratch: &mut Scratch) {
         let Some(mean) = &self.model.mean else {
             let used = || self.spaces.iter().filter(|space| space.part.is_some());
             let is_whole = |space: &&Space| space.rows.iter().chain(&space.columns).all(|&is| is);
             if let Some(Space { part: Some(part), .. }) = used().find(is_whole) {
-                return part.fill(block, out);
+                return part.fill(block, out, scratch);
             }
             costs.resize(out.len(), 0.0);
             out.fill(f64::INFINITY);
-            return used().for_each(|space| space.merge_into(block, (out, costs), f64::min));
+            return used()
+                .for_each(|space| space.merge_into(block, (out, costs, scratch), f64::min));
         };
         costs.resize(out.len(), 0.0);
         out.fill(0.0);
         let mut weight = 0.0;
         for (space, &share) in self.spaces.iter().zip(&mean.shares) {
-            space.merge_into(block, (out, costs), |sum, cost| sum + mean.summand(share, cost));
+            space.merge_into(block, (out, costs, scratch), |sum, cost| {
+                sum + mean.summand(share, cost)
+            });
             weight += share.weight;
         }
         let others = &self.columns.fingerprints[block.columns.clone()];
@@ -220,10 +235,14 @@ impl Scorer for Comparison {
     }
 
     fn filler(&self) -> Box<dyn Filler + '_> {
-        let (mut costs, sense) = (Vec::new(), self.sense());
+        let (mut costs, mut scratch, sense) = (Vec::new(), Scratch::default(), self.sense());
         Box::new(move |block: &Block, out: &mut [f64]| {
-            dispatch!(self.model.level, _ => self.fill(block, out, &mut costs));
-            out.iter_mut().for_each(|cost| *cost = sense.rank(*cost));
+            dispatch!(self.model.level, _ => {
+                self.fill(block, out, &mut costs, &mut scratch);
+                for cost in out {
+                    *cost = sense.rank(*cost);
+                }
+            });
         })
     }
 }

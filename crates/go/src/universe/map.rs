@@ -11,7 +11,7 @@ use super::{
     links::{self, usual_neighbours},
     themes::{self, Candidate},
 };
-use crate::{Entity, Error, Model, Term, UnifiedGraph};
+use crate::{Batches, Entity, Error, Model, Term, UnifiedGraph};
 
 /// A map of entities by function: their links and clusters, a point for each, and the terms that
 /// name each cluster.
@@ -72,8 +72,8 @@ impl Map {
         threshold: impl Into<Option<Threshold>>,
     ) -> Result<Self, Error> {
         let (graph, entities) = (model.graph(), Vec::from_iter(entities));
-        let scorer = model.matrix_scorer(entities.iter().copied())?;
-        let selection = scorer.rows().clone();
+        let batches = Batches::all_pairs(model, entities.iter().copied())?;
+        let selection = batches.rows().clone();
         let entities: Vec<Entity> = selection.pick(entities).into_iter().cloned().collect();
         let held: Vec<_> = entities.par_iter().map(|entity| held_terms(graph, entity)).collect();
 
@@ -82,10 +82,10 @@ impl Map {
             Threshold::Neighbours(count) => count,
             _ => usual_neighbours(entities.len()),
         };
-        let nearest = run.nearest(&scorer, count)?;
+        let nearest = batches.nearest(run, count)?;
         let universe = match threshold {
             Threshold::Neighbours(_) => informed(model, &held, &nearest),
-            _ => Universe::new(run, &scorer, threshold)?,
+            _ => Universe::new(run, &model.matrix_scorer(&entities)?, threshold)?,
         };
 
         let mut members =
