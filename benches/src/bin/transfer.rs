@@ -1,14 +1,18 @@
 //! Predicts the terms of each fifth of the yeast proteins from the rest, and measures how often they
 //! are right.
 
-use std::path::PathBuf;
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    fs::File,
+    io::{BufWriter, Write},
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use clap::Parser;
 use protmetric::{
     Run, Sequence,
-    assign::{Functions, Prediction, Search},
-    dense::Vector,
+    assign::{Functions, Search},
     go::{Annotations, Entity, Ontology, Term},
     io::{Ids, read_file, table, vectors},
 };
@@ -19,23 +23,40 @@ use rand_chacha::ChaCha8Rng;
 const FOLDS: usize = 5;
 
 /// Prints Fmax and the calibration in each namespace. The data is found through PROTMETRIC_DATA.
-#[derive(Parser)]
+#[derive(Parser, Default)]
 struct Arguments {
     /// Vectors of the proteins, as from `vectorise --model esm`
     #[arg(long, value_name = "NPY")]
     vectors: Option<PathBuf>,
+    /// Score a vote by bit score in place of `assign`, from this BLAST table of all against all
+    #[arg(long, value_name = "TABLE", conflicts_with = "vectors")]
+    hits: Option<PathBuf>,
+    /// Write truth.tsv and predicted.tsv here, for cafaeval
+    #[arg(long, value_name = "DIR")]
+    out_dir: Option<PathBuf>,
 }
 
-/// A held-out protein's true terms, ascending, and its predicted ones.
-type Case = (Vec<Term>, Vec<Prediction>);
+#[derive(Clone, Copy)]
+struct Guess {
+    term: Term,
+    confidence: f64,
+    implied: bool,
+}
 
-fn cross_validate(stored: Option<PathBuf>) -> Result<(Ontology, Vec<Case>)> {
+/// A held-out protein's true terms, ascending, and its predicted ones, the surest first.
+type Case = (Vec<Term>, Vec<Guess>);
+
+fn cross_validate(arguments: &Arguments) -> Result<(Ontology, Vec<Case>)> {
     let ontology = read_file(data("go/go-basic.2019-10-07.obo.gz")?, Ontology::read)?;
     let annotations =
         read_file(data("go/goa_yeast.gaf.gz")?, |text| Annotations::read(text, &ontology))?;
-    let stored = stored.map(vectors::read_file).transpose()?.unwrap_or_default();
-    let ids = Ids::new(&stored.ids)?;
-    let mut proteins: Vec<(Sequence, Entity, Option<Vector>)> = Vec::new();
+    let stored =
+        arguments.vectors.as_ref().map(vectors::read_file).transpose()?.unwrap_or_default();
+    let (ids, hits) = (
+        Ids::new(&stored.ids)?,
+        arguments.hits.as_ref().map(|path| read_file(path, table::read)).transpose()?,
+    );
+    let mut proteins: Vec<(Sequence, Entity, _)> = Vec::new();
     for row in read_file(data("go/yeast-ec-sequences.tsv.gz")?, table::read)? {
         if let Some(entity) =
             annotations.get(row.id(0)?).filter(|entity| !entity.terms().is_empty())
@@ -52,16 +73,74 @@ fn cross_validate(stored: Option<PathBuf>) -> Result<(Ontology, Vec<Case>)> {
             |held| proteins.iter().zip((0..FOLDS).cycle()).filter(move |p| (p.1 == fold) == held);
         let [(queries, truths, asked), (known, entities, vectors)]: [(Vec<_>, Vec<_>, Vec<_>); 2] =
             [true, false].map(|held| part(held).map(|protein| protein.0.clone()).collect());
+        if let Some(hits) = &hits {
+            cases.extend(truths.iter().map(terms).zip(vote(hits, &truths, &entities)?));
+            continue;
+        }
         let functions = Functions::new(Search::new(&known, Functions::settings())?, entities)?;
         let functions =
             if stored.ids.is_empty() { functions } else { functions.with_vectors(&vectors)? };
         for (truth, found) in truths.iter().zip(functions.transfer(Run::new(), &queries, &asked)?) {
-            let mut truth = truth.subgraph(0.0);
-            truth.retain(|&term| ontology.parents(term).len() > 0);
-            cases.push((truth, found.terms));
+            let guesses = found.terms.iter().map(|p| Guess {
+                term: p.term,
+                confidence: p.confidence,
+                implied: p.implied,
+            });
+            cases.push((terms(truth), guesses.collect()));
         }
     }
     Ok((ontology, cases))
+}
+
+/// An entity's subgraph, without roots.
+fn terms(entity: &Entity) -> Vec<Term> {
+    let mut terms = entity.subgraph(0.0);
+    terms.retain(|&term| entity.ontology().parents(term).len() > 0);
+    terms
+}
+
+/// Each term's share of the bit scores of the hits that are annotated in its namespace.
+fn vote(hits: &[table::Row], queries: &[Entity], references: &[Entity]) -> Result<Vec<Vec<Guess>>> {
+    let known: HashMap<_, _> =
+        references.iter().map(|entity| (entity.id(), terms(entity))).collect();
+    let (ontology, mut votes) =
+        (references[0].ontology(), HashMap::<&str, BTreeMap<Term, f64>>::new());
+    let mut totals = HashMap::<_, f64>::new();
+    for hit in hits {
+        let (query, bits, Some(terms)) = (hit.id(0)?, hit.number(11)?, known.get(hit.id(1)?))
+        else {
+            continue;
+        };
+        terms
+            .iter()
+            .for_each(|&term| *votes.entry(query).or_default().entry(term).or_default() += bits);
+        for space in BTreeSet::from_iter(terms.iter().map(|&term| ontology.namespace(term))) {
+            *totals.entry((query, space)).or_default() += bits;
+        }
+    }
+    let guesses = queries.iter().map(Entity::id).map(|query| {
+        let guess = |(&term, bits): (&Term, &f64)| Guess {
+            term,
+            confidence: bits / totals[&(query, ontology.namespace(term))],
+            implied: false,
+        };
+        let mut guesses = Vec::from_iter(votes.get(query).into_iter().flatten().map(guess));
+        guesses.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        guesses
+    });
+    Ok(guesses.collect())
+}
+
+fn write(folder: &Path, ontology: &Ontology, cases: &[Case]) -> Result<()> {
+    let create = |name| File::create(folder.join(name)).map(BufWriter::new);
+    let (mut truths, mut guesses) = (create("truth.tsv")?, create("predicted.tsv")?);
+    for (protein, (truth, found)) in cases.iter().enumerate() {
+        truth.iter().try_for_each(|&term| writeln!(truths, "{protein}\t{}", ontology.id(term)))?;
+        for Guess { term, confidence, .. } in found {
+            writeln!(guesses, "{protein}\t{}\t{confidence:.3}", ontology.id(*term))?;
+        }
+    }
+    Ok(truths.flush().and(guesses.flush())?)
 }
 
 /// The cases that are annotated in a namespace, with only its terms.
@@ -95,7 +174,7 @@ fn f_max(cases: &[Case]) -> f64 {
 }
 
 /// In ten bins of confidence, the widest gap between its mean and the share that is right.
-fn miscalibration(cases: &[Case], counts: impl Fn(&Prediction) -> bool) -> f64 {
+fn miscalibration(cases: &[Case], counts: impl Fn(&Guess) -> bool) -> f64 {
     let mut bins = [(0.0, 0.0); 10];
     for (truth, found) in cases {
         for found in found.iter().filter(|found| counts(found)) {
@@ -110,7 +189,9 @@ fn miscalibration(cases: &[Case], counts: impl Fn(&Prediction) -> bool) -> f64 {
 }
 
 fn main() -> Result<()> {
-    let (ontology, cases) = cross_validate(Arguments::parse().vectors)?;
+    let arguments = Arguments::parse();
+    let (ontology, cases) = cross_validate(&arguments)?;
+    arguments.out_dir.map(|folder| write(&folder, &ontology, &cases)).transpose()?;
     println!(
         "| Namespace | Proteins | Fmax | Widest gap | Among the table's rows |\n|---|--:|--:|--:|--:|"
     );
@@ -126,7 +207,7 @@ fn main() -> Result<()> {
 #[test]
 #[ignore = "needs PROTMETRIC_DATA"]
 fn matches_alone_beat_a_vote_of_diamonds_hits_and_are_calibrated() -> Result<()> {
-    let (ontology, cases) = cross_validate(None)?;
+    let (ontology, cases) = cross_validate(&Arguments::default())?;
     for (namespace, target) in ontology.namespaces().iter().zip([0.503, 0.525, 0.602]) {
         let cases = within(&ontology, &cases, namespace);
         let (f_max, gap) = (f_max(&cases), miscalibration(&cases, |_| true));

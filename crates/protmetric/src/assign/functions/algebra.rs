@@ -14,22 +14,46 @@ pub(super) fn dot(x: &[f64], y: &[f64]) -> f64 {
     x_rest.iter().zip(y_rest).fold(sums.iter().sum(), |sum, (x, y)| sum + x * y)
 }
 
-/// Solves Ax = b by Cholesky's method, from the lower triangle of a positive definite A, row by row.
-pub(super) fn solve(mut a: Vec<f64>, mut b: Vec<f64>) -> Vec<f64> {
-    let n = b.len();
-    for i in 0..n {
-        let (above, row) = a.split_at_mut(i * n);
-        for (j, other) in above.chunks(n).enumerate() {
-            row[j] = (row[j] - dot(&row[..j], other)) / other[j];
+/// The lower triangular L of a positive definite A = LLᵀ, row by row.
+#[derive(Clone, Debug)]
+pub(super) struct Cholesky(Vec<f64>);
+
+impl Cholesky {
+    /// Reads only the lower triangle of `a`, which has `n` rows.
+    pub fn new(mut a: Vec<f64>, n: usize) -> Self {
+        for i in 0..n {
+            let (above, row) = a.split_at_mut(i * n);
+            for (j, other) in above.chunks(n).enumerate() {
+                row[j] = (row[j] - dot(&row[..j], other)) / other[j];
+            }
+            row[i] = (row[i] - dot(&row[..i], row)).sqrt();
         }
-        row[i] = (row[i] - dot(&row[..i], row)).sqrt();
-        b[i] = (b[i] - dot(&row[..i], &b)) / row[i];
+        Self(a)
     }
-    for (i, row) in a.chunks(n.max(1)).enumerate().rev() {
-        b[i] /= row[i];
-        (0..i).for_each(|j| b[j] -= row[j] * b[i]);
+
+    /// L⁻¹b.
+    pub fn whiten(&self, mut b: Vec<f64>) -> Vec<f64> {
+        for (i, row) in self.0.chunks(b.len().max(1)).enumerate() {
+            b[i] = (b[i] - dot(&row[..i], &b)) / row[i];
+        }
+        b
     }
-    b
+}
+
+/// Solves Ax = b, from the lower triangle of a positive definite A.
+pub(super) fn solve(a: Vec<f64>, b: Vec<f64>) -> Vec<f64> {
+    let factor = Cholesky::new(a, b.len());
+    let mut x = factor.whiten(b);
+    for (i, row) in factor.0.chunks(x.len().max(1)).enumerate().rev() {
+        x[i] /= row[i];
+        (0..i).for_each(|j| x[j] -= row[j] * x[i]);
+    }
+    x
+}
+
+/// `sum` += `factor` × `x`, as far as `sum` goes.
+pub(super) fn add_scaled(sum: &mut [f64], factor: f64, x: &[f64]) {
+    sum.iter_mut().zip(x).for_each(|(sum, x)| *sum += factor * x);
 }
 
 #[test]

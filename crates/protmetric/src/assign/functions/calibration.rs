@@ -12,8 +12,8 @@ const BY_MATCHES: [f64; MATCH_FEATURES] =
     [-0.54, 0.85, 0.5, -1.23, 0.34, -0.03, 0.1, 0.05, 0.26, -3.21, -1.61, 2.53, -0.29];
 /// The weights with vectors too, fitted on human proteins under ESM-2 35M.
 const WITH_VECTORS: [f64; FEATURES] = [
-    0.75, -0.07, 0.09, -0.94, 0.12, -0.32, 0.1, -0.01, 0.11, -2.32, -0.71, 0.98, 0.01, -0.07, 1.07,
-    -1.28, 0.15, -1.98, -0.06, -0.3,
+    0.57, -0.11, 0.04, -0.7, 0.15, -0.29, -0.0, 0.09, -0.01, -1.44, -0.46, 1.94, -0.04, 0.31, 0.88,
+    -0.98, -0.13, -1.87, -0.14, -1.22, 0.94, -0.27, -0.22, -0.09,
 ];
 /// How firmly weights are held to those. A protein's terms are far from independent, so it is high.
 const PENALTY: f64 = 30.0;

@@ -12,7 +12,7 @@ use crate::{
 
 /// The features of matches come first, and those of vectors after them.
 pub(super) const MATCH_FEATURES: usize = 13;
-pub(super) const FEATURES: usize = 20;
+pub(super) const FEATURES: usize = 24;
 /// Terms with less of the bit scores, and a lower regression, are never likely.
 const LEAST_SHARE: f64 = 0.03;
 const LEAST_REGRESSION: f64 = 0.05;
@@ -52,6 +52,7 @@ struct Tally {
     votes: f64,
     bits: f64,
     regression: f64,
+    mean: f64,
     best: Option<usize>,
 }
 
@@ -101,6 +102,11 @@ impl Known {
         Self { common: ontology.terms().filter(is_common).collect(), counts, annotated, ..known }
     }
 
+    /// Whether a reference is in the sample that gives the frequencies.
+    pub fn is_counted(&self, reference: usize) -> bool {
+        reference.is_multiple_of(self.step)
+    }
+
     pub fn subgraph(&self, reference: usize) -> &Subgraph {
         self.subgraphs[reference].get_or_init(|| {
             let mut subgraph = vec![Vec::new(); self.ontology.namespaces().len()];
@@ -125,7 +131,7 @@ impl Known {
         &self,
         (space, held_out): (usize, Option<usize>),
         matches: &[Match],
-        regression: Option<&Regression>,
+        regression: Option<&Regression<'_>>,
         tallies: &mut Tallies,
     ) -> Vec<Candidate> {
         tallies.all.resize(self.counts.len(), Tally::default());
@@ -149,10 +155,12 @@ impl Known {
         // What the weights leave goes to the terms' frequencies.
         let mut unexplained = 1.0;
         if let Some(Regression { weights, .. }) = regression {
-            for &(reference, weight) in weights {
+            for &(reference, weight, plain) in weights {
                 unexplained -= weight;
                 for &(term, sure) in terms(reference) {
-                    tallies.of(term).regression += weight * f64::from(sure);
+                    let tally = tallies.of(term);
+                    tally.regression += weight * f64::from(sure);
+                    tally.mean += plain * f64::from(sure);
                 }
             }
             let common =
@@ -164,13 +172,14 @@ impl Known {
         let (score, identity) =
             best.map_or((0.0, 0.0), |best| ((strength(best) / 100.0).ln(), identity(best)));
         let (agreeing, counted) =
-            (squares / (bits * bits), held_out.filter(|own| own % self.step == 0));
+            (squares / (bits * bits), held_out.filter(|&own| self.is_counted(own)));
+        let linear = regression.map(|found| found.linear.estimator(found.vector, space));
         let mut candidates = Vec::new();
         for term in tallies.listed.drain(..) {
             let tally = std::mem::take(&mut tallies.all[term.index()]);
             // Among few references, every term is taken to be near a frequency of a tenth.
-            let count =
-                self.counts[term.index()] - counted.map_or(0.0, |own| self.confidence(own, term));
+            let own = counted.map(|own| self.confidence(own, term));
+            let count = self.counts[term.index()] - own.unwrap_or(0.0);
             let frequency = (count + 2.0) / (self.annotated[space] + 20.0);
             let estimate =
                 regression.map(|_| (tally.regression + unexplained * frequency).clamp(0.0, 1.0));
@@ -191,11 +200,15 @@ impl Known {
                     identity, identity * vote, identity * odds,
                 ]);
             }
-            if let Some((estimate, &Regression { explained, .. })) = estimate.zip(regression) {
+            if let (Some(estimate), Some(&Regression { explained, .. }), Some(linear)) =
+                (estimate, regression, &linear)
+            {
+                let trend = linear(term, frequency, own);
                 #[rustfmt::skip]
                 features[MATCH_FEATURES..].copy_from_slice(&[
                     1.0, (estimate + 0.03).ln(), (1.03 - estimate).ln(), odds,
                     f64::from(best.is_some()) * estimate, explained, explained * estimate,
+                    (trend + 0.03).ln(), (1.03 - trend).ln(), (tally.mean + 0.01).ln(), (1.01 - tally.mean).ln(),
                 ]);
             }
             candidates.push(Candidate { term, features, best: tally.best });

@@ -3,6 +3,7 @@
 mod algebra;
 mod calibration;
 mod evidence;
+mod linear;
 mod neighbours;
 
 use std::{
@@ -12,7 +13,7 @@ use std::{
 
 use calibration::{Calibration, Trial};
 use evidence::{Candidate, Known, Tallies};
-use neighbours::{Embedded, Regression};
+use neighbours::{Embedded, Neighbourhood, Regression};
 use rayon::prelude::*;
 
 use super::{Error, Match, Search, Settings};
@@ -20,7 +21,6 @@ use crate::{
     Run, Sequence,
     dense::Vector,
     go::{Entity, Term},
-    pairwise::Hit,
 };
 
 /// Less likely terms are not listed.
@@ -119,7 +119,9 @@ impl Functions {
     /// If they are not one for each, or differ in length.
     pub fn with_vectors(self, vectors: &[Option<Vector>]) -> Result<Self, Error> {
         self.search.check_count("vectors", vectors.len())?;
-        Ok(Self { embedded: Some(Embedded::new(vectors)?), calibrations: OnceLock::new(), ..self })
+        let embedded =
+            self.known.as_ref().map(|known| Embedded::new(known, vectors)).transpose()?;
+        Ok(Self { embedded, calibrations: OnceLock::new(), ..self })
     }
 
     /// The terms of each query by its matches alone. One with no match has none.
@@ -160,7 +162,7 @@ impl Functions {
         };
         let transfer = |tallies: &mut Tallies, (query, matches): (usize, Vec<Match>)| {
             run.check_cancelled()?;
-            let regressions = self.regress(known, nearest.get(query).and_then(Option::as_deref))?;
+            let regressions = self.regress(known, nearest.get(query).and_then(Option::as_ref))?;
             let mut likely = Vec::new();
             for (space, models) in calibrations.iter().enumerate() {
                 let (regression, model) =
@@ -178,7 +180,11 @@ impl Functions {
     }
 
     /// The regression in each namespace, or none without neighbours.
-    fn regress(&self, known: &Known, nearest: Option<&[Hit]>) -> Result<Vec<Regression>, Error> {
+    fn regress<'a>(
+        &'a self,
+        known: &Known,
+        nearest: Option<&'a Neighbourhood>,
+    ) -> Result<Vec<Regression<'a>>, Error> {
         let Some((embedded, nearest)) = self.embedded.as_ref().zip(nearest) else {
             return Ok(Vec::new());
         };
@@ -202,7 +208,7 @@ impl Functions {
             run.check_cancelled()?;
             let own = sample[at];
             matches.retain(|found| found.reference != own);
-            let regressions = self.regress(known, nearest.get(at).and_then(Option::as_deref))?;
+            let regressions = self.regress(known, nearest.get(at).and_then(Option::as_ref))?;
             let trial = |found: &Candidate| {
                 (found.features.map(|x| x as f32), known.confidence(own, found.term) as f32)
             };

@@ -5,12 +5,18 @@
 
 use std::sync::Arc;
 
-use super::algebra::{dot, solve};
+use rayon::prelude::*;
+
+use super::{
+    algebra::{dot, solve},
+    evidence::Known,
+    linear::{Linear, Whitening},
+};
 use crate::{
     References, Run,
     assign::Error,
     dense::{Measure, Vector},
-    pairwise::{Block, Compare, Hit, Selection},
+    pairwise::{Block, Hit, Selection},
 };
 
 /// The neighbours in one namespace. Twice as many are found, as some lack it.
@@ -18,42 +24,54 @@ const COUNT: usize = 100;
 /// The kernel is exp(`SHARPNESS` · (cosine − 1)). This and the ridge were chosen on human proteins.
 const SHARPNESS: f64 = 3.0;
 const RIDGE: f64 = 0.3;
+/// In the plain mean of the neighbours, each weighs exp(`FOCUS` · cosine).
+const FOCUS: f64 = 8.0;
 
-/// The references' vectors, less their mean.
+/// The references' whitened vectors.
 #[derive(Clone, Debug)]
 pub(super) struct Embedded {
-    mean: Vec<f64>,
+    whitening: Whitening,
+    linear: Arc<Linear>,
     /// The references that have a vector.
     selection: Selection,
     vectors: Arc<[Vector]>,
     index: References<Vector>,
 }
 
+/// A query's whitened vector, and its nearest references.
+#[derive(Clone)]
+pub(super) struct Neighbourhood(Vector, Vec<Hit>);
+
 /// One query's regression in one namespace.
-#[derive(Default)]
-pub(super) struct Regression {
-    /// References, with weights that may be negative and need not add up to 1.
-    pub weights: Vec<(usize, f64)>,
+pub(super) struct Regression<'a> {
+    /// References, each with its weight in the regression, which may be negative, and in a plain mean.
+    pub weights: Vec<(usize, f64, f64)>,
     /// The share of the query's variance that they explain.
     pub explained: f64,
+    pub vector: &'a Vector,
+    pub linear: &'a Linear,
 }
 
 impl Embedded {
-    pub fn new(vectors: &[Option<Vector>]) -> Result<Self, Error> {
-        let given = || vectors.iter().flatten();
-        let (mut mean, count) =
-            (vec![0.0; given().next().map_or(0, |first| first.len())], given().count());
-        for vector in given() {
-            // One more, so that a lone vector does not vanish.
-            mean.iter_mut()
-                .zip(vector.iter())
-                .for_each(|(mean, x)| *mean += x / (count + 1) as f64);
-        }
-        let centred = vectors.iter().map(|vector| centre(&mean, vector.as_ref()));
-        let centred = centred.collect::<Result<Vec<_>, _>>()?;
-        let selection = centred.iter().map(Option::is_some).collect();
-        let vectors: Arc<[Vector]> = centred.into_iter().flatten().collect();
-        Ok(Self { index: References::new(&Measure::Cosine, &vectors)?, mean, selection, vectors })
+    pub fn new(known: &Known, vectors: &[Option<Vector>]) -> Result<Self, Error> {
+        let is_counted = |pair: &(usize, &Vector)| known.is_counted(pair.0);
+        let given =
+            vectors.iter().enumerate().filter_map(|(at, vector)| Some((at, vector.as_ref()?)));
+        let whitening =
+            Whitening::fit(&Vec::from_iter(given.filter(is_counted).map(|pair| pair.1)))?;
+        let whitened = whiten(&whitening, vectors)?;
+        let selection: Selection = whitened.iter().map(Option::is_some).collect();
+        let vectors: Arc<[Vector]> = whitened.into_iter().flatten().collect();
+        let linear =
+            Linear::fit(known, selection.kept().iter().copied().zip(&*vectors).filter(is_counted))
+                .into();
+        Ok(Self {
+            index: References::new(&Measure::Cosine, &vectors)?,
+            whitening,
+            linear,
+            selection,
+            vectors,
+        })
     }
 
     /// Each query's nearest, if it has a vector.
@@ -61,9 +79,8 @@ impl Embedded {
         &self,
         run: Run<'_>,
         queries: &[Option<Vector>],
-    ) -> Result<Vec<Option<Vec<Hit>>>, Error> {
-        let centred = queries.iter().map(|vector| centre(&self.mean, vector.as_ref()));
-        self.search(run, centred.collect::<Result<_, _>>()?)
+    ) -> Result<Vec<Option<Neighbourhood>>, Error> {
+        self.search(run, whiten(&self.whitening, queries)?)
     }
 
     /// The nearest others of some references.
@@ -71,13 +88,14 @@ impl Embedded {
         &self,
         run: Run<'_>,
         references: &[usize],
-    ) -> Result<Vec<Option<Vec<Hit>>>, Error> {
+    ) -> Result<Vec<Option<Neighbourhood>>, Error> {
         let own =
             |&reference: &usize| Some(self.vectors[self.selection.position_of(reference)?].clone());
         let mut nearest = self.search(run, references.iter().map(own).collect())?;
-        for (hits, &own) in nearest.iter_mut().zip(references) {
-            hits.iter_mut()
-                .for_each(|hits| hits.retain(|hit| self.selection.kept()[hit.column] != own));
+        for (found, &own) in nearest.iter_mut().zip(references) {
+            found
+                .iter_mut()
+                .for_each(|found| found.1.retain(|hit| self.selection.kept()[hit.column] != own));
         }
         Ok(nearest)
     }
@@ -85,23 +103,23 @@ impl Embedded {
     fn search(
         &self,
         run: Run<'_>,
-        centred: Vec<Option<Vector>>,
-    ) -> Result<Vec<Option<Vec<Hit>>>, Error> {
-        let queries: Vec<_> = centred.iter().flatten().collect();
+        whitened: Vec<Option<Vector>>,
+    ) -> Result<Vec<Option<Neighbourhood>>, Error> {
+        let queries: Vec<_> = whitened.iter().flatten().collect();
         if queries.is_empty() {
-            return Ok(vec![None; centred.len()]);
+            return Ok(vec![None; whitened.len()]);
         }
         let mut found = run.nearest(&self.index.against(&queries)?, 2 * COUNT)?.into_iter();
-        Ok(centred.iter().map(|query| query.as_ref().and_then(|_| found.next())).collect())
+        Ok(whitened.into_iter().map(|query| Some(Neighbourhood(query?, found.next()?))).collect())
     }
 
     /// For each of so many namespaces, the regression on the nearest references that `are_annotated` there.
-    pub fn regress(
-        &self,
-        nearest: &[Hit],
+    pub fn regress<'a>(
+        &'a self,
+        Neighbourhood(vector, nearest): &'a Neighbourhood,
         namespaces: usize,
         are_annotated: impl Fn(usize, usize) -> bool,
-    ) -> Result<Vec<Regression>, Error> {
+    ) -> Result<Vec<Regression<'a>>, Error> {
         let (kept, kernel) =
             (self.selection.kept(), |cosine: f64| (SHARPNESS * (cosine - 1.0)).exp());
         let choose = |space| {
@@ -128,22 +146,19 @@ impl Embedded {
                 .flat_map(|&row| chosen.iter().map(move |&column| row * size + column));
             let likeness: Vec<f64> = chosen.iter().map(|&at| kernel(nearest[at].score)).collect();
             let weights = solve(own.map(|cell| gram[cell]).collect(), likeness.clone());
-            let references = chosen.iter().map(|&at| kept[nearest[at].column]);
-            Regression {
-                explained: dot(&weights, &likeness),
-                weights: references.zip(weights).collect(),
-            }
+            let focus = |at: usize| (FOCUS * nearest[at].score).exp();
+            let (total, explained) =
+                (chosen.iter().map(|&at| focus(at)).sum::<f64>(), dot(&weights, &likeness));
+            let weights = chosen
+                .iter()
+                .zip(weights)
+                .map(|(&at, own)| (kept[nearest[at].column], own, focus(at) / total));
+            Regression { weights: weights.collect(), explained, vector, linear: &self.linear }
         };
         Ok(chosen.into_iter().map(regress).collect())
     }
 }
 
-/// A vector less the mean, unless it then has no direction.
-fn centre(mean: &[f64], vector: Option<&Vector>) -> Result<Option<Vector>, Error> {
-    let Some(vector) = vector.filter(|_| !mean.is_empty()) else { return Ok(None) };
-    if vector.len() != mean.len() {
-        return Err(Error::Width { expected: mean.len(), found: vector.len() });
-    }
-    let centred = Vector::new(vector.iter().zip(mean).map(|(x, mean)| x - mean));
-    Ok(centred.ok().filter(|centred| Measure::Cosine.is_usable(centred)))
+fn whiten(whitening: &Whitening, vectors: &[Option<Vector>]) -> Result<Vec<Option<Vector>>, Error> {
+    vectors.par_iter().map(|vector| whitening.apply(vector.as_ref())).collect()
 }
