@@ -11,19 +11,20 @@ use std::{io::Write, path::PathBuf, process::ExitCode};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use protmetric::{
-    Run,
+    Method, Run,
     classifier::{
-        Class, Classifiable, Classifier, DEFAULT_KERNEL, NamedKernel, Training, Window, report,
+        self, Class, Classifiable, Classifier, DEFAULT_KERNEL, NamedKernel, Training, Window,
+        report,
     },
     dense,
     fasta::Record,
-    io::{Output, table::escape},
+    io::{Output, read_file, table::escape},
     pairwise::Shard,
 };
 use protmetric_examples::{
     AnyMeasure, Fasta, Input, Items, Program,
     classes::{TrainingFiles, TrainingSet, Weights},
-    keep_usable, note, output_path, parse_arguments, save, svg_path,
+    keep_usable, language_model, note, output_path, parse_arguments, save, svg_path,
 };
 
 /// More profiles would make a figure too long to read.
@@ -52,7 +53,7 @@ enum Command {
 struct Train {
     #[command(flatten)]
     files: TrainingFiles,
-    /// A kernel: fold, soft, remote, mismatch.5.1, spectrum.3 and the like, or for vectors radial,
+    /// A kernel: fold, soft, remote, esm, mismatch.5.1 or a sum such as esm+remote; for vectors radial,
     /// cosine or dot. Of several, cross-validation picks one [default: fold, or for vectors radial]
     #[arg(long, value_name = "NAME")]
     kernel: Vec<AnyMeasure>,
@@ -78,26 +79,52 @@ struct Train {
 }
 
 #[derive(Args)]
-struct Predict {
-    #[command(flatten)]
-    input: Input,
+struct Saved {
     /// A model from `train`
     #[arg(long, value_name = "FILE")]
     model: PathBuf,
+    /// Where the weights of an esm model are now: a folder, or a name such as esm.35m [default: as
+    /// in training]
+    #[arg(long, value_name = "NAME")]
+    language_model: Option<String>,
+}
+
+impl Saved {
+    fn load(&self) -> Result<Classifier> {
+        let kernel = |name: &str| kernel(name, self.language_model.as_deref());
+        Ok(read_file(&self.model, |text| Classifier::read_with(text, kernel))?)
+    }
+}
+
+/// Parses a kernel on sequences, whose language model moves the progress bar.
+fn kernel(name: &str, weights: Option<&str>) -> Result<NamedKernel, classifier::Error> {
+    NamedKernel::with_model(name, |own| Ok(language_model(weights.unwrap_or(own))?))
+}
+
+/// A classifier's kernel as a measure, which tells the sequences that it can score.
+fn method(classifier: &Classifier) -> Method {
+    Method::new(classifier.kernel().to_string(), classifier.kernel().clone())
+}
+
+#[derive(Args)]
+struct Predict {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    model: Saved,
 }
 
 #[derive(Args)]
 struct Motifs {
     #[command(flatten)]
     fasta: Fasta,
-    /// A model from `train`
-    #[arg(long, value_name = "FILE")]
-    model: PathBuf,
+    #[command(flatten)]
+    model: Saved,
     /// The class to look for [default: the likeliest of each sequence]
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
-    /// The score above which residues form regions [default: what 1 in 500 residues of reversed
-    /// sequences pass]
+    /// The score above which residues form regions [default: what 1 in 500 residues of decoys
+    /// pass]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     threshold: Option<f64>,
     /// Also write each class's 100 best k-mers
@@ -138,7 +165,7 @@ fn train(arguments: &Train, run: Run<'_>, out: &mut Output) -> Result<()> {
         let kernels = names.map(kernel).collect::<Result<Vec<_>, _>>()?;
         fit(arguments, &kernels, &set, (&set.vectors, background.map(|x| &x.1[..])), run, out)
     } else {
-        let kernels = names.map(|name| name.parse()).collect::<Result<Vec<NamedKernel>, _>>()?;
+        let kernels = names.map(|name| kernel(&name, None)).collect::<Result<Vec<_>, _>>()?;
         fit(arguments, &kernels, &set, (&set.records, background.map(|x| &x.0[..])), run, out)
     }
 }
@@ -193,23 +220,24 @@ fn fit<T: Classifiable, S: AsRef<T>>(
 
 fn predict(arguments: &Predict, out: &mut Output) -> Result<()> {
     let Predict { input, model } = arguments;
-    match input.vectors {
-        Some(_) => write_calls(&Classifier::load_vectors(model)?, input, Items::vectors, out),
-        None => {
-            let sequences =
-                |_: &_, all: &[Record]| all.iter().map(|x| x.sequence.clone()).collect();
-            write_calls(&Classifier::load(model)?, input, sequences, out)
-        }
+    if input.vectors.is_some() {
+        let classifier = Classifier::load_vectors(&model.model)?;
+        let kernel = AnyMeasure::Vectors(classifier.kernel().to_string());
+        return write_calls(&classifier, kernel, input, Items::vectors, out);
     }
+    let classifier = model.load()?;
+    let sequences = |_: &_, all: &[Record]| all.iter().map(|x| x.sequence.clone()).collect();
+    write_calls(&classifier, AnyMeasure::Sequences(method(&classifier)), input, sequences, out)
 }
 
 fn write_calls<T: Classifiable>(
     classifier: &Classifier<T>,
+    kernel: AnyMeasure,
     input: &Input,
     queries: impl Fn(&Items, &[Record]) -> Vec<T>,
     out: &mut Output,
 ) -> Result<()> {
-    let kernel = [classifier.kernel().to_string().parse()?];
+    let kernel = [kernel];
     let (items, mut table) = (input.open(&kernel)?, report::PredictionTable::new(classifier));
     items.for_each_batch_in((&kernel, Shard::new(1, 1)?), |records| {
         let predictions = classifier.predict_all(&queries(&items, &records))?;
@@ -225,7 +253,7 @@ fn write_calls<T: Classifiable>(
 }
 
 fn motifs(arguments: &Motifs, out: &mut Output) -> Result<()> {
-    let classifier = Classifier::load(&arguments.model)?;
+    let classifier = arguments.model.load()?;
     let is_wanted =
         |class: &&Class| arguments.class.as_ref().is_none_or(|name| name == class.name());
     let motifs = classifier.classes().iter().filter(is_wanted).map(Class::motifs);
@@ -235,7 +263,7 @@ fn motifs(arguments: &Motifs, out: &mut Output) -> Result<()> {
     ensure!(!motifs.is_empty(), "the model's classes are {}", names.join(", "));
     ensure!(arguments.threshold.is_none_or(f64::is_finite), "the threshold must be a number");
 
-    let records = keep_usable(&classifier.kernel().to_string().parse()?, arguments.fasta.read()?);
+    let records = keep_usable(&method(&classifier), arguments.fasta.read()?);
     let mut profiles = Vec::new();
     for (record, found) in records.iter().zip(classifier.predict_all(&records)?) {
         let class = arguments.class.as_deref().or(found.map(|found| found.class));
@@ -246,10 +274,10 @@ fn motifs(arguments: &Motifs, out: &mut Output) -> Result<()> {
             scores: motifs.profile(&record.sequence)?,
         });
     }
-    report::write_regions(&profiles, out)?;
     if let Some(path) = &arguments.words {
         save(path, |file| Ok(report::write_words(&motifs, 100, file)?))?;
     }
+    report::write_regions(&profiles, out)?;
     if let Some(path) = &arguments.profile {
         save(path, |file| Ok(report::write_profiles(&profiles, file)?))?;
     }

@@ -4,7 +4,7 @@ mod common;
 
 use std::{collections::HashSet, fs, io::BufRead};
 
-use common::{Folder, data, refusal, root, run};
+use common::{Folder, data, example, refusal, root, run};
 use protmetric::{
     fasta::{self, Record},
     io,
@@ -111,6 +111,33 @@ fn the_motifs_of_smc_include_its_p_loop() {
         1 + records.iter().map(|r| r.sequence.len()).sum::<usize>()
     );
     assert!(plot.contains("<svg") && printed.notes.contains("24 highest"));
+}
+
+#[test]
+fn a_language_model_embeds_the_built_in_proteins_once_and_its_weights_may_move() {
+    let folder = Folder::new();
+    let [weights, moved, other, cache, model] =
+        ["a", "b", "c", "cache", "model"].map(|x| folder.path(x));
+    for (path, seed) in [(&weights, 1), (&other, 2)] {
+        fs::create_dir(path).unwrap();
+        protmetric::embed::tiny::write(path.as_ref(), seed).unwrap();
+    }
+    let (kernel, members) = (format!("esm:{weights}"), "examples/tests/data/cytochrome-b.fasta");
+    let files = ["--positives", members, "--negatives", FAMILIES, "--model", &model];
+    let train = || {
+        let mut command =
+            example("classify", &[&["train", "--kernel", &kernel], &files[..]].concat());
+        assert!(command.env("XDG_CACHE_HOME", &cache).output().unwrap().status.success());
+        let kept = fs::read_dir(format!("{cache}/protmetric")).unwrap().next().unwrap().unwrap();
+        (fs::read(&model).unwrap(), kept.metadata().unwrap().modified().unwrap())
+    };
+    assert!(train() == train());
+
+    fs::rename(&weights, &moved).unwrap();
+    let predict = |weights| ["predict", members, "--model", &model, "--language-model", weights];
+    let printed = run("classify", &predict(&moved));
+    assert!(printed.notes.contains("called 6 of 6"), "{printed:?}");
+    assert!(refusal("classify", &predict(&other)).contains("checksum"));
 }
 
 #[test]

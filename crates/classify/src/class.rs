@@ -54,6 +54,7 @@ impl<T: Classifiable> Class<T> {
     }
 
     /// The SVM's support vectors, each with its coefficient: above 0 for members, below for others.
+    /// Under a language model alone there are none, as one vector of weights stands in for them.
     pub fn support(&self) -> impl ExactSizeIterator<Item = (&T, f64)> + Clone {
         self.svm().terms.iter().map(|&(at, coefficient)| (&self.machine.items[at], coefficient))
     }

@@ -45,6 +45,12 @@ pub enum Error {
     /// A model of sequences was read as one of vectors, or the reverse.
     #[error("the model was trained on {found}, and cannot score {wanted}")]
     OtherItems { found: String, wanted: &'static str },
+    /// The language model is not the one that the classifier was trained on.
+    #[error("the model was trained on weights with the checksum {trained}, and these have {found}")]
+    OtherWeights { trained: String, found: String },
+    /// K-mers were asked of a classifier that is only a language model's weights.
+    #[error("this model keeps no sequences, so it has no k-mers to list")]
+    NoSupport,
     /// The file is of some other kind.
     #[error("this is not a model file")]
     NotModel,

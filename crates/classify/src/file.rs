@@ -35,6 +35,9 @@ struct File<M> {
 struct Model {
     /// Its name, which includes the alphabet.
     kernel: String,
+    /// That of the weights of its language model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    weights_checksum: Option<String>,
     normalised: bool,
     distance_scale: Option<f64>,
     /// Whether every window is scored, and not only those with the best estimates.
@@ -56,6 +59,9 @@ struct StoredClass {
     calibration: Calibration,
     /// Positions among the items, each with its coefficient.
     support: Vec<(usize, f64)>,
+    /// One for each feature of the language model.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    weights: Vec<f64>,
 }
 
 impl Classifier {
@@ -117,12 +123,13 @@ impl<T: Classifiable> Classifier<T> {
     pub fn write(&self, mut out: impl Write) -> Result<(), Error> {
         let stored = |class: &Class<T>| {
             let (name, calibration) = (class.name.clone(), class.calibration.clone());
-            let Function { terms: support, bias, window } = class.svm().clone();
-            StoredClass { name, window, bias, calibration, support }
+            let Function { terms: support, weights, bias, window } = class.svm().clone();
+            StoredClass { name, window, bias, calibration, support, weights }
         };
         let machine = &self.classes[0].machine;
         let model = Model {
             kernel: self.kernel.to_string(),
+            weights_checksum: self.kernel.embedded.as_ref().map(|x| x.model.checksum().into()),
             normalised: self.kernel.string_kernel().is_none_or(|kernel| kernel.is_normalised()),
             distance_scale: self.kernel.scale,
             false_positive_rate: self.false_positive_rate,
@@ -142,7 +149,8 @@ impl<T: Classifiable> Classifier<T> {
     ///
     /// # Errors
     ///
-    /// If it is no model, is cut off, was edited, is of a newer version, or is of other items.
+    /// If it is no model, is cut off, was edited, is of a newer version, is of other items, or was
+    /// trained on a language model with other weights.
     pub fn read_with(
         text: impl BufRead,
         kernel: impl FnOnce(&str) -> Result<NamedKernel<T>, Error>,
@@ -154,14 +162,23 @@ impl<T: Classifiable> Classifier<T> {
         let kernel = kernel(&model.kernel)?;
         let mut kernel = if model.normalised { kernel } else { T::raw(kernel) };
         kernel.scale = model.distance_scale;
+        let language_model = kernel.embedded.as_ref().map(|embedded| &embedded.model);
+        if model.weights_checksum.as_deref() != language_model.map(|x| x.checksum()) {
+            let found = language_model.map_or("none", |x| x.checksum()).into();
+            let trained = model.weights_checksum.unwrap_or_else(|| "none".into());
+            return Err(Error::OtherWeights { trained, found });
+        }
+        let width = language_model.map_or(0, |x| x.width());
         let items = model.items.iter().map(|text| T::from_text(text).map_err(damaged));
         let items = items.collect::<Result<Arc<[_]>, _>>()?;
-        let function = |&StoredClass { window, bias, ref support, .. }: &StoredClass| {
-            let is_whole = !support.is_empty() && support.iter().all(|term| term.0 < items.len());
-            is_whole.then(|| Function { terms: support.clone(), bias, window })
+        let function = |StoredClass { window, bias, support, weights, .. }: &StoredClass| {
+            let has_support = support.iter().all(|term| term.0 < items.len());
+            let is_whole = has_support && weights.len() == width && support.len() + width > 0;
+            let (terms, weights) = (support.clone(), weights.clone());
+            is_whole.then_some(Function { terms, weights, bias: *bias, window: *window })
         };
         let functions = model.classes.iter().map(function).collect::<Option<Vec<_>>>();
-        let functions = functions.ok_or_else(|| damaged("it lacks an item"))?;
+        let functions = functions.ok_or_else(|| damaged("it lacks an item or a weight"))?;
 
         let machines = Machine::all(&kernel, &items, &functions)?.into_iter().flat_map(|machine| {
             let machine = Arc::new(Machine { is_exhaustive: model.exhaustive, ..machine });

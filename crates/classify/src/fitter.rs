@@ -26,6 +26,11 @@ pub(crate) struct Fitter<'a, T: Classifiable> {
 impl<T: Classifiable> Fitter<'_, T> {
     pub fn classes(&self) -> Result<Vec<Class<T>>, Error> {
         let mut functions = in_order(self.tasks.par_iter().map(|x| self.fit(x, &x.examples)))?;
+        if self.kernel.embedded.is_some()
+            && self.kernel.string_kernel().is_some_and(|x| x.parts().len() == 1)
+        {
+            functions.iter_mut().for_each(|function| function.terms.clear());
+        }
         let support = compact(&self.items, &mut functions).into_iter().cloned().collect();
         let machines = Machine::all(self.kernel, &support, &functions)?;
         let tasks = self.tasks.par_chunks(T::functions_at_once(self.kernel));
@@ -37,7 +42,9 @@ impl<T: Classifiable> Fitter<'_, T> {
         let model = self.space.fit(&self.training.svm, examples)?;
         let terms = model.support().iter().copied().zip(model.coefficients().iter().copied());
         let window = T::window(self.training.window, &self.members(task));
-        Ok(Function { terms: terms.collect(), bias: model.bias(), window })
+        let terms = terms.collect();
+        let weights = T::weights(self.kernel, &self.items, &terms);
+        Ok(Function { terms, weights, bias: model.bias(), window })
     }
 
     fn members(&self, task: &Task<'_>) -> Vec<&T> {

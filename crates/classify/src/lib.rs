@@ -3,8 +3,8 @@
 //! Each class gets a support vector machine (SVM) against all other examples, and a threshold for a
 //! stated false-positive rate. An item above it is *called* a member.
 //!
-//! The examples are sequences under a string kernel, or your own
-//! vectors, such as embeddings. A long sequence is scored by its best window.
+//! The examples are sequences, under a string kernel or (with the feature `embed`) a language model,
+//! or your own vectors. A long sequence is scored by its best window.
 //!
 //! ```
 //! use protmetric_alphabet::Sequence;
@@ -44,6 +44,7 @@ pub mod benchmark;
 mod calibration;
 mod class;
 mod classifier;
+mod embedded;
 mod error;
 mod example;
 mod file;

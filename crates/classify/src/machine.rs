@@ -17,6 +17,8 @@ const LEAST_EXACT: usize = 20;
 pub struct Function {
     /// Positions among its machine's items, with their coefficients.
     pub terms: Terms,
+    /// Under a language model, the weight of each of its features. They stand in for the terms.
+    pub weights: Vec<f64>,
     pub bias: f64,
     pub window: Option<usize>,
 }
@@ -55,8 +57,7 @@ impl<T: Sealed> Machine<T> {
     ) -> Result<Self, Error> {
         let mut own = functions.clone();
         let support = compact(items, &mut own);
-        let terms = Vec::from_iter(own.into_iter().map(|function| function.terms));
-        let sum = T::sum(kernel, &support, &terms, budget)?;
+        let sum = T::sum(kernel, &support, own, budget)?;
         for width in functions.iter_mut().filter_map(|function| function.window.as_mut()) {
             *width = T::word_length(&sum).max(*width);
         }

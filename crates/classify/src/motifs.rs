@@ -2,12 +2,15 @@ use std::{collections::HashMap, ops::Range};
 
 use protmetric_alphabet::Sequence;
 use protmetric_kernel::{Expansions, Windows};
+use protmetric_pairwise::Run;
 use rayon::prelude::*;
 
-use crate::{Class, Error};
+use crate::{Class, Error, item::unrelated::PROTEINS};
 
 /// About so many residues of decoys set the threshold.
 const DECOY_RESIDUES: usize = 50_000;
+/// A language model takes the starts of so many of the built-in proteins, of at most such a length.
+const REAL_DECOYS: (usize, usize) = (100, 200);
 /// The share of their residues that pass it.
 const DECOY_RATE: f64 = 0.002;
 
@@ -19,7 +22,8 @@ pub struct Motifs<'a> {
     /// The class that learned them.
     pub class: &'a Class,
     /// Residues whose score is above this form regions. By default 1 in 500 residues of the
-    /// reversed support sequences passes, which have the right letters but no motif.
+    /// reversed support sequences passes, which have the right letters but no motif. A language
+    /// model would see that they are no proteins, so for it they are real, unrelated ones.
     pub threshold: f64,
 }
 
@@ -41,13 +45,24 @@ impl Class {
     /// If the kernel fails on a support sequence.
     pub fn motifs(&self) -> Result<Motifs<'_>, Error> {
         let mut motifs = Motifs { class: self, threshold: 0.0 };
-        let residues: usize = self.support().map(|(sequence, _)| sequence.len()).sum();
-        let sample = self.support().step_by(residues.div_ceil(DECOY_RESIDUES).max(1));
-        let decoys: Vec<_> = sample.map(|(sequence, _)| reversed(sequence.as_bytes())).collect();
+        let decoys = self.decoys()?;
         let profiles = decoys.par_iter().map(|decoy| motifs.profile(decoy));
         let scores = profiles.collect::<Result<Vec<_>, _>>()?.concat();
         motifs.threshold = protmetric_eval::threshold(&scores, DECOY_RATE)?.max(0.0);
         Ok(motifs)
+    }
+
+    fn decoys(&self) -> Result<Vec<Sequence>, Error> {
+        if let Some(embedded) = &self.machine.sum.embedded {
+            let (count, length) = REAL_DECOYS;
+            let proteins = PROTEINS.iter().step_by(PROTEINS.len() / count);
+            let decoys = Vec::from_iter(proteins.filter_map(|x| x.region(0..length.min(x.len()))));
+            embedded.remember(Run::new(), &Vec::from_iter(&decoys), 1)?;
+            return Ok(decoys);
+        }
+        let residues: usize = self.support().map(|(sequence, _)| sequence.len()).sum();
+        let sample = self.support().step_by(residues.div_ceil(DECOY_RESIDUES).max(1));
+        Ok(sample.map(|(sequence, _)| reversed(sequence.as_bytes())).collect())
     }
 }
 
@@ -56,9 +71,12 @@ impl<'a> Motifs<'a> {
     ///
     /// # Errors
     ///
-    /// If the kernel fails on one of them.
+    /// If the class has none, or the kernel fails on one.
     pub fn words(&self, count: usize) -> Result<Vec<(&'a str, f64)>, Error> {
         let members: Vec<_> = self.class.support().filter(|support| support.1 > 0.0).collect();
+        if members.is_empty() {
+            return Err(Error::NoSupport);
+        }
         let scored = members.par_iter().map(|member| self.word_scores(member.0));
         let mut words = HashMap::new();
         for (member, scores) in members.iter().zip(scored.collect::<Result<Vec<_>, _>>()?) {

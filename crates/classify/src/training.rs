@@ -88,6 +88,7 @@ impl<T: Classifiable> Training<T> {
     /// For proteins, thresholds and p-values come from a built-in sample of 1,000 real ones, less
     /// those that align with the class. For DNA and vectors they come from the examples outside
     /// the class, so a rate of 1% needs a few hundred that are like the items to be searched.
+    /// A language model embeds that sample once, and keeps it in `protmetric` in the user's cache folder.
     /// [Negatives](Example::negative) are required only if there is just one class.
     ///
     /// # Errors
@@ -129,6 +130,7 @@ impl<T: Classifiable> Training<T> {
         }
         let tasks = Task::all(run, examples, self.folds, self.seed)?;
         let (kernel, space) = self.space(run, examples, tasks.len())?;
+        T::remember(&kernel, run, background.unwrap_or_default(), background.is_none())?;
         let items = examples.iter().map(|example| example.item.clone()).collect();
         let fitter =
             Fitter { training: self, kernel: &kernel, space, items, tasks: &tasks, background };
@@ -150,6 +152,7 @@ impl<T: Classifiable> Training<T> {
     ) -> Result<(NamedKernel<T>, Space), Error> {
         Selection::usable(&self.kernel, examples).require_all()?;
         let items = Vec::from_iter(examples.iter().map(|example| example.item));
+        T::remember(&self.kernel, run, &items, false)?;
         let kernel = self.kernel.fitted(&items)?;
         let space = Space::new(run, &kernel, &items, classes, self.matrix_bytes)?;
         Ok((kernel, space))

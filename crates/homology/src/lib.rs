@@ -24,7 +24,7 @@ mod soft;
 use std::sync::Arc;
 
 pub use divergence::Divergence;
-pub use name::kernel_by_name;
+pub use name::{kernel_by_name, kernel_by_name_or};
 pub use outline::Outline;
 use protmetric_kernel::KernelSum;
 pub use remote::Remote;

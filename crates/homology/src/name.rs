@@ -10,14 +10,26 @@ use crate::{Outline, Remote, Soft, fold};
 ///
 /// If a name is no kernel's, or a weight is not a number above 0.
 pub fn kernel_by_name(name: &str) -> Result<KernelSum, Error> {
-    let name = name.trim().to_ascii_lowercase();
-    if name == "fold" {
+    kernel_by_name_or(name, by_name)
+}
+
+/// As [`kernel_by_name`], with `other` in the place of [`by_name`].
+///
+/// # Errors
+///
+/// If `other` fails, or a weight is not a number above 0.
+#[doc(hidden)]
+pub fn kernel_by_name_or(
+    name: &str,
+    other: impl Fn(&str) -> Result<Arc<dyn Kernel>, Error>,
+) -> Result<KernelSum, Error> {
+    if name.trim().eq_ignore_ascii_case("fold") {
         return Ok(fold());
     }
     // `fold` is a sum itself, so its parts share its weight.
     let spell_out = |term: &str| {
         let (weight, name) = term.split_once('*').unwrap_or(("1", term));
-        match (weight.trim().parse::<f64>(), name.trim()) {
+        match (weight.trim().parse::<f64>(), &*name.trim().to_ascii_lowercase()) {
             (Ok(weight), "fold") => (fold().parts())
                 .map(|(share, kernel)| format!("{}*{}", weight * share, kernel.name()))
                 .collect(),
@@ -25,10 +37,10 @@ pub fn kernel_by_name(name: &str) -> Result<KernelSum, Error> {
         }
     };
     let terms: Vec<_> = name.split('+').flat_map(spell_out).collect();
-    KernelSum::parse_with(&terms.join("+"), |name| match name {
+    KernelSum::parse_with(&terms.join("+"), |name| match &*name.to_ascii_lowercase() {
         "soft" => Ok(Arc::new(Soft) as Arc<dyn Kernel>),
         "outline" => Ok(Arc::new(Outline)),
         "remote" => Ok(Arc::new(Remote::default())),
-        _ => by_name(name),
+        _ => other(name),
     })
 }

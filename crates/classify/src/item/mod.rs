@@ -1,7 +1,7 @@
 //! What differs between classifying sequences and classifying vectors.
 
 mod sequence;
-mod unrelated;
+pub(crate) mod unrelated;
 mod vector;
 
 use std::{fmt::Debug, hash::Hash};
@@ -11,7 +11,7 @@ use protmetric_pairwise::{BoxedError, Run};
 
 use crate::{
     Error, NamedKernel, Window,
-    machine::{Best, Machine, Row},
+    machine::{Best, Function, Machine, Row},
 };
 
 /// What a classifier can be trained on: a [`Sequence`](protmetric_alphabet::Sequence) or a
@@ -48,6 +48,21 @@ pub trait Sealed: Clone + Debug + AsRef<Self> + Send + Sync + 'static {
         Ok(None)
     }
 
+    /// Does beforehand what the kernel would repeat, for some items and perhaps the [`sample`](Self::sample).
+    fn remember(
+        _kernel: &NamedKernel<Self>,
+        _run: Run<'_>,
+        _items: &[&Self],
+        _and_sample: bool,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// A function's [weights](Function::weights).
+    fn weights(_kernel: &NamedKernel<Self>, _items: &[Self], _terms: &Terms) -> Vec<f64> {
+        Vec::new()
+    }
+
     /// Vectors whose inner products are the kernel, if it has such.
     fn features(kernel: &NamedKernel<Self>, items: &[&Self]) -> Option<Features>;
 
@@ -60,7 +75,7 @@ pub trait Sealed: Clone + Debug + AsRef<Self> + Send + Sync + 'static {
     fn sum(
         kernel: &NamedKernel<Self>,
         support: &[&Self],
-        functions: &[Terms],
+        functions: Vec<Function>,
         budget: &mut usize,
     ) -> Result<Self::Sum, Error>;
 

@@ -1,6 +1,6 @@
 //! Sequences are scored in windows, from tables of weights where the kernel has them.
 
-use std::{collections::BTreeSet, hash::Hash, sync::Arc};
+use std::{collections::BTreeSet, hash::Hash, ptr, sync::Arc};
 
 use protmetric_alphabet::Sequence;
 use protmetric_kernel::{self as kernel, Expansions, Features, KernelSum, Terms, Windows};
@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use super::{Sealed, unrelated};
 use crate::{
     Error, NamedKernel, Window,
-    machine::{Best, Machine, Row},
+    embedded::{BLOCK, Embedded},
+    machine::{Best, Function, Machine, Row},
 };
 
 /// From this identity on, cross-validation holds two proteins out together.
@@ -21,6 +22,7 @@ const RELATIVES_IDENTITY: f64 = 0.5;
 pub struct WindowSum {
     pub kernel: KernelSum,
     pub expansions: Expansions,
+    pub(crate) embedded: Option<Arc<Embedded>>,
 }
 
 impl Sealed for Sequence {
@@ -56,6 +58,22 @@ impl Sealed for Sequence {
         }
     }
 
+    fn remember(
+        kernel: &NamedKernel,
+        run: Run<'_>,
+        items: &[&Self],
+        and_sample: bool,
+    ) -> Result<(), Error> {
+        let Some(embedded) = &kernel.embedded else { return Ok(()) };
+        embedded.remember(run, items, BLOCK)?;
+        if and_sample { embedded.remember_sample(run, &Self::sample(kernel)) } else { Ok(()) }
+    }
+
+    fn weights(kernel: &NamedKernel, items: &[Self], terms: &Terms) -> Vec<f64> {
+        let terms = terms.iter().map(|&(at, coefficient)| (&items[at], coefficient));
+        kernel.embedded.as_ref().map(|embedded| embedded.weights(terms)).unwrap_or_default()
+    }
+
     fn features(kernel: &NamedKernel, items: &[&Self]) -> Option<Features> {
         kernel.string_kernel()?.features(items)
     }
@@ -67,11 +85,25 @@ impl Sealed for Sequence {
     fn sum(
         kernel: &NamedKernel,
         support: &[&Self],
-        functions: &[Terms],
+        functions: Vec<Function>,
         budget: &mut usize,
     ) -> Result<WindowSum, Error> {
-        let kernel = string_kernel(kernel);
-        Ok(WindowSum { expansions: kernel.expansions(support, functions, budget)?, kernel })
+        let (sum, embedded) = (string_kernel(kernel), kernel.embedded.clone());
+        let mut fitted = sum.clone();
+        if let Some(embedded) = &embedded {
+            let weighted = Arc::new(embedded.with_functions(functions.iter().map(|x| &x.weights)));
+            let parts = sum.parts().map(|(share, part)| {
+                let is_model = ptr::addr_eq(Arc::as_ptr(part), Arc::as_ptr(embedded));
+                (share, if is_model { weighted.clone() } else { part.clone() })
+            });
+            fitted = KernelSum::weighted(parts.collect())?;
+        }
+        let terms = Vec::from_iter(functions.into_iter().map(|function| function.terms));
+        Ok(WindowSum {
+            expansions: fitted.expansions(support, &terms, budget)?,
+            kernel: sum,
+            embedded,
+        })
     }
 
     fn word_length(sum: &WindowSum) -> usize {
@@ -102,7 +134,7 @@ impl Sealed for Sequence {
             let whole = Vec::from_iter(missed.map(|x| expansions.scan(x.function, length, length)));
             score(machine, x, &whole, &mut row).map(|()| row)
         };
-        items.par_iter().enumerate().map(scan).collect()
+        items.par_iter().with_max_len(16).enumerate().map(scan).collect()
     }
 
     fn refine(
@@ -122,7 +154,8 @@ impl Sealed for Sequence {
     fn sample(kernel: &NamedKernel) -> Vec<&'static Self> {
         let proteins = Vec::from_iter(&*unrelated::PROTEINS);
         // A kernel on bases refuses a protein.
-        string_kernel(kernel).prepare(&proteins[..1]).map(|_| proteins).unwrap_or_default()
+        let sum = string_kernel(kernel);
+        if sum.parts().all(|part| part.1.own(proteins[0]).is_ok()) { proteins } else { Vec::new() }
     }
 
     fn suits_sample(members: &[&Self]) -> bool {

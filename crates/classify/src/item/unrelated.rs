@@ -19,7 +19,7 @@ const RESIDUES: usize = 12_000;
 
 /// Shuffled or random sequences would not do: they lack the membrane spans, coiled coils and
 /// repeats that make most false calls.
-pub(super) static PROTEINS: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
+pub(crate) static PROTEINS: LazyLock<Vec<Sequence>> = LazyLock::new(|| {
     let records = fasta::read(&include_bytes!("unrelated.fasta")[..]).expect("it is FASTA");
     records.into_iter().map(|record| record.sequence).collect()
 });

@@ -9,7 +9,7 @@ use protmetric_pairwise::{BoxedError, Compare, References, Run};
 use super::Sealed;
 use crate::{
     Error, NamedKernel,
-    machine::{Best, Machine, Row},
+    machine::{Best, Function, Machine, Row},
 };
 
 #[derive(Debug)]
@@ -45,12 +45,13 @@ impl Sealed for Vector {
     fn sum(
         kernel: &NamedKernel<Self>,
         support: &[&Self],
-        functions: &[Terms],
+        functions: Vec<Function>,
         _budget: &mut usize,
     ) -> Result<VectorSum, Error> {
-        let (support, functions) = match summed(kernel, support, functions) {
+        let functions = Vec::from_iter(functions.into_iter().map(|function| function.terms));
+        let (support, functions) = match summed(kernel, support, &functions) {
             Some((sums, functions)) => (References::new(kernel, &sums)?, functions),
-            None => (References::new(kernel, support)?, functions.into()),
+            None => (References::new(kernel, support)?, functions),
         };
         Ok(VectorSum { kernel: kernel.clone(), support, functions })
     }

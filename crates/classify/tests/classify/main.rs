@@ -1,5 +1,7 @@
 //! The classifier, on random proteins with planted motifs.
 
+#[cfg(feature = "embed")]
+mod esm;
 mod file;
 mod measures;
 mod scale;
