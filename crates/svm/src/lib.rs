@@ -58,7 +58,7 @@ pub use folds::Folds;
 pub use gram::Gram;
 pub use kernel::KernelMatrix;
 pub use model::Model;
-pub use one_against_rest::{OneAgainstRest, Prediction, against_rest};
+pub use one_against_rest::{OneAgainstRest, Prediction};
 pub use sigmoid::Sigmoid;
 pub use svm::{ClassWeights, Svm};
 pub use validation::Trial;

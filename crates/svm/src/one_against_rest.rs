@@ -54,21 +54,6 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
         classes.sort_unstable();
         classes.dedup();
         error::need("classes", 2, classes.len())?;
-        Self::fit_classes(svm, kernel, examples, classes)
-    }
-
-    /// Trains a model for each of one or more classes. Examples of any other are only negatives.
-    ///
-    /// # Errors
-    ///
-    /// If there is no class, or a [fit](Svm::fit) fails.
-    pub fn fit_classes(
-        svm: &Svm,
-        kernel: &KernelMatrix<'_>,
-        examples: &[(usize, L)],
-        classes: Vec<L>,
-    ) -> Result<Self, Error> {
-        error::need("classes", 1, classes.len())?;
         error::distinct(examples)?;
         let fit = |class: usize| svm.fit(kernel, &against_rest(examples, &classes[class]));
         Ok(Self { models: in_parallel(0..classes.len(), fit)?, classes, sigmoids: None })
@@ -95,7 +80,7 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
         Ok(Self { sigmoids: Some(sigmoids), ..plain })
     }
 
-    /// The classes: ascending, unless they were given.
+    /// The classes, ascending.
     pub fn classes(&self) -> &[L] {
         &self.classes
     }
@@ -139,7 +124,7 @@ impl<L: Ord + Clone + Sync> OneAgainstRest<L> {
 }
 
 /// Labels each example by whether it is of one class.
-pub fn against_rest<L: PartialEq>(examples: &[(usize, L)], class: &L) -> Vec<(usize, bool)> {
+fn against_rest<L: PartialEq>(examples: &[(usize, L)], class: &L) -> Vec<(usize, bool)> {
     examples.iter().map(|(item, label)| (*item, label == class)).collect()
 }
 
