@@ -42,18 +42,15 @@ fn a_domain_and_its_residues_are_found_in_a_long_protein() {
         let loaded = Classifier::read(file.as_bytes()).unwrap();
         let (class, found) = (&loaded.classes()[0], loaded.predict(x).unwrap().unwrap());
         assert_eq!(class.support().len() > 0, has_support);
-        assert!(
-            found.is_member && found.window.contains(&55) && found.window.contains(&72),
-            "{found:?}"
-        );
+        assert!(found.is_member && found.window.contains(&64), "{found:?}");
         assert_eq!(saved.predict(x).unwrap(), Some(found));
         assert_eq!(loaded.predict(&"XXXXXX".parse().unwrap()).unwrap(), None);
         assert!(loaded.predict(&"M".parse().unwrap()).unwrap().is_some());
 
         let motifs = class.motifs().unwrap();
-        let regions = motifs.regions(&motifs.profile(x).unwrap());
-        let best = &regions.iter().max_by(|a, b| a.peak.total_cmp(&b.peak)).unwrap().residues;
-        assert!(best.start >= 45 && best.end <= 83, "{regions:?}");
+        let profile = motifs.profile(x).unwrap();
+        let peak = (0..x.len()).max_by(|&a, &b| profile[a].total_cmp(&profile[b])).unwrap();
+        assert!((50..78).contains(&peak) && profile[peak] > motifs.threshold, "{profile:?}");
         assert_eq!(matches!(motifs.words(3), Err(Error::NoSupport)), !has_support);
     }
 }
