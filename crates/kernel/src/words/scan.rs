@@ -68,30 +68,24 @@ impl Scan {
 
     /// K(x, y).
     pub(super) fn between(&self, x: &[u8], y: &[u8]) -> u64 {
-        let mut sum = 0;
-        self.close_pairs(
-            x,
-            y,
-            |_| 0..y.len(),
-            |_, _, set, shared| {
-                sum += u64::from(set.count_ones()) * shared;
-            },
-        );
-        sum
+        self.shares(x, &self.sets(y), |_| 0..y.len()).iter().sum()
     }
 
     /// Adds K(w, w) for each window w of `width` letters at `starts`.
     pub(super) fn add_own(&self, x: &[u8], width: usize, starts: &[usize], own: &mut [u64]) {
-        let Some(reach) = width.checked_sub(self.span) else { return };
-        // What each word shares with itself and with the later, or the earlier, words in reach.
-        let mut later = vec![0; x.len()];
-        self.starts(x).for_each(|start| later[start] = self.shared[0]);
-        let mut earlier = later.clone();
-        let in_reach = |i| i + 1..x.len().min(i + reach + 1);
-        self.close_pairs(x, x, in_reach, |i, first, set, shared| {
-            later[i] += 2 * u64::from(set.count_ones()) * shared;
-            members(set).for_each(|j| earlier[first + j] += 2 * shared);
-        });
+        let (Some(reach), Some(&last)) = (width.checked_sub(self.span), starts.last()) else {
+            return;
+        };
+        // What each word shares with itself and with the earlier, or the later, words in reach.
+        let sets = self.sets(x);
+        let mut earlier = self.shares(x, &sets, |i| i.saturating_sub(reach)..i);
+        let mut later =
+            self.shares(&x[..last + self.span], &sets, |i| i + 1..x.len().min(i + reach + 1));
+        for start in self.starts(x) {
+            for share in [earlier.get_mut(start), later.get_mut(start)].into_iter().flatten() {
+                *share = 2 * *share + self.shared[0];
+            }
+        }
         let (mut sum, mut left, mut right) = (0, 0, 0);
         for (&start, own) in starts.iter().zip(own) {
             while right <= start + reach {
@@ -104,43 +98,39 @@ impl Scan {
         }
     }
 
-    /// Calls `visit(i, first, set, shared)` for window i of x, and a set of windows of y from `first`
-    /// on, within `partners(i)`. What it shows for a pair sums to what the pair adds to the kernel.
-    fn close_pairs(
-        &self,
-        x: &[u8],
-        y: &[u8],
-        partners: impl Fn(usize) -> Range<usize>,
-        mut visit: impl FnMut(usize, usize, u64, u64),
-    ) {
-        let y = self.sets(y);
+    /// What each window i of x adds to the kernel with the windows of y in `partners(i)`.
+    fn shares(&self, x: &[u8], y: &Sets, partners: impl Fn(usize) -> Range<usize>) -> Vec<u64> {
+        let mut shares = vec![0; x.len()];
         dispatch!(Level::new(), simd => {
             let none = u64x8::splat(simd, 0);
             let mut many = vec![none; self.shared.len()];
             for run in runs(x, self.span) {
                 for i in run.start..run.end + 1 - self.span {
-                    let (word, visit) = ((i, &x[i..], partners(i)), &mut visit);
+                    let (word, partners) = (&x[i..], partners(i));
                     // Arrays of a known length stay in registers.
-                    match many.len() {
-                        1 => self.close_to(simd, word, &y, &mut [none; 1], visit),
-                        3 => self.close_to(simd, word, &y, &mut [none; 3], visit),
-                        _ => self.close_to(simd, word, &y, &mut many, visit),
-                    }
+                    shares[i] = match many.len() {
+                        1 => self.share(simd, word, y, partners, &mut [none; 1]),
+                        3 => self.share(simd, word, y, partners, &mut [none; 3]),
+                        5 => self.share(simd, word, y, partners, &mut [none; 5]),
+                        _ => self.share(simd, word, y, partners, &mut many),
+                    };
                 }
             }
         });
+        shares
     }
 
-    /// One window's part of that. `within[d]` is room for the partners within d mismatches of it.
+    /// One window's share. `within[d]` is room for the partners within d mismatches of it.
     #[inline(always)]
-    fn close_to<S: Simd>(
+    fn share<S: Simd>(
         &self,
         simd: S,
-        (i, word, partners): (usize, &[u8], Range<usize>),
+        word: &[u8],
         y: &Sets,
+        partners: Range<usize>,
         within: &mut [u64x8<S>],
-        visit: &mut impl FnMut(usize, usize, u64, u64),
-    ) {
+    ) -> u64 {
+        let (mut sums, shared) = (u64x8::splat(simd, 0), &self.shared[..within.len()]);
         let mut first = partners.start / BITS * BITS;
         while first < partners.end {
             let bits = &y.bits[first / BITS..];
@@ -155,17 +145,13 @@ impl Scan {
                 }
                 within[0] &= same;
             }
-            for d in (0..within.len()).rev() {
-                let lanes = within[d].simd_gt(0).to_bitmask();
-                if lanes == 0 {
-                    break;
-                }
-                let shared = self.shared[d] - self.shared.get(d + 1).unwrap_or(&0);
-                let sets: [u64; LANES] = within[d].into();
-                members(lanes).for_each(|lane| visit(i, first + lane * BITS, sets[lane], shared));
+            for d in 0..within.len() {
+                let exactly = if d == 0 { within[0] } else { within[d] ^ within[d - 1] };
+                sums += exactly.count_ones() * shared[d];
             }
             first += LANES * BITS;
         }
+        sums.reduce_sum()
     }
 }
 
@@ -176,14 +162,4 @@ fn below<S: Simd>(simd: S, count: usize) -> u64x8<S> {
     let part = u64x8::splat(simd, (1 << (count % BITS)) - 1);
     let whole = lanes.simd_lt(last).select(u64x8::splat(simd, u64::MAX), u64x8::splat(simd, 0));
     lanes.simd_eq(last).select(part, whole)
-}
-
-/// The positions of the set bits.
-#[inline(always)]
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then_some(set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        member
-    })
 }
