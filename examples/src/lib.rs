@@ -37,6 +37,7 @@ mod manual {
         evaluation "../../docs/evaluation.md",
         extending "../../docs/extending.md",
         function "../../docs/function.md",
+        gene_lists "../../docs/gene-lists.md",
         searching "../../docs/searching.md",
         vectors "../../docs/vectors.md",
     }

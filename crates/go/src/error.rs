@@ -66,7 +66,7 @@ pub enum Error {
     OtherOntology(String),
     #[error("the metric has {found} nodes, but the graph of {namespace} has {expected}")]
     MetricSize { namespace: String, expected: usize, found: usize },
-    #[error("comparing so many entities or terms {0}")]
+    #[error("comparing so many entities or terms {0}; compare fewer, or in one namespace")]
     TooLarge(#[from] OutOfMemory),
 
     #[error("a universe needs a symmetric scorer of one collection, not {0}")]

@@ -27,6 +27,7 @@
 //! | Count how often terms are used, for information content (IC) and edge weights | [`UnifiedGraph`] |
 //! | Choose a measure by name | [`Measure`] |
 //! | Compare terms, entities or new entities | [`Model`], [`Comparison`], [`References`](protmetric_pairwise::References) |
+//! | Compare any number of entities in bounded memory | [`Batches`] |
 //! | See which term matched which | [`Explanation`] |
 //! | Build, cluster and export a similarity network | [`Universe`] |
 //! | Turn a gene list into a labelled map | [`Map`] |
@@ -46,7 +47,7 @@
 //!
 //! A scorer precomputes tables for the entities that it is given, in the current rayon pool. For n
 //! entities with t terms among them it holds 8nt bytes, and a kernel is applied to t vectors, and takes another 4t²
-//! bytes meanwhile: about 2 GB and 1 GB for biological process in human. A pair then costs one addition
+//! bytes meanwhile: about 2 GB and 1 GB for biological process in human. [`Batches`] bounds the first. A pair then costs one addition
 //! for each of its terms. One pair alone costs only the columns of its own terms.
 //!
 //! # Sources

@@ -15,6 +15,8 @@ use crate::{
 /// counts as for unrelated entities, and none counts as worse. So a missing annotation never helps.
 /// Only an entity with itself is scored on its own namespaces alone.
 ///
+/// Terms count by their [confidences](Entity::confidences), relative to the entity's best.
+///
 /// A term that the graph lacks counts as its [stand-ins](UnifiedGraph::stand_ins). A pair's score
 /// is exactly the same from every method, whatever else is compared. Clones share the model.
 ///
@@ -160,7 +162,8 @@ impl Model {
     }
 
     /// A scorer of all pairs of entities, for a matrix, nearest neighbours or listed pairs. Entities
-    /// without a usable term are left out: see [`Comparison::rows`].
+    /// without a usable term are left out: see [`Comparison::rows`]. For many thousands,
+    /// [`Batches`](crate::Batches) takes less memory.
     ///
     /// # Errors
     ///
