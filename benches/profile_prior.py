@@ -5,6 +5,7 @@
 
 Tuning domains gather their homologues from a fifth of Swiss-Prot. The network sees a few rows of such an alignment,
 and learns what the rows that are remote from those have in each column. FOLDER is that of profiles.py.
+The searches use the network that is built in, so each training gives a slightly different one.
 """
 
 import os
@@ -14,6 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+
 from profiles import PROFILE, once, prepare, text, write
 from search import domains, group, records
 
@@ -28,7 +30,7 @@ RANDOM = np.random.default_rng(0)
 
 
 def alignments() -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For a domain of each family that has several: the codes in its conserved columns, and whether an insertion follows each."""
+    """For one domain of each larger family: the codes in its columns, and whether an insertion follows each."""
     if not Path("fifth.fa").exists():
         write("fifth.fa", records(text(Path("swissprot.fa")))[::5])
     sizes = Counter(group(name, 4) for name, _ in domains())

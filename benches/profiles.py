@@ -27,7 +27,7 @@ HMMSEARCH = "hmmsearch --cpu 0 --noali -o /dev/null"
 HMMER_EXAMPLES = Path("/usr/share/doc/hmmer/examples")
 MODELS = ["2OG-FeII_Oxy_3", "Caudal_act", "LuxC", "Patched", "Pkinase", "RRM_1", "SMC_N", "fn3", "globins4"]
 DATA = Path(os.environ.get("PROTMETRIC_DATA", "")).resolve()
-ITERATED_QUERIES = 30
+ITERATED_QUERIES = 20
 
 
 class Domain(NamedTuple):
@@ -106,7 +106,7 @@ def join(name: str, parts: Iterable[str]) -> str:
 def prepare() -> None:
     dump = subprocess.check_output(["blastdbcmd", "-db", SWISSPROT, "-entry", "all"], text=True)
     proteins = [(header.split("|")[0], letters) for header, letters in records(dump)]
-    write("reversed.fa", ((name, letters[::-1]) for name, letters in proteins))
+    write("reversed.fa", ((name, letters[::-1]) for name, letters in proteins[::5]))
     write("swissprot.fa", proteins)
 
 
@@ -168,7 +168,7 @@ def agreement() -> None:
 
 
 def chance() -> None:
-    """The hits of a profile in reversed Swiss-Prot, at each E-value."""
+    """The hits of a profile in a fifth of Swiss-Prot, reversed, at each E-value."""
     families = pfam_families(15)
     for name, (members, _) in families.items():
         build(name, members)

@@ -97,7 +97,7 @@ struct Find {
     /// Give E-values as for N proteins [default: the number searched]
     #[arg(long, value_name = "N")]
     database_size: Option<std::num::NonZeroUsize>,
-    /// Skip the first filter: a few more remote hits, at a tenth of the speed
+    /// Skip the first filter: a few more remote hits, many times more slowly
     #[arg(long)]
     exhaustive: bool,
 }
@@ -122,7 +122,7 @@ fn build(arguments: &Build, run: Run<'_>, out: &mut Output) -> Result<()> {
         families.len()
     );
     let homologues = match &arguments.database {
-        Some(path) => add_homologues(&mut families, &Fasta::whole(path).read()?, arguments, run)?,
+        Some(path) => add_homologues(&mut families, path, arguments, run)?,
         None => vec![0; families.len()],
     };
 
@@ -145,13 +145,15 @@ fn build(arguments: &Build, run: Run<'_>, out: &mut Output) -> Result<()> {
         let figure = Panels::logo(profiles[0].name(), &families[0].logo()).to_svg()?;
         save(path, |file| Ok(file.write_all(figure.as_bytes())?))?;
     }
-    save(&arguments.model, |file| Ok(profiles.iter().try_for_each(|x| x.write(&mut *file))?))?;
-    if arguments.model != Path::new("-") {
-        writeln!(out, "model\tstates\tmembers\thomologues")?;
-        for ((profile, family), homologues) in profiles.iter().zip(&families).zip(homologues) {
-            let (name, members) = (escape(profile.name()), family.members());
-            writeln!(out, "{name}\t{}\t{members}\t{homologues}", profile.states())?;
-        }
+    let write = |file: &mut Output| Ok(profiles.iter().try_for_each(|x| x.write(&mut *file))?);
+    if arguments.model == Path::new("-") {
+        return write(out);
+    }
+    save(&arguments.model, write)?;
+    writeln!(out, "model\tstates\tmembers\thomologues")?;
+    for ((profile, family), homologues) in profiles.iter().zip(&families).zip(homologues) {
+        let (name, members) = (escape(profile.name()), family.members());
+        writeln!(out, "{name}\t{}\t{members}\t{homologues}", profile.states())?;
     }
     Ok(())
 }
@@ -188,11 +190,13 @@ fn alignment_format(path: &Path) -> Format {
 /// Gives the number that each family gained.
 fn add_homologues(
     families: &mut [Alignment],
-    database: &[Record],
+    database: &Path,
     arguments: &Build,
     run: Run<'_>,
 ) -> Result<Vec<usize>> {
-    note_dna("profile", database, |_| true);
+    // Freeing each record would add a tenth to the time.
+    let database = &*Fasta::whole(database).read()?.leak();
+    note_if_dna(database);
     let mut iteration = Iteration::default();
     (iteration.rounds, iteration.evalue) = (arguments.rounds, arguments.evalue);
     let mut counts = Vec::new();
@@ -225,7 +229,7 @@ fn search(arguments: &Find, run: Run<'_>, out: &mut Output) -> Result<()> {
         (0, 0, fasta.path.metadata().map_or(0, |file| file.len()));
     let mut take = |batch: Vec<Record>| {
         if searched == 0 {
-            note_dna("profile", &batch, |_| true);
+            note_if_dna(&batch);
         }
         searched += batch.len();
         done += batch.iter().map(|record| record.sequence.len() as u64).sum::<u64>();
@@ -247,6 +251,11 @@ fn search(arguments: &Find, run: Run<'_>, out: &mut Output) -> Result<()> {
     write_domains(&hits, &profiles, out)?;
     note(format!("{} hits among {searched} proteins", hits.len()));
     Ok(())
+}
+
+/// The first few records tell.
+fn note_if_dna(records: &[Record]) {
+    note_dna("profile", &records[..records.len().min(100)], |_| true);
 }
 
 fn write_domains(hits: &[Hit<Record>], profiles: &[Profile], out: &mut Output) -> Result<()> {

@@ -7,7 +7,7 @@
 
 use std::{io::Write, path::PathBuf, process::ExitCode};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 use protmetric::{
     Run,
@@ -25,6 +25,7 @@ use protmetric_examples::{
 /// The numbers of training positives on a learning curve, and the random draws of each.
 const POSITIVES: [usize; 7] = [1, 2, 4, 8, 16, 32, 64];
 const DRAWS: u64 = 3;
+const BASELINES: [&str; 4] = ["pairwise:sw.b62", "nearest:sw.b62", "profile", "fisher"];
 
 /// Tests remote homology detection: ROC, ROC50 and the median rate of false positives for each held-out family.
 #[derive(Parser)]
@@ -34,9 +35,10 @@ struct Arguments {
     /// The training and test sets: a row for each id and a column for each family: 0 unused, 1 and 2 positive and negative to
     /// train on, 3 and 4 positive and negative to test
     splits: PathBuf,
-    /// A kernel (fold, remote, mismatch.5.1) or other similarity for an SVM, or any measure after pairwise: or nearest:
+    /// A kernel (fold, remote, mismatch.5.1) or other similarity for an SVM, or any measure after pairwise: or nearest:;
+    /// or profile, for a profile HMM alone, or fisher, for SVM-Fisher
     #[arg(long, value_name = "NAME", default_value = "fold")]
-    kernel: Vec<Approach>,
+    kernel: Vec<String>,
     /// Add SVM-pairwise and nearest neighbour on Smith-Waterman scores, a profile HMM, and SVM-Fisher
     #[arg(long)]
     baselines: bool,
@@ -70,9 +72,20 @@ fn main() -> ExitCode {
 
 fn benchmark(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()> {
     let Arguments { fasta, splits, homologues, database, learning_curve, .. } = arguments;
-    let mut approaches = arguments.kernel.clone();
-    if arguments.baselines {
-        approaches.extend(["pairwise:sw.b62".parse()?, "nearest:sw.b62".parse()?]);
+    let adjusted = |svm: Svm| Svm {
+        c: arguments.c,
+        weights: arguments.weights.map_or(svm.weights, Into::into),
+        ..svm
+    };
+    let fisher = adjusted(Svm { weights: ClassWeights::Balanced, ..Svm::default() });
+    let (mut approaches, mut profiles) = (Vec::<Approach>::new(), Vec::new());
+    let baselines = BASELINES.into_iter().filter(|_| arguments.baselines);
+    for name in arguments.kernel.iter().map(String::as_str).chain(baselines) {
+        match name {
+            "profile" => profiles.push(ProfileApproach::Alone),
+            "fisher" => profiles.push(ProfileApproach::Fisher(fisher)),
+            _ => approaches.push(name.parse().with_context(|| format!("--kernel {name}"))?),
+        }
     }
     let (records, families) = read_benchmark(
         fasta,
@@ -82,11 +95,6 @@ fn benchmark(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()
         &approaches,
         run,
     )?;
-    let adjusted = |svm: Svm| Svm {
-        c: arguments.c,
-        weights: arguments.weights.map_or(svm.weights, Into::into),
-        ..svm
-    };
     let report = |evaluate: &Evaluate<'_>| match learning_curve {
         true => curve(evaluate, &families),
         false => Ok(evaluate(&families)?),
@@ -99,12 +107,9 @@ fn benchmark(arguments: &Arguments, run: Run<'_>, out: &mut Output) -> Result<()
         let ranker = last.insert(reused.map_or_else(|| approach.prepare(run, &records), Ok)?);
         results.push((approach.to_string(), report(&|families| ranker.evaluate(families))?));
     }
-    if arguments.baselines {
-        let svm = adjusted(Svm { weights: ClassWeights::Balanced, ..Svm::default() });
-        for approach in [ProfileApproach::Alone, ProfileApproach::Fisher(svm)] {
-            let rows = report(&|families| approach.evaluate(&records, families, run))?;
-            results.push((approach.to_string(), rows));
-        }
+    for approach in profiles {
+        let rows = report(&|families| approach.evaluate(&records, families, run))?;
+        results.push((approach.to_string(), rows));
     }
 
     let (heading, names) = match learning_curve {

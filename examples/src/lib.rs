@@ -38,6 +38,7 @@ mod manual {
         extending "../../docs/extending.md",
         function "../../docs/function.md",
         gene_lists "../../docs/gene-lists.md",
+        profiles "../../docs/profiles.md",
         searching "../../docs/searching.md",
         vectors "../../docs/vectors.md",
     }

@@ -92,5 +92,5 @@ fn five_members_find_most_of_a_pfam_family_in_e_coli() {
         others += hits.iter().filter(|hit| !family.contains_key(&hit.protein.id)).count();
     }
     assert_eq!(families.len(), 24);
-    assert!(share / 24.0 >= 0.84 && others <= 57, "{share} {others}");
+    assert!(share / 24.0 >= 0.85 && others <= 65, "{share} {others}");
 }

@@ -88,6 +88,17 @@ fn homologues_are_found_in_a_database() {
 
 #[test]
 #[ignore = "needs PROTMETRIC_DATA"]
+fn the_profile_keeps_its_accuracy_on_scop() {
+    let [fasta, splits] =
+        ["scop153.fasta", "splits.txt"].map(|name| data(&format!("scop153/{name}")));
+    let printed = run("remote_homology", &[&fasta, &splits, "--kernel", "profile"]);
+    let mean = &printed.rows()[55];
+    let [roc, roc50] = [2, 3].map(|column| mean[column].parse::<f64>().unwrap());
+    assert!((roc - 0.889).abs() <= 0.002 && (roc50 - 0.569).abs() <= 0.004, "{mean:?}");
+}
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA"]
 fn fold_keeps_its_accuracy_on_scop() {
     let printed =
         run("remote_homology", &[&data("scop153/scop153.fasta"), &data("scop153/splits.txt")]);

@@ -10,9 +10,9 @@ const COLUMN: usize = 14;
 /// The letters fill a box of 100 by 100. They are outlines, since a font would fit no box exactly.
 const OUTLINES: [&str; 26] = [
     "M0 100L39 0H61L100 100H78L69.5 77H30.5L22 100ZM36.5 60H63.5L50 23Z",
-    "M0 0H58C82 0 94 10 94 26C94 36 88 43 78 47C92 51 100 59 100 72C100 90 85 100 60 100ZM23 17V40H55C76 40 76 17 55 17ZM23 57V83H57C82 83 82 57 57 57Z",
+    "M0 0H58C82 0 94 10 94 26C94 36 88 43 78 47C92 51 100 59 100 72C100 90 85 100 60 100H0ZM23 17V40H55C76 40 76 17 55 17ZM23 57V83H57C82 83 82 57 57 57Z",
     "M100 30C94 11 77 0 53 0C20 0 0 20 0 50S20 100 53 100C77 100 94 88 100 68L79 63C75 76 66 83 53 83C33 83 23 71 23 50S33 17 53 17C66 17 75 23 79 35Z",
-    "M0 0H46C82 0 100 19 100 50S82 100 46 100ZM23 17V83H44C67 83 76 72 76 50S67 17 44 17Z",
+    "M0 0H46C82 0 100 19 100 50S82 100 46 100H0ZM23 17V83H44C67 83 76 72 76 50S67 17 44 17Z",
     "M0 0H98V17H24V40H92V57H24V83H100V100H0Z",
     "M0 0H100V17H25V42H90V59H25V100H0Z",
     "M98 28C92 10 76 0 52 0C20 0 0 20 0 50S20 100 53 100C72 100 89 94 100 85V46H52V62H79V75C72 80 63 83 53 83C33 83 22 71 22 50S33 17 52 17C65 17 74 22 77 32Z",
@@ -57,24 +57,25 @@ impl Chart {
     /// # Ok::<(), protmetric_plot::Error>(())
     /// ```
     pub fn logo(y: impl Into<Axis>, first: usize, stacks: &[Vec<(char, f64)>]) -> Self {
-        line(y.into(), "Position", first, stacks.len(), stacks)
+        line(y.into(), "Position", first, stacks)
     }
 }
 
 impl Panels {
     /// The [logo](Chart::logo) of a protein family, in bits, with 50 positions to a line.
     pub fn logo(title: &str, stacks: &[Vec<(char, f64)>]) -> Self {
-        let bits = Axis::counts("Bits").covering(0.0, 20_f64.log2());
+        // No stack is higher than log₂ 20.
+        let bits = Axis::counts("Bits").covering(0.0, 4.4);
         let charts = stacks.chunks(LINE).zip((0..).step_by(LINE)).map(|(own, before)| {
             let x = if before + LINE >= stacks.len() { "Position" } else { "" };
-            let chart = line(bits.clone(), x, before + 1, stacks.len().min(LINE), own);
+            let chart = line(bits.clone(), x, before + 1, own);
             chart.title(if before == 0 { title } else { "" })
         });
         Self::new(1, charts)
     }
 }
 
-fn line(y: Axis, x: &str, first: usize, room: usize, stacks: &[Vec<(char, f64)>]) -> Chart {
+fn line(y: Axis, x: &str, first: usize, stacks: &[Vec<(char, f64)>]) -> Chart {
     let mut letters = Vec::new();
     for (position, stack) in (first..).zip(stacks) {
         let (mut stack, mut ends) = (stack.clone(), [0.0; 2]);
@@ -87,8 +88,8 @@ fn line(y: Axis, x: &str, first: usize, room: usize, stacks: &[Vec<(char, f64)>]
         // An empty stack still has its place.
         letters.push((' ', (position as f64, 0.0, 0.0)));
     }
-    let x = Axis::counts(x).covering(first as f64 - 0.5, (first + room) as f64 - 0.5);
-    let width = (room * COLUMN).try_into().unwrap_or(u16::MAX);
+    let x = Axis::counts(x).covering(first as f64 - 0.5, (first + stacks.len()) as f64 - 0.5);
+    let width = (stacks.len() * COLUMN).try_into().unwrap_or(u16::MAX);
     Chart::new(x, y).size(width, 110).series(Series::letters(letters))
 }
 

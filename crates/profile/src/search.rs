@@ -11,9 +11,7 @@ use crate::{
     scan::{Filters, Scanned, Scanner},
 };
 
-/// The share of unrelated proteins that pass the first filter.
-const UNGAPPED: f64 = 0.02;
-/// From this E-value on, all pass it.
+/// From this E-value on, all proteins pass the first filter.
 const UNFILTERED: f64 = 500.0;
 /// The p-value with which a protein passes the last filter in a search of any size.
 const FORWARD: f64 = 1e-5;
@@ -30,13 +28,21 @@ pub struct Settings {
     pub gathering: bool,
     /// The number of proteins that E-values are for; by default, of those searched.
     pub database_size: Option<usize>,
-    /// Whether to skip the first filter. That finds a few more remote hits, at a tenth of the speed.
+    /// Whether to skip the first filter. That finds a few more remote hits, many times more slowly.
     pub exhaustive: bool,
+    /// The share of unrelated proteins that pass the first filter.
+    pub(crate) passing: f64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { evalue: 0.01, gathering: false, database_size: None, exhaustive: false }
+        Self {
+            evalue: 0.01,
+            gathering: false,
+            database_size: None,
+            exhaustive: false,
+            passing: 0.02,
+        }
     }
 }
 
@@ -152,7 +158,8 @@ impl<'a, T: AsRef<Sequence> + Clone + Send + Sync> Search<'a, T> {
     fn filters(&self, profile: &Profile) -> Filters {
         let (Settings { evalue, exhaustive, .. }, statistics) =
             (&self.settings, profile.statistics);
-        let passing = if *exhaustive { 1.0 } else { UNGAPPED.max(evalue / UNFILTERED) };
+        let passing =
+            if *exhaustive { 1.0 } else { self.settings.passing.max(evalue / UNFILTERED) };
         let forward = statistics.forward.bits(FORWARD).min(self.thresholds(profile)[0]);
         Filters { ungapped: statistics.ungapped.bits(passing), forward }
     }

@@ -114,6 +114,26 @@ fn a_bad_file_s_fault_is_named() {
 }
 
 #[test]
+fn a_damaged_file_is_refused_or_gives_finite_scores() {
+    let (mut random, proteins) = (Evolution::new(5).0, records(["KLVVVGAGGVGKSAL*TIQ".into()]));
+    for original in
+        [HMMER, WALKER, "# STOCKHOLM 1.0\na MK.LW\nb MKv-W\n#=GC RF xx.xx\n//\n"].repeat(300)
+    {
+        let mut bytes = original.as_bytes().to_vec();
+        for _ in 0..2 {
+            let at = random.random_range(0..bytes.len());
+            bytes[at] = *b"09*-. \nex>/\xff".choose(&mut random).unwrap();
+        }
+        for profile in Profile::read(&bytes[..]).unwrap_or_default() {
+            assert!(profile.scores(&proteins).unwrap()[0].is_finite());
+        }
+        if let Ok(Members::Aligned(families)) = Members::read(&bytes[..]) {
+            assert!(families[0].logo().concat().iter().all(|letter| letter.1.is_finite()));
+        }
+    }
+}
+
+#[test]
 fn our_calibration_agrees_with_hmmer_s() {
     let bare: String =
         HMMER.split_inclusive('\n').filter(|line| !line.starts_with("STATS")).collect();
@@ -191,14 +211,30 @@ fn domains_are_found_where_they_were_planted_in_any_batches() {
 }
 
 #[test]
-fn e_values_count_the_chance_hits() {
+fn e_values_are_up_to_two_bits_cautious_on_random_sequences() {
     let mut evolution = Evolution::new(2);
     let (profile, _) = family(&mut evolution, 6);
     let proteins = records((0..4000).map(|at| evolution.random(100 + at % 300)));
     let mut settings = Settings::default();
-    (settings.evalue, settings.exhaustive) = (30.0, true);
+    (settings.evalue, settings.exhaustive) = (100.0, true);
     let hits = profile.search(&proteins, &settings, Run::new()).unwrap().len();
-    assert!((8..=45).contains(&hits), "{hits}");
+    assert!((10..=50).contains(&hits), "{hits}");
+}
+
+#[test]
+fn a_repeat_s_pattern_alone_is_not_significant() {
+    let mut evolution = Evolution::new(4);
+    let coil = |evolution: &mut Evolution| {
+        let pairs = evolution.random(210).into_iter().zip(b"LxxLxEK".iter().cycle());
+        Vec::from_iter(pairs.map(|(any, &fixed)| if fixed == b'x' { any } else { fixed }))
+    };
+    let ancestor = coil(&mut evolution);
+    let members = records((0..6).map(|_| evolution.mutant(&ancestor, 0.15)));
+    let profile = Profile::new("coil", &Alignment::new(&members[1..], Run::new()).unwrap());
+    let decoys = records((0..20).map(|_| coil(&mut evolution).into_iter().rev().collect()));
+    let hits = |proteins| profile.search(proteins, &Settings::default(), Run::new()).unwrap().len();
+    assert!(profile.scores(&decoys).unwrap().iter().any(|&bits| bits > 15.0));
+    assert_eq!((hits(&members[..1]), hits(&decoys)), (1, 0));
 }
 
 #[test]
@@ -206,6 +242,7 @@ fn iteration_reaches_remote_relatives_and_takes_only_their_domains() {
     let mut evolution = Evolution::new(3);
     let mut line = vec![evolution.random(120)];
     (0..11).for_each(|at| line.push(evolution.mutant(&line[at], 0.2)));
+    line[1].insert(60, b'*');
     let passenger = evolution.random(150);
     let mut database: Vec<_> = line[1..11].iter().map(|x| [&x[..], &passenger].concat()).collect();
     database.extend((0..200).map(|_| evolution.random(200)).chain([passenger]));

@@ -14,6 +14,9 @@ use crate::{
     note,
 };
 
+const MEMBERS_ALONE: &str = "To find a family from its members alone, take \
+                             `profile build members.fasta --model family.hmm`, then `profile search`";
+
 /// The flags that say what to train on.
 #[derive(Clone, Debug, clap::Args)]
 pub struct TrainingFiles {
@@ -61,8 +64,7 @@ impl TrainingFiles {
     pub fn read(&self, kernels: &[AnyMeasure]) -> Result<TrainingSet> {
         ensure!(
             self.positives.is_none() || self.negatives.is_some(),
-            "--positives needs --negatives. To find a family from its members alone, take \
-             `profile build members.fasta --model family.hmm`, then `profile search`"
+            "--positives needs --negatives. {MEMBERS_ALONE}"
         );
         let Self { fasta, vectors, positives, ids: chosen, .. } = self.clone();
         let items = Input { path: fasta.or(positives), vectors, ids: chosen }.open(kernels)?;
@@ -113,6 +115,9 @@ impl TrainingSet {
 
     /// Puts ids in the place of positions.
     pub fn explain(&self, error: Error) -> anyhow::Error {
+        if let Error::TooFew { others: 0, .. } = error {
+            return anyhow!("{error}. {MEMBERS_ALONE}");
+        }
         let Error::TwoClasses { first, second } = error else { return error.into() };
         let [first, second] = [first, second].map(|i| {
             format!("{} ({})", self.records[i].id, self.classes[i].as_deref().unwrap_or("negative"))

@@ -47,15 +47,17 @@ impl Row {
         pairs: &[[usize; 2]],
         states: usize,
     ) -> Self {
+        let small = |&letter: &u8| tidy(letter).to_ascii_lowercase();
         let (mut text, mut next) = (Vec::with_capacity(states), (residues.start, 0));
         for &[residue, state] in pairs {
-            let skipped = letters[next.0..residue].iter().map(u8::to_ascii_lowercase);
-            text.extend(skipped.chain((next.1..state).map(|_| GAP)).chain([letters[residue]]));
+            let skipped = letters[next.0..residue].iter().map(small);
+            text.extend(
+                skipped.chain((next.1..state).map(|_| GAP)).chain([tidy(letters[residue])]),
+            );
             next = (residue + 1, state + 1);
         }
         text.extend((next.1..states).map(|_| GAP));
-        text.extend(letters[next.0..residues.end].iter().map(u8::to_ascii_lowercase));
-        text.iter_mut().filter(|letter| **letter == b'*').for_each(|letter| *letter = b'X');
+        text.extend(letters[next.0..residues.end].iter().map(small));
         Self { id, text }
     }
 

@@ -6,10 +6,10 @@ use rand::{SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    Profile,
+    Alignment, Profile,
     model::{Statistics, Tail},
     residues::{BACKGROUND, LETTERS},
-    scan::Scanner,
+    scan::{Filters, Scanner},
 };
 
 const LENGTH: usize = 200;
@@ -18,6 +18,12 @@ const SAMPLES: usize = 400;
 const FILTER_SAMPLES: usize = 100;
 /// The best Forward scores, which are taken to follow the exponential tail.
 const TAIL: usize = SAMPLES / 25;
+/// Real proteins are patchier than random ones. Reversed, they score as if they had so many more bits.
+const PATCHINESS: f64 = 2.0;
+/// So many rows of an alignment are tried backwards, and chance explains this p-value among them.
+const DECOYS: (usize, f64) = (32, 1e-3);
+/// The best decoys of a database pass the reversed members by about this factor.
+const EXTRAPOLATION: f64 = 1.5;
 
 static RANDOM: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let copies = |(&letter, share): (&u8, f32)| vec![letter; (share * 1e4).round() as usize];
@@ -47,5 +53,26 @@ impl Profile {
                 lambda,
             },
         }
+    }
+
+    /// The bits by which unrelated proteins outscore random sequences.
+    ///
+    /// A family of coiled coils or other repeats also matches its own members backwards, which
+    /// shows what its pattern alone is worth. At least half of a typical member's score is spared.
+    pub(super) fn caution(&self, alignment: &Alignment) -> f64 {
+        let (scanner, chance) = (Scanner::new(self), self.statistics.forward.bits(DECOYS.1));
+        let rows = alignment.rows.iter().step_by(alignment.rows.len().div_ceil(DECOYS.0));
+        let (mut own, mut best) = (Vec::new(), chance);
+        for mut letters in rows.map(|row| row.residues()) {
+            own.push(scanner.forward_bits(&letters));
+            letters.reverse();
+            if let Ok(Some(decoy)) =
+                scanner.scan(&letters, Filters { forward: best, ..Filters::NONE })
+            {
+                best = best.max(decoy.bits);
+            }
+        }
+        own.sort_by(f64::total_cmp);
+        PATCHINESS + (EXTRAPOLATION * (best - chance)).min(own[own.len() / 2] / 2.0).max(0.0)
     }
 }

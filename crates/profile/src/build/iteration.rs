@@ -18,13 +18,13 @@ use crate::{
 pub struct Iteration {
     /// The most searches; 3 by default.
     pub rounds: usize,
-    /// The largest E-value of a domain that joins; 0.001 by default.
+    /// The largest E-value of a domain that joins; 0.01 by default.
     pub evalue: f64,
 }
 
 impl Default for Iteration {
     fn default() -> Self {
-        Self { rounds: 3, evalue: 1e-3 }
+        Self { rounds: 3, evalue: 0.01 }
     }
 }
 
@@ -41,6 +41,9 @@ pub struct Rounds {
 impl Alignment {
     /// Adds the domains that its profile finds in a database, and searches again with the new profile.
     ///
+    /// Against drift, the columns stay those of the members, only the aligned part of a hit joins,
+    /// and each round judges all hits afresh. A round is undone if it loses a tenth of the members.
+    ///
     /// # Errors
     ///
     /// As for [`Profile::search`].
@@ -50,7 +53,8 @@ impl Alignment {
         iteration: &Iteration,
         run: Run<'_>,
     ) -> Result<Rounds, Error> {
-        let settings = Settings { evalue: iteration.evalue, ..Settings::default() };
+        // Only clear hits join, and they pass a stricter filter.
+        let settings = Settings { evalue: iteration.evalue, passing: 0.005, ..Settings::default() };
         let (mut profile, mut rounds) = (Profile::new("", self), Rounds::default());
         let members: Vec<_> = self.rows[..self.given].iter().map(Row::residues).collect();
         let recognised = |profile: &Profile| {

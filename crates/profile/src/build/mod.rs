@@ -26,6 +26,7 @@ impl Profile {
             .collect();
         profile.about.name = if words.is_empty() { "family".into() } else { words.join("_") };
         profile.statistics = profile.calibrate();
+        profile.statistics.forward.location += profile.caution(alignment);
         profile
     }
 

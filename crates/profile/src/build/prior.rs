@@ -22,7 +22,7 @@ const OUTPUTS: usize = AMINO_ACIDS + 3;
 /// A profile with fewer bits than this is sharpened, or no member could be significant.
 const LEAST_BITS: f32 = 45.0;
 /// The relatives that the network saw were found by a search, which misses those with many gaps.
-const MORE_GAPS: f32 = 2.0;
+const MORE_GAPS: f32 = 2.5;
 /// The pseudocounts for the steps from a match state, in all.
 const OPENING: f32 = 3.0;
 /// The pseudocounts for closing a gap, and for extending it.
@@ -51,7 +51,8 @@ pub(super) fn nodes(counts: &[Counts]) -> Vec<Node> {
         Node { emissions: normalised(from_fn(|a| odds[a])), next }
     };
     let mut nodes: Vec<_> = counts.iter().zip(outlines.windows(2 * REACH + 1)).map(node).collect();
-    sharpen(&mut nodes);
+    // Members that are alike stand for a narrow family, and diverse ones for a wide one.
+    sharpen(&mut nodes, (1.4 - 0.27 * diversity).clamp(0.9, 1.15));
     nodes
 }
 
@@ -83,14 +84,14 @@ fn layer<const N: usize>(weights: &[[f32; N]], inputs: &[f32]) -> [f32; N] {
     sums
 }
 
-/// Multiplies all scores, by up to 2, until the profile has [`LEAST_BITS`].
-fn sharpen(nodes: &mut [Node]) {
+/// Multiplies all scores, by `least` or by as much up to 2 as gives the profile [`LEAST_BITS`].
+fn sharpen(nodes: &mut [Node], least: f32) {
     let times = |shares: &Shares, factor: f32| {
         normalised(from_fn(|a| BACKGROUND[a] * (shares[a] / BACKGROUND[a]).powf(factor)))
     };
     let bits =
         |factor| nodes.iter().map(|x| information(&times(&x.emissions, factor))).sum::<f32>();
-    let mut factors = (20..40).map(|twentieths| twentieths as f32 / 20.0);
+    let mut factors = (0..).map(|step| least + step as f32 / 20.0).take_while(|&x| x < 2.0);
     let factor = factors.find(|&factor| bits(factor) >= LEAST_BITS).unwrap_or(2.0);
     nodes.iter_mut().for_each(|node| node.emissions = times(&node.emissions, factor));
 }

@@ -54,6 +54,7 @@ impl Scanner<'_> {
             }
             excess[slot(letter)] = f64::from(sums.iter().sum::<f32>() / length).max(-0.999);
         }
+        excess[slot(b'X')] = excess.iter().sum::<f64>() / LETTERS.len() as f64;
         let whole = excess.map(|excess| (1.0 + excess).log2());
         let bits = |(at, &letter): (usize, &u8)| match crowding {
             Some(covered) => (1.0 + covered[at] * excess[slot(letter)]).log2(),

@@ -163,8 +163,8 @@ pub(super) struct Striped {
     odds: Vec<Lanes>,
     /// The weight of deleting from the first state of each lane up to each vector, and resuming.
     runs: Vec<Lanes>,
-    /// The weight of deleting the 1, 2, 4 and 8 lanes before each lane.
-    leaps: [Lanes; 4],
+    /// The weight of deleting the 1, 2, 3, 4, 8 and 12 lanes before each lane.
+    leaps: [Lanes; 6],
 }
 
 impl Striped {
@@ -200,7 +200,7 @@ impl Striped {
         let leap = |lanes: usize, to: usize| {
             to.checked_sub(lanes).map_or(0.0, |from| through.0[from..to].iter().product())
         };
-        let leaps = [1, 2, 4, 8].map(|lanes| Lanes(from_fn(|to| kept(leap(lanes, to)))));
+        let leaps = [1, 2, 3, 4, 8, 12].map(|lanes| Lanes(from_fn(|to| kept(leap(lanes, to)))));
         Self { steps, odds: (0..SLOTS * vectors).map(odds).collect(), runs, leaps }
     }
 
@@ -268,16 +268,25 @@ impl Striped {
                 );
                 ending = join::<S, BEST>(ending, matched * steps.exit.load(simd));
             }
-            let [one, two, four, eight] = &self.leaps;
-            carried = deleted.shift_elements_right::<1>(0.0);
-            carried =
-                join::<S, BEST>(carried, deleted.shift_elements_right::<2>(0.0) * one.load(simd));
-            carried =
-                join::<S, BEST>(carried, carried.shift_elements_right::<2>(0.0) * two.load(simd));
-            carried =
-                join::<S, BEST>(carried, carried.shift_elements_right::<4>(0.0) * four.load(simd));
-            carried =
-                join::<S, BEST>(carried, carried.shift_elements_right::<8>(0.0) * eight.load(simd));
+            // Two steps of four terms wait less on each other than four steps of two.
+            let [one, two, three, four, eight, twelve] = &self.leaps;
+            let near = join::<S, BEST>(
+                join::<S, BEST>(
+                    deleted.shift_elements_right::<1>(0.0),
+                    deleted.shift_elements_right::<2>(0.0) * one.load(simd),
+                ),
+                join::<S, BEST>(
+                    deleted.shift_elements_right::<3>(0.0) * two.load(simd),
+                    deleted.shift_elements_right::<4>(0.0) * three.load(simd),
+                ),
+            );
+            carried = join::<S, BEST>(
+                join::<S, BEST>(near, near.shift_elements_right::<4>(0.0) * four.load(simd)),
+                join::<S, BEST>(
+                    near.shift_elements_right::<8>(0.0) * eight.load(simd),
+                    near.shift_elements_right::<12>(0.0) * twelve.load(simd),
+                ),
+            );
 
             row.ending = if BEST { ending.reduce_max() } else { ending.reduce_sum() };
             row.after = either(row.after * flanks.stay, row.ending);
