@@ -15,7 +15,7 @@ const RELATED: f64 = 0.1;
 /// Only so many of the highest-scoring proteins are aligned. The rest bear on no threshold.
 const SUSPECTS: usize = 50;
 /// They are aligned with members of about so many residues in all.
-const RESIDUES: usize = 12_000;
+const RESIDUES: usize = 20_000;
 
 /// Shuffled or random sequences would not do: they lack the membrane spans, coiled coils and
 /// repeats that make most false calls.
