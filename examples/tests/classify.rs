@@ -133,10 +133,10 @@ fn a_language_model_embeds_the_built_in_proteins_once_and_its_weights_may_move()
     };
     assert!(train() == train());
 
+    let before = run("classify", &["predict", members, "--model", &model]);
     fs::rename(&weights, &moved).unwrap();
     let predict = |weights| ["predict", members, "--model", &model, "--language-model", weights];
-    let printed = run("classify", &predict(&moved));
-    assert!(printed.notes.contains("called 6 of 6"), "{printed:?}");
+    assert_eq!(run("classify", &predict(&moved)).out, before.out);
     assert!(refusal("classify", &predict(&other)).contains("checksum"));
 }
 
