@@ -116,9 +116,8 @@ impl<R: BufRead> Reader<R> {
                 ["STATS", "LOCAL", kind, location, lambda] => {
                     let tail = location.parse().ok().zip(lambda.parse().ok());
                     let tail = tail.map(|(location, lambda)| Tail { location, lambda });
-                    let tail = tail.filter(|t| {
-                        t.location.is_finite() && t.lambda.is_normal() && t.lambda > 0.0
-                    });
+                    let tail = tail
+                        .filter(|t| t.location.is_finite() && (0.001..1000.0).contains(&t.lambda));
                     if let Some(at) = STATISTICS.iter().position(|&known| known == kind) {
                         tails[at] = Some(self.expect(tail, "a location and a positive slope")?);
                     }
