@@ -126,12 +126,9 @@ fn build(arguments: &Build, run: Run<'_>, out: &mut Output) -> Result<()> {
         None => vec![0; families.len()],
     };
 
-    let stem = arguments
-        .members
-        .file_prefix()
-        .filter(|&stem| stem != "-")
-        .unwrap_or_default()
-        .to_string_lossy();
+    let path = arguments.members.to_string_lossy();
+    let stem = Path::new(path.trim_end_matches(".gz")).file_stem().filter(|&stem| stem != "-");
+    let stem = stem.unwrap_or_default().to_string_lossy();
     let profile = |(family, number): (&Alignment, usize)| {
         let unnamed =
             if families.len() == 1 { stem.to_string() } else { format!("{stem}_{number}") };
