@@ -35,7 +35,7 @@ struct Arguments {
     /// The training and test sets: a row for each id and a column for each family: 0 unused, 1 and 2 positive and negative to
     /// train on, 3 and 4 positive and negative to test
     splits: PathBuf,
-    /// A kernel (fold, remote, mismatch.5.1) or other similarity for an SVM, or any measure after pairwise: or nearest:;
+    /// A kernel (fold, remote, esm, esm+remote, mismatch.5.1) or other similarity for an SVM, or any measure after pairwise: or nearest:;
     /// or profile, for a profile HMM alone, or fisher, for SVM-Fisher
     #[arg(long, value_name = "NAME", default_value = "fold")]
     kernel: Vec<String>,
