@@ -19,6 +19,7 @@
 //! exact all the same, but its time grows with the number of pairs: for many millions of vectors,
 //! take an approximate index.
 
+mod aligned;
 mod error;
 mod measure;
 #[doc(hidden)]
@@ -27,6 +28,8 @@ mod quantised;
 mod scorer;
 mod vector;
 
+#[doc(hidden)]
+pub use aligned::Aligned;
 pub use error::Error;
 pub use measure::Measure;
 pub use vector::Vector;

@@ -9,12 +9,12 @@ use std::{array::from_fn, ops::Range};
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, f64x8, i16x32, i32x16, prelude::*};
 
+use crate::{Aligned, aligned::LINE};
+
 /// The rows that share each load of the columns.
 const ROWS: usize = 6;
 /// The panels that share each load of a row, where there are registers for their 24 sums.
 const PANELS: usize = 4;
-/// The bytes of a cache line, and of one step of a panel.
-const LINE: usize = 64;
 
 /// What is summed over the places of two vectors.
 pub trait Term {
@@ -105,15 +105,13 @@ impl Term for Integers {
 /// Columns, packed in panels that are one cache line wide.
 #[derive(Debug)]
 pub struct Columns<T: Term> {
-    cells: Vec<T::Cell>,
-    /// The first cell that starts a cache line.
-    start: usize,
+    cells: Aligned<T::Cell>,
     depth: usize,
 }
 
 impl<T: Term> Default for Columns<T> {
     fn default() -> Self {
-        Self { cells: Vec::new(), start: 0, depth: 0 }
+        Self { cells: Aligned::default(), depth: 0 }
     }
 }
 
@@ -130,11 +128,10 @@ impl<T: Term> Columns<T> {
         depth: usize,
         column: impl Fn(usize) -> &'a [T::Cell],
     ) {
-        let size = count.next_multiple_of(Self::GROUP) * depth;
-        self.cells.resize(size + Self::LANES, Zeroable::zeroed());
-        (self.start, self.depth) = (self.cells.as_ptr().align_offset(LINE) % Self::LANES, depth);
+        self.cells.reuse(count.next_multiple_of(Self::GROUP) * depth);
+        self.depth = depth;
         for at in 0..count {
-            let panel = &mut self.cells[self.start + at / Self::LANES * Self::LANES * depth..];
+            let panel = &mut self.cells[at / Self::LANES * Self::LANES * depth..];
             for (line, &cell) in panel.chunks_exact_mut(Self::LANES).zip(&column(at)[..depth]) {
                 line[at % Self::LANES] = cell;
             }
@@ -148,11 +145,11 @@ impl<T: Term> Columns<T> {
         level: Level,
         (count, row): (usize, impl Fn(usize) -> &'a [T::Cell]),
         columns: Range<usize>,
-        sums: &mut Vec<T::Cell>,
+        sums: &mut Aligned<T::Cell>,
     ) -> usize {
         let (depth, width) = (self.depth, columns.len().next_multiple_of(Self::GROUP));
-        let lines = &self.cells[self.start + columns.start * depth..][..width * depth];
-        sums.resize(count.next_multiple_of(ROWS) * width, Zeroable::zeroed());
+        let lines = &self.cells[columns.start * depth..][..width * depth];
+        let sums = sums.reuse(count.next_multiple_of(ROWS) * width);
         let rows: Vec<[_; ROWS]> = (0..count)
             .step_by(ROWS)
             .map(|first| from_fn(|at| row((first + at).min(count - 1))))
@@ -256,7 +253,7 @@ mod tests {
     where
         T::Cell: PartialEq + std::fmt::Debug,
     {
-        let (mut columns, mut sums) = (Columns::<T>::default(), Vec::new());
+        let (mut columns, mut sums) = (Columns::<T>::default(), Aligned::default());
         columns.pack(vectors.len(), vectors[0].len(), |at| &vectors[at]);
         let wanted = Columns::<T>::GROUP..vectors.len();
         for level in levels() {

@@ -10,7 +10,7 @@ use protmetric_pairwise::{Block, Estimate, Screen, check_memory, cut};
 use rayon::prelude::*;
 
 use crate::{
-    Measure, Vector,
+    Aligned, Measure, Vector,
     measure::mean,
     product::{Columns, Integers},
 };
@@ -208,7 +208,7 @@ impl Screen for QuantisedScreen<'_> {
         let Quantised { centre, copies, packed, .. } = self.references;
         let (depth, level) = (centre.len().div_ceil(2), Level::new());
         let cells = &self.queries.as_ref().unwrap_or(copies).cells[block.rows.start * depth..];
-        let (mut dots, mut passed) = (Vec::new(), Vec::new());
+        let (mut dots, mut passed) = (Aligned::default(), Vec::new());
         for (batch, lanes, at) in cut(&block.columns, BATCH) {
             let (first, mut limits) = (batch * BATCH, [0.0; BATCH]);
             for (lane, &limit) in lanes.clone().zip(&column_limits[at..]) {

@@ -9,7 +9,7 @@ use protmetric_pairwise::{
 };
 
 use crate::{
-    Error, Measure, Vector,
+    Aligned, Error, Measure, Vector,
     product::{Columns, Floats},
     quantised::{Quantised, QuantisedScreen},
 };
@@ -60,7 +60,7 @@ impl Pairs {
     }
 
     fn filler_of<const DIFFERENCE: bool>(&self) -> Box<dyn Filler + '_> {
-        let (mut packed, mut sums) = (Columns::<Floats<DIFFERENCE>>::default(), Vec::new());
+        let (mut packed, mut sums) = (Columns::<Floats<DIFFERENCE>>::default(), Aligned::default());
         let (measure, level) = (self.index.measure, Level::new());
         Box::new(move |block: &Block, out: &mut [f64]| {
             let rows = &self.rows()[block.rows.clone()];

@@ -10,12 +10,12 @@
 //! Each token is then rounded to a scale of its own, so it does not depend on its neighbours.
 
 use fearless_simd::{Level, dispatch, f32x16, i16x32, i32x16, prelude::*};
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix};
-use rten_tensor::NdTensorView;
+use protmetric_dense::Aligned;
 
 use super::{
     Matrix,
     math::{LANES, Line, gelu, load},
+    product::Weights,
 };
 
 /// The byte that stands for an input of 0. Inputs take the bytes from 0 to twice this.
@@ -38,24 +38,23 @@ pub(super) enum Then {
 
 pub(super) struct Linear {
     /// An input x becomes `x * gain + shift`.
-    gains: Vec<f32>,
-    shifts: Vec<f32>,
-    weights: PackedBMatrix<i8>,
+    gains: Aligned<f32>,
+    shifts: Aligned<f32>,
+    weights: Weights,
     /// For each output: its sum for inputs of [`ZERO`], what one step of its weights is worth,
     /// and its bias.
-    offsets: Vec<i32>,
-    steps: Vec<f32>,
-    biases: Vec<f32>,
+    offsets: Aligned<i32>,
+    steps: Aligned<f32>,
+    biases: Aligned<f32>,
 }
 
 /// Memory that products reuse.
 #[derive(Default)]
 pub(super) struct Scratch {
-    product: GemmExecutor<u8, i8, i32>,
-    turned: Vec<Line>,
-    bytes: Vec<u8>,
+    turned: Aligned<f32>,
+    bytes: Aligned<u8>,
     steps: Vec<f32>,
-    sums: Vec<i32>,
+    sums: Aligned<i32>,
 }
 
 impl Linear {
@@ -67,10 +66,10 @@ impl Linear {
         let floor = 0.3 * spreads.iter().sum::<f32>() / width as f32 + 1e-6;
         let gain = |at: usize| ((sizes[at] + 1e-6) / (spreads[at] + floor)).sqrt();
         let gains: Vec<_> = (0..width).map(gain).collect();
-        let shifts = means.iter().zip(&gains).map(|(mean, gain)| -mean * gain).collect();
+        let shifts: Vec<_> = means.iter().zip(&gains).map(|(mean, gain)| -mean * gain).collect();
 
         let (mut offsets, mut steps) = (Vec::new(), Vec::new());
-        let mut bytes = vec![0; weights.values.len()];
+        let mut bytes = Aligned::from(vec![0; weights.values.len()]);
         let rows = weights.lines_mut().zip(bytes.chunks_exact_mut(width)).zip(&mut biases);
         dispatch!(level, simd => for ((row, bytes), bias) in rows {
             let mut at_mean = f32x16::splat(simd, 0.0);
@@ -91,9 +90,9 @@ impl Linear {
             offsets.push(ZERO * bytes.iter().map(|byte| i32::from(byte.cast_signed())).sum::<i32>());
             steps.push(1.0 / scale / BLOCK as f32);
         });
-        let rounded = NdTensorView::from_data([biases.len(), width], bytemuck::cast_slice(&bytes));
-        let weights = Scratch::default().product.prepack_b(rounded.transposed());
-        Self { gains, shifts, weights, offsets, steps, biases }
+        let weights = Weights::new(level, &bytes, [biases.len(), width]);
+        let [gains, shifts, steps, biases] = [gains, shifts, steps, biases].map(Aligned::from);
+        Self { gains, shifts, weights, offsets: offsets.into(), steps, biases }
     }
 
     pub fn apply(
@@ -105,17 +104,10 @@ impl Linear {
     ) {
         let (tokens, width) = (input.len(), self.biases.len());
         dispatch!(level, simd => self.round_inputs(simd, input, scratch));
-        let Scratch { product, bytes, steps, sums, .. } = scratch;
-        sums.reserve(tokens * width);
-        let bytes =
-            GemmInputA::Unpacked(NdTensorView::from_data([tokens, input.width], &bytes[..]));
-        let (weights, options) = (GemmInputB::Packed(&self.weights), GemmUninitOptions::default());
-        let sums = product
-            .gemm_uninit(&mut sums.spare_capacity_mut()[..tokens * width], bytes, weights, options)
-            .expect("the shapes were checked on loading");
-
+        let Scratch { bytes, steps, sums, .. } = scratch;
+        let sums = self.weights.multiply(level, bytes, [tokens, input.width, width], sums);
         output.reshape(tokens, width);
-        let rows = output.lines_mut().zip(sums.chunks_exact(width)).zip(&*steps);
+        let rows = output.lines_mut().zip(sums).zip(&*steps);
         dispatch!(level, simd => for ((row, sums), &token_step) in rows {
             let outputs = row.iter_mut().zip(sums.as_chunks::<LANES>().0);
             let terms = self.steps.as_chunks().0.iter().zip(self.biases.as_chunks().0);
@@ -140,8 +132,8 @@ impl Linear {
             values.as_chunks().0.as_chunks().0
         }
         let Scratch { turned, bytes, steps, .. } = scratch;
-        turned.resize(input.width / LANES, [0.0; LANES]);
-        bytes.resize(input.values.len(), 0);
+        let (turned, bytes) =
+            (turned.reuse(input.width).as_chunks_mut().0, bytes.reuse(input.values.len()));
         steps.clear();
         for (row, bytes) in input.rows().zip(bytes.chunks_exact_mut(input.width)) {
             let mut largest = f32x16::splat(simd, 1e-20);

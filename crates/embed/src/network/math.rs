@@ -1,6 +1,7 @@
 //! The functions between the matrix products, on 16 values at a time.
 
 use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
+use protmetric_dense::Aligned;
 
 use super::Matrix;
 
@@ -11,6 +12,22 @@ pub(super) const LANES: usize = 16;
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, line: &Line) -> f32x16<S> {
     (*line).simd_into(simd)
+}
+
+/// Exchanges the rows and columns of a square.
+#[inline(always)]
+pub(super) fn transpose<S: Simd>(simd: S, lines: [&Line; LANES]) -> [Line; LANES] {
+    let mut square = [f32x16::splat(simd, 0.0); LANES];
+    for at in 0..LANES {
+        square[at] = load(simd, lines[at]);
+    }
+    for _ in 0..LANES.ilog2() {
+        let before = square;
+        for at in 0..LANES / 2 {
+            (square[2 * at], square[2 * at + 1]) = before[at].interleave(before[at + LANES / 2]);
+        }
+    }
+    square.map(Into::into)
 }
 
 /// 2 to the power of `x`, which must be under 128, to a relative error of 10⁻⁵.
@@ -40,8 +57,8 @@ pub(super) fn gelu<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
 
 /// Layer normalisation: gives each row a mean of 0 and a variance of 1, then a gain and a bias.
 pub(super) struct LayerNorm {
-    pub gain: Vec<f32>,
-    pub bias: Vec<f32>,
+    pub gain: Aligned<f32>,
+    pub bias: Aligned<f32>,
     pub epsilon: f32,
 }
 

@@ -1,13 +1,14 @@
 use std::ops::Range;
 
 use ndarray::{ArrayView2, Axis};
+use protmetric_dense::Aligned;
 
 use super::math::{LANES, Line};
 
 /// A row of values for each token, in memory that later shapes reuse.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Matrix {
-    pub values: Vec<f32>,
+    pub values: Aligned<f32>,
     /// A multiple of [`LANES`].
     pub width: usize,
 }
@@ -17,9 +18,9 @@ impl Matrix {
         self.values.len() / self.width
     }
 
-    /// Gives it a new shape, whose values are still to be written.
+    /// Gives it a shape. If that is a new one, its values are still to be written.
     pub fn reshape(&mut self, rows: usize, width: usize) {
-        self.values.resize(rows * width, 0.0);
+        self.values.reuse(rows * width);
         self.width = width;
     }
 

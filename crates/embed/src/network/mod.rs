@@ -4,6 +4,7 @@ mod attention;
 mod linear;
 mod math;
 mod matrix;
+mod product;
 
 use std::{fmt, ops::Range, path::Path};
 
@@ -102,7 +103,7 @@ impl Network {
         }
         let heads = config.num_attention_heads;
         let (embeddings, attention) =
-            (Matrix { values, width }, Attention::new(heads, width / heads));
+            (Matrix { values: values.into(), width }, Attention::new(heads, width / heads));
         let mut sample = Workspace::default();
         sample.start(&embeddings, SAMPLE.as_bytes());
         let load = |at| Layer::load(&mut file, at, (level, &attention), &mut sample);
@@ -184,11 +185,11 @@ impl fmt::Debug for Network {
 impl Workspace {
     fn start(&mut self, embeddings: &Matrix, residues: &[u8]) {
         let token = |residue| TOKENS.iter().position(|letter| letter == residue).unwrap_or(UNKNOWN);
-        self.stream.reshape(0, embeddings.width);
-        for token in [START].into_iter().chain(residues.iter().map(token)).chain([END]) {
-            self.stream
-                .values
-                .extend(&embeddings.values[token * embeddings.width..][..embeddings.width]);
+        let (tokens, width) =
+            ([START].into_iter().chain(residues.iter().map(token)), embeddings.width);
+        self.stream.reshape(residues.len() + 2, width);
+        for (row, token) in self.stream.values.chunks_exact_mut(width).zip(tokens.chain([END])) {
+            row.copy_from_slice(&embeddings.values[token * width..][..width]);
         }
     }
 }
@@ -225,7 +226,8 @@ impl Layer {
                     values.extend(file.tensor(&format!("{part}.weight"), &[outputs, width])?);
                     biases.extend(file.tensor(&format!("{part}.bias"), &[outputs])?);
                 }
-                let step = Linear::new(level, Matrix { values, width }, biases, input);
+                let step =
+                    Linear::new(level, Matrix { values: values.into(), width }, biases, input);
                 step.apply(level, input, output, linear);
                 Ok::<_, Error>(step)
             };
@@ -250,8 +252,8 @@ impl Layer {
 
 fn norm(file: &mut Checkpoint, name: &str) -> Result<LayerNorm, Error> {
     let (shape, epsilon) = ([file.config.hidden_size], file.config.layer_norm_eps);
-    let gain = file.tensor(&format!("{name}.weight"), &shape)?;
-    Ok(LayerNorm { gain, bias: file.tensor(&format!("{name}.bias"), &shape)?, epsilon })
+    let gain = file.tensor(&format!("{name}.weight"), &shape)?.into();
+    Ok(LayerNorm { gain, bias: file.tensor(&format!("{name}.bias"), &shape)?.into(), epsilon })
 }
 
 #[cfg(test)]

@@ -1,7 +1,10 @@
 //! Inner products of features.
 
 use fearless_simd::{Level, dispatch};
-use protmetric_dense::product::{Columns, Integers};
+use protmetric_dense::{
+    Aligned,
+    product::{Columns, Integers},
+};
 use protmetric_pairwise::{Block, Error, Filler, Scorer, Sense, Shape, Tile, adapt::SelfScores};
 
 use super::features::{CHUNK, CHUNKS, Features, dot};
@@ -29,7 +32,8 @@ fn term(x_scale: f32, y_scale: f32, dot: f32) -> f64 {
 /// The same for a block. A chunk's inner product is a whole number, and so exact in any order.
 fn products(rows: &[Features], columns: &[Features], out: &mut [f64]) {
     let [mut left, mut right] = [rows, columns].map(|side| vec![[0; CHUNK / 2]; side.len()]);
-    let (level, mut packed, mut dots) = (Level::new(), Columns::<Integers>::default(), Vec::new());
+    let (level, mut packed, mut dots) =
+        (Level::new(), Columns::<Integers>::default(), Aligned::default());
     out.fill(0.0);
     for chunk in 0..CHUNKS {
         dispatch!(level, _ => {
