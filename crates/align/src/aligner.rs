@@ -2,10 +2,11 @@ use std::{str::FromStr, sync::Arc};
 
 use fearless_simd::Level;
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
-use protmetric_pairwise::{BoxedError, Compare, Prepared, Properties, Sense};
+use protmetric_pairwise::{BoxedError, Compare, Featurised, Prepared, Properties, Scorer, Sense};
 
 use crate::{
-    Alignments, Beta, Error, Gaps, Item, Name, dp,
+    Beta, Error, Gaps, Item, Name, dp,
+    scorer::Encoded,
     scoring::{Scoring, is_known},
     solver::Solver,
 };
@@ -18,7 +19,8 @@ pub enum Mode {
     /// The Needleman-Wunsch score: that of the best alignment from end to end. End gaps count.
     Global,
     /// Clustal's distance: 1 − the identical pairs of the best local alignment, over the length of
-    /// the shorter sequence. A letter such as X or B matches nothing, but equal sequences give 0.
+    /// the shorter sequence. Of equally good alignments it takes the one with the most. A letter such
+    /// as X or B matches nothing, but equal sequences give 0.
     Identity,
     /// The local alignment kernel (Saigo, Vert, Ueda and Akutsu 2004): ln(Σ exp(β·score)) / β over
     /// all local alignments, the empty one included, to six decimals.
@@ -115,11 +117,14 @@ impl Aligner {
     /// # Errors
     ///
     /// As for [`score`](Self::score).
-    pub fn all_pairs(
-        &self,
-        sequences: impl IntoIterator<Item: AsRef<Sequence>>,
-    ) -> Result<Alignments, Error> {
-        Ok(Alignments::among(self, self.encode(sequences, Item::Sequence)?))
+    pub fn all_pairs<I>(&self, sequences: I) -> Result<impl Scorer + use<I>, Error>
+    where
+        I: IntoIterator<Item: AsRef<Sequence>>,
+    {
+        Ok(Featurised::from_features(
+            Encoded(self.clone()),
+            self.encode(sequences, Item::Sequence)?,
+        ))
     }
 
     pub(crate) fn encode(
@@ -157,7 +162,7 @@ impl Compare<Sequence> for Aligner {
     }
 
     fn index(&self, references: &[&Sequence]) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
-        Ok(Arc::new(Alignments::among(self, self.encode(references, Item::Reference)?)))
+        Ok(Arc::new(Featurised::new(Encoded(self.clone()), references)?))
     }
 }
 

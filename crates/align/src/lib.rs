@@ -59,5 +59,4 @@ pub use gaps::Gaps;
 pub use multiple::MultipleAlignment;
 pub use name::Name;
 pub use region::Region;
-pub use scorer::Alignments;
 pub use significance::Significance;

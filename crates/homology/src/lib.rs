@@ -18,7 +18,6 @@ mod outline;
 mod remote;
 mod residues;
 mod segment;
-mod sides;
 mod soft;
 
 use std::sync::Arc;

@@ -3,11 +3,12 @@ use std::{f64::consts::LN_2, sync::Arc};
 use protmetric_align::filter::{Level, segments};
 use protmetric_alphabet::Sequence;
 use protmetric_pairwise::{
-    Block, BoxedError, Compare, Error, Filler, Prepared, Properties, References, Scorer, Sense,
-    Shape, Tile, adapt::SelfScores,
+    BoxedError, Compare, Featurise, Featurised, FillFeatures, Prepared, Properties, References,
+    Shape, Tile,
 };
+use rayon::prelude::*;
 
-use crate::{residues, sides::Sides};
+use crate::residues;
 
 /// Karlin and Altschul's λ and K for BLOSUM62 without gaps.
 const LAMBDA: f64 = 0.3176;
@@ -38,7 +39,6 @@ const K: f64 = 0.134;
 pub struct Segment;
 
 struct Segments {
-    sides: Sides<Item>,
     in_bits: bool,
 }
 
@@ -76,84 +76,51 @@ impl Compare<Sequence> for Segment {
     }
 
     fn index(&self, references: &[&Sequence]) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
-        Ok(Arc::new(Sides::new(references, Item::new)))
-    }
-}
-
-impl Prepared<Sequence> for Sides<Item> {
-    fn scorer(
-        self: Arc<Self>,
-        queries: Option<&[&Sequence]>,
-    ) -> Result<Box<dyn Scorer>, BoxedError> {
-        Ok(Box::new(Segments { sides: self.with_rows(queries, Item::new), in_bits: true }))
-    }
-
-    fn uncorrected(
-        self: Arc<Self>,
-        queries: Option<&[&Sequence]>,
-    ) -> Result<Box<dyn Scorer>, BoxedError> {
-        Ok(Box::new(Segments { sides: self.with_rows(queries, Item::new), in_bits: false }))
+        Ok(Arc::new(Featurised::new(Segments { in_bits: true }, references)?))
     }
 }
 
 impl Segments {
-    fn fill<'a>(&self, rows: &[Item], columns: impl Iterator<Item = &'a Item>, out: &mut [f64]) {
-        let (codes, chances): (Vec<_>, Vec<_>) = columns.map(|y| (&*y.codes, y.chance)).unzip();
-        segments::block(
-            Level::new(),
-            &rows.iter().map(|x| &*x.codes).collect::<Vec<_>>(),
-            &codes,
-            out,
-        );
-        if self.in_bits {
-            for (x, out) in rows.iter().zip(out.chunks_exact_mut(chances.len().max(1))) {
-                for (score, chance) in out.iter_mut().zip(&chances) {
-                    *score = (LAMBDA * *score - (x.chance + chance)) / LN_2;
-                }
+    fn fill(&self, rows: &[&Item], columns: &[&Item], out: &mut [f64]) {
+        let [x, y] = [rows, columns].map(|side| Vec::from_iter(side.iter().map(|x| &*x.codes)));
+        segments::block(Level::new(), &x, &y, out);
+        let chances = Vec::from_iter(columns.iter().map(|y| y.chance));
+        for (x, out) in rows.iter().zip(out.chunks_exact_mut(y.len())).filter(|_| self.in_bits) {
+            for (score, chance) in out.iter_mut().zip(&chances) {
+                *score = (LAMBDA * *score - (x.chance + chance)) / LN_2;
             }
         }
     }
 }
 
-impl Scorer for Segments {
-    fn shape(&self) -> Shape {
-        self.sides.shape
+impl Featurise for Segments {
+    type Item = Sequence;
+    type Features = Item;
+
+    fn properties(&self) -> Properties {
+        Segment.properties()
     }
 
-    fn sense(&self) -> Sense {
-        Sense::Similarity
+    fn extract(&self, sequences: &[&Sequence], _: bool) -> Result<Vec<Item>, BoxedError> {
+        Ok(sequences.par_iter().with_min_len(16).map(|sequence| Item::new(sequence)).collect())
     }
 
-    fn score(&self, row: usize, column: usize) -> f64 {
+    fn score(&self, x: &Item, y: &Item) -> Result<f64, BoxedError> {
         let mut score = [0.0];
-        self.score_listed(row, &[column], &mut score);
-        score[0]
+        self.fill(&[x], &[y], &mut score);
+        Ok(score[0])
     }
 
-    fn score_listed(&self, row: usize, columns: &[usize], out: &mut [f64]) {
-        let columns = columns.iter().map(|&column| &self.sides.columns[column]);
-        self.fill(&self.sides.rows[row..=row], columns, out);
-    }
-
-    fn self_scores(&self) -> Result<SelfScores, Error> {
-        let of = |side: &Arc<[Item]>| {
-            let (rows, columns, shape) = (side.clone(), side.clone(), Shape::Symmetric(side.len()));
-            SelfScores::diagonal(&Self { sides: Sides { rows, columns, shape }, ..*self })
-        };
-        let own = of(&self.sides.columns)?;
-        let is_square = self.sides.shape.is_one_collection();
-        Ok(if is_square { own } else { SelfScores { rows: of(&self.sides.rows)?.rows, ..own } })
+    fn filler(&self) -> Option<FillFeatures<'_, Item>> {
+        Some(Box::new(|rows, columns, out| self.fill(rows, columns, out)))
     }
 
     /// Enough columns to repay laying the rows out.
-    fn tile(&self) -> Tile {
+    fn tile(&self, _: Shape) -> Tile {
         Tile { rows: 48, columns: 2048 }
     }
 
-    fn filler(&self) -> Box<dyn Filler + '_> {
-        Box::new(|block: &Block, out: &mut [f64]| {
-            let Block { rows, columns } = block.clone();
-            self.fill(&self.sides.rows[rows], self.sides.columns[columns].iter(), out);
-        })
+    fn uncorrected(&self) -> Option<Self> {
+        Some(Self { in_bits: false })
     }
 }

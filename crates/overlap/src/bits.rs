@@ -5,7 +5,7 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
-use crate::prefetch::prefetch;
+use protmetric_pairwise::prefetch;
 
 /// A cache line. Its reference `r` is bit `r / 64` of byte `r % 64`, which makes the planes'
 /// transpose come out in order.

@@ -41,7 +41,6 @@ pub mod math;
 mod number;
 mod pair;
 mod postings;
-mod prefetch;
 mod row;
 mod scratch;
 mod spread;

@@ -41,6 +41,7 @@ mod hits;
 mod matrix;
 mod memory;
 mod pages;
+mod prefetch;
 mod run;
 mod scorer;
 mod screen;
@@ -50,13 +51,18 @@ mod shard;
 mod sparse;
 
 pub use clusters::Clusters;
-pub use compare::{Compare, DISTANCE_CAP, Item, Prepared, Properties, References, pair_by_pair};
+pub use compare::{
+    Compare, DISTANCE_CAP, Featurise, Featurised, FillFeatures, Item, Prepared, Properties,
+    References, pair_by_pair,
+};
 pub use error::{BoxedError, Cause, Error};
 pub use hits::{Cutoff, Hit};
 pub use matrix::{Element, Matrix};
 pub use memory::{MemoryWatch, OutOfMemory, check_memory};
 #[doc(hidden)]
 pub use pages::Pages;
+#[doc(hidden)]
+pub use prefetch::prefetch;
 pub use run::{Progress, Run};
 pub use scorer::{Filler, Scorer, Sense, from_fn};
 pub use screen::{Estimate, Screen};

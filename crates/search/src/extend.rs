@@ -4,7 +4,7 @@ use std::{ops::Range, sync::LazyLock};
 
 use protmetric_align::filter::{
     Level,
-    bands::{Band, Profile, WIDTH},
+    bands::{Band, Profile},
 };
 use protmetric_alphabet::Sequence;
 
@@ -59,13 +59,9 @@ pub(crate) fn extend(
     let clusters = clusters(seeds, reach);
     let band = |cluster: &Cluster| {
         let letters = references[cluster.reference as usize].as_bytes();
-        let (half, reach) = (WIDTH as isize / 2, reach as isize);
-        let first =
-            (cluster.in_reference.start as isize - reach).max(-half - cluster.diagonal).max(0);
-        let end = (cluster.in_reference.end as isize + reach)
-            .min(query.len() as isize + half - cluster.diagonal)
-            .min(letters.len() as isize);
-        Band { reference: &letters[first as usize..end as usize], start: first + cluster.diagonal }
+        let Range { start, end } = cluster.in_reference;
+        let span = start as isize - reach as isize..end as isize + reach as isize;
+        Band::around(cluster.diagonal, span, query.as_bytes(), letters)
     };
     let bands: Vec<_> = clusters.iter().map(band).collect();
     if !bands.is_empty() {

@@ -4,6 +4,8 @@
 //! next diagonal on either side in one step, so no lane waits for another. That is exact for gaps
 //! in the query; a gap in the reference also skips as many pairs as it is long.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch, i8x32, prelude::*};
 
 /// The diagonals of a band.
@@ -31,6 +33,18 @@ pub struct Band<'a> {
     pub reference: &'a [u8],
     /// The position in the query. The middle diagonal may run up to 16 beyond either end.
     pub start: isize,
+}
+
+impl<'a> Band<'a> {
+    /// The band around a diagonal (position in the query less that in the reference), over the part
+    /// of `span` in which it meets both sequences.
+    pub fn around(diagonal: isize, span: Range<isize>, query: &[u8], reference: &'a [u8]) -> Self {
+        let half = WIDTH as isize / 2;
+        let first = span.start.max(-half - diagonal).max(0);
+        let end =
+            span.end.min(query.len() as isize + half - diagonal).min(reference.len() as isize);
+        Self { reference: &reference[first as usize..end as usize], start: first + diagonal }
+    }
 }
 
 impl Profile {

@@ -1,14 +1,15 @@
 //! Inner products of features.
 
 use fearless_simd::{Level, dispatch};
+use protmetric_alphabet::Sequence;
 use protmetric_dense::{
     Aligned,
     product::{Columns, Integers},
 };
-use protmetric_pairwise::{Block, Error, Filler, Scorer, Sense, Shape, Tile, adapt::SelfScores};
+use protmetric_pairwise::{BoxedError, Featurise, FillFeatures, Properties, Shape, Tile};
+use rayon::prelude::*;
 
 use super::features::{CHUNK, CHUNKS, Features, dot};
-use crate::sides::Sides;
 
 /// With fewer rows or columns, widening and packing the bytes costs more than it gains.
 const FEWEST_FOR_MATRIX: usize = 24;
@@ -30,7 +31,7 @@ fn term(x_scale: f32, y_scale: f32, dot: f32) -> f64 {
 }
 
 /// The same for a block. A chunk's inner product is a whole number, and so exact in any order.
-fn products(rows: &[Features], columns: &[Features], out: &mut [f64]) {
+fn products(rows: &[&Features], columns: &[&Features], out: &mut [f64]) {
     let [mut left, mut right] = [rows, columns].map(|side| vec![[0; CHUNK / 2]; side.len()]);
     let (level, mut packed, mut dots) =
         (Level::new(), Columns::<Integers>::default(), Aligned::default());
@@ -55,7 +56,7 @@ fn products(rows: &[Features], columns: &[Features], out: &mut [f64]) {
 }
 
 #[inline(always)]
-fn widen(side: &[Features], chunk: usize, cells: &mut [[i32; CHUNK / 2]]) {
+fn widen(side: &[&Features], chunk: usize, cells: &mut [[i32; CHUNK / 2]]) {
     for (cells, features) in cells.iter_mut().zip(side) {
         for (cell, &[a, b]) in cells.iter_mut().zip(features.values[chunk].as_chunks().0) {
             *cell = Integers::cell([a.into(), b.into()]);
@@ -63,40 +64,41 @@ fn widen(side: &[Features], chunk: usize, cells: &mut [[i32; CHUNK / 2]]) {
     }
 }
 
-impl Scorer for Sides<Features> {
-    fn shape(&self) -> Shape {
-        self.shape
+/// The kernel's values, before they are normalised.
+pub(super) struct Products;
+
+impl Featurise for Products {
+    type Item = Sequence;
+    type Features = Features;
+
+    fn properties(&self) -> Properties {
+        Properties::kernel()
     }
 
-    fn sense(&self) -> Sense {
-        Sense::Similarity
+    fn extract(&self, sequences: &[&Sequence], _: bool) -> Result<Vec<Features>, BoxedError> {
+        super::check_room(sequences)?;
+        Ok(sequences.par_iter().with_min_len(16).map(|x| super::features(x)).collect())
     }
 
-    fn score(&self, row: usize, column: usize) -> f64 {
-        product(&self.rows[row], &self.columns[column])
+    fn score(&self, x: &Features, y: &Features) -> Result<f64, BoxedError> {
+        Ok(product(x, y))
     }
 
-    fn self_scores(&self) -> Result<SelfScores, Error> {
-        let [rows, columns] =
-            [&self.rows, &self.columns].map(|side| side.iter().map(|x| x.square).collect());
-        Ok(SelfScores { rows, columns })
-    }
-
-    fn tile(&self) -> Tile {
-        Tile { rows: 192, columns: 256 }
-    }
-
-    fn filler(&self) -> Box<dyn Filler + '_> {
-        Box::new(|block: &Block, out: &mut [f64]| {
-            if block.rows.len().min(block.columns.len()) >= FEWEST_FOR_MATRIX {
-                let Block { rows, columns } = block.clone();
-                return products(&self.rows[rows], &self.columns[columns], out);
+    fn filler(&self) -> Option<FillFeatures<'_, Features>> {
+        Some(Box::new(|rows, columns, out| {
+            if rows.len().min(columns.len()) >= FEWEST_FOR_MATRIX {
+                return products(rows, columns, out);
             }
             // Column after column, so that the few rows stay in the cache.
-            for (j, i) in block.transposed().pairs() {
-                let place = (i - block.rows.start) * block.columns.len() + j - block.columns.start;
-                out[place] = self.score(i, j);
+            for (j, y) in columns.iter().enumerate() {
+                rows.iter()
+                    .enumerate()
+                    .for_each(|(i, x)| out[i * columns.len() + j] = product(x, y));
             }
-        })
+        }))
+    }
+
+    fn tile(&self, _: Shape) -> Tile {
+        Tile { rows: 192, columns: 256 }
     }
 }

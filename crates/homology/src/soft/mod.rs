@@ -13,9 +13,9 @@ use features::{CHUNK, CHUNKS, Features};
 use gram::product;
 use protmetric_alphabet::Sequence;
 use protmetric_kernel::{self as kernel, Error, Kernel, Terms, WindowScorer};
-use protmetric_pairwise::{BoxedError, Prepared, Scorer, check_memory};
+use protmetric_pairwise::{BoxedError, Featurised, Prepared, check_memory};
 
-use crate::{residues, sides::Sides};
+use crate::residues;
 
 /// `soft`: a kernel on spaced k-mers, in which similar amino acids match in part.
 ///
@@ -77,8 +77,7 @@ impl Kernel for Soft {
         self: Arc<Self>,
         references: &[&Sequence],
     ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
-        check_room(references)?;
-        Ok(Arc::new(Sides::new(references, features)))
+        Ok(Arc::new(Featurised::new(gram::Products, references)?))
     }
 
     fn features(&self, sequences: &[&Sequence]) -> Option<kernel::Features> {
@@ -99,15 +98,5 @@ impl Kernel for Soft {
 
     fn functions_at_once(&self) -> usize {
         screen::Screen::MOST
-    }
-}
-
-impl Prepared<Sequence> for Sides<Features> {
-    fn scorer(
-        self: Arc<Self>,
-        queries: Option<&[&Sequence]>,
-    ) -> Result<Box<dyn Scorer>, BoxedError> {
-        check_room(queries.unwrap_or_default())?;
-        Ok(Box::new(self.with_rows(queries, features)))
     }
 }

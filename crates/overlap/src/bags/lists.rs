@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use fearless_simd::{dispatch, prelude::*, u32x16};
-use protmetric_pairwise::Pages;
+use protmetric_pairwise::{Pages, prefetch};
 
 use super::{Job, rows::Rows};
-use crate::{Error, prefetch::prefetch};
+use crate::Error;
 
 /// Lists up to this length are copied whole, with whatever follows, since the end of a loop over
 /// each would be mispredicted.

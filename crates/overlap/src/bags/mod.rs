@@ -14,10 +14,10 @@ mod sparse;
 use std::ops::Range;
 
 use fearless_simd::Level;
-use protmetric_pairwise::Tile;
+use protmetric_pairwise::{Tile, prefetch};
 
 use self::{dense::Dense, panel::Panel, rows::Rows, sparse::Sparse};
-use crate::{Error, Scratch, bits::PER_LINE, prefetch::prefetch};
+use crate::{Error, Scratch, bits::PER_LINE};
 
 /// The bags of some rows. Each row has one for each member of each family.
 ///

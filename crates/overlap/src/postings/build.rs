@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use protmetric_pairwise::Pages;
+use protmetric_pairwise::{Pages, prefetch};
 use rayon::prelude::*;
 
 use super::{Postings, bitmaps::Bitmaps};
-use crate::{Error, Row, Value, prefetch::prefetch};
+use crate::{Error, Row, Value};
 
 /// How many rows have a 1, and how many another value, in each column.
 pub(crate) struct Sizes {

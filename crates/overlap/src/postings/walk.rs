@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use fearless_simd::Level;
+use protmetric_pairwise::prefetch;
 
 use super::{
     Lists, Postings, ones_in,
     others::{Adder, Sides},
     others_in,
 };
-use crate::{Row, Sum, Value, bits::Planes, prefetch::prefetch};
+use crate::{Row, Sum, Value, bits::Planes};
 
 /// Marks a count of ones whose pair shares other columns too.
 const HAS_OTHERS: u32 = 1 << 31;

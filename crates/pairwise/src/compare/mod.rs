@@ -1,5 +1,6 @@
 //! A way of comparing items, and references that are prepared for it.
 
+mod featurise;
 mod pair_by_pair;
 mod properties;
 mod references;
@@ -7,6 +8,7 @@ mod references;
 use std::{any::Any, borrow::Borrow, sync::Arc};
 
 use dyn_clone::DynClone;
+pub use featurise::{Featurise, Featurised, FillFeatures};
 pub use pair_by_pair::pair_by_pair;
 pub use properties::Properties;
 pub use references::{DISTANCE_CAP, References};

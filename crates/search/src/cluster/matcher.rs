@@ -8,7 +8,7 @@ use protmetric_align::{
     Significance,
     filter::{
         Level,
-        bands::{Band, Profile, WIDTH},
+        bands::{Band, Profile},
     },
 };
 use protmetric_alphabet::Sequence;
@@ -131,13 +131,7 @@ impl<'a> Matcher<'a> {
             // Repeats give many groups, but an alignment passes through only a few.
             groups.sort_unstable();
             for &(_, diagonal) in groups.iter().take(2 + query.len() / 200) {
-                let half = WIDTH as isize / 2;
-                let first = (-half - diagonal).max(0);
-                let end = (query.len() as isize + half - diagonal).min(letters.len() as isize);
-                bands.push(Band {
-                    reference: &letters[first as usize..end as usize],
-                    start: first + diagonal,
-                });
+                bands.push(Band::around(diagonal, 0..isize::MAX, query, letters));
                 owners.push(target);
             }
         }

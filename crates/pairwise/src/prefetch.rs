@@ -1,4 +1,4 @@
-//! Indexes are read at scattered places, so their time is mostly spent waiting for memory.
+//! Indexes and large tables of weights would otherwise spend their time waiting for memory.
 
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
@@ -10,7 +10,7 @@ fearless_simd::kernel!(
 
 /// Starts to fetch an element that is needed soon. It may lie past the end.
 #[inline(always)]
-pub(crate) fn prefetch<T>(table: &[T], place: usize) {
+pub fn prefetch<T>(table: &[T], place: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
         hint(sse2, table.as_ptr().wrapping_add(place).cast());
