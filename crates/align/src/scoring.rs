@@ -1,6 +1,6 @@
 //! Turns letters, decimals and modes into the integer problem that `dp` solves, and back.
 
-use std::{fmt, sync::Arc};
+use std::{borrow::Cow, fmt, sync::Arc};
 
 use protmetric_alphabet::{Sequence, SubstitutionMatrix};
 
@@ -87,7 +87,8 @@ impl Scoring {
         }
         let steps = codes.len() as f64 + 1.0;
         let step = (self.recurrence.largest_step() + self.extend + 1) as f64;
-        if step * steps > 2_f64.powi(62) {
+        let base = if self.mode == Mode::Identity { steps } else { 1.0 };
+        if step * steps * base > 2_f64.powi(62) {
             return Err(Error::TooLong { item, length: codes.len() });
         }
         Ok(codes)
@@ -97,6 +98,33 @@ impl Scoring {
     pub fn diagonal(&self, codes: &[u8]) -> i64 {
         let table = self.recurrence.table();
         codes.iter().map(|&code| table[code as usize][code as usize] - 2 * self.extend).sum()
+    }
+
+    /// The problem for alignments of at most `most_pairs` pairs.
+    ///
+    /// For identity, a value has two digits in base `most_pairs + 1`: the score, and the identical
+    /// pairs. One maximum then finds both, with no traceback.
+    pub fn counting(&self, most_pairs: usize) -> Cow<'_, Recurrence> {
+        let (base, plain) = (most_pairs as i64 + 1, &self.recurrence);
+        if self.mode != Mode::Identity {
+            return Cow::Borrowed(plain);
+        }
+        let digits = |a: usize, b: usize| {
+            plain.table()[a][b] * base + i64::from(a == b && is_known(a as u8))
+        };
+        Cow::Owned(Recurrence::local(tabulate(digits), plain.open() * base, plain.extend() * base))
+    }
+
+    /// What a pair's value in [that problem](Self::counting) stands for.
+    pub fn outcome(&self, value: i64, most_pairs: usize, a: &[u8], b: &[u8]) -> f64 {
+        match self.mode {
+            Mode::Identity if a == b => 0.0,
+            Mode::Identity => {
+                let identical = value % (most_pairs as i64 + 1);
+                1.0 - identical as f64 / a.len().min(b.len()).max(1) as f64
+            }
+            _ => self.finish(value, a, b),
+        }
     }
 
     /// The score that a pair's integer value stands for.

@@ -77,10 +77,22 @@ proptest! {
     #[test]
     fn identity_is_that_of_the_local_alignment_over_the_shorter_length(a in "[AGWX]{0,60}", b in "[AGWX]{0,60}") {
         prop_assume!(a != b);
-        let [x, y] = [(&a).max(&b), (&a).min(&b)].map(|text| text.parse().unwrap());
-        let [x, y] = aligner("sw.b45.8.2").align(&x, &y)?.rows();
-        let same = x.chars().zip(y.chars()).filter(|&(x, y)| x == y && x != 'X').count();
-        let expected = 1.0 - same as f64 / a.len().min(b.len()).max(1) as f64;
+        // Gotoh's recurrence on pairs of a score and its identities, which compare in that order.
+        let (matrix, none) = (protmetric_alphabet::StandardMatrix::Blosum45.matrix(), (-99, 0));
+        let (mut above, mut best) = (vec![[(0, 0), none]; b.len() + 1], (0, 0));
+        let gap = |cell: (i32, u32), gap: (i32, u32)| (cell.0 - 8, cell.1).max((gap.0 - 2, gap.1));
+        for x in a.bytes() {
+            let (mut row, mut across) = (vec![[(0, 0), none]], none);
+            for (j, y) in b.bytes().enumerate() {
+                let (before, down) = (above[j][0], gap(above[j + 1][0], above[j + 1][1]));
+                let pair = (before.0 + matrix.score(x, y).unwrap() as i32, before.1 + u32::from(x == y && x != b'X'));
+                across = gap(row[j][0], across);
+                row.push([pair.max(across).max(down).max((0, 0)), down]);
+                best = best.max(row[j + 1][0]);
+            }
+            above = row;
+        }
+        let expected = 1.0 - f64::from(best.1) / a.len().min(b.len()).max(1) as f64;
         prop_assert_eq!([score("identity.b45.8.2", &a, &b), score("identity.b45.8.2", &b, &a)], [expected; 2]);
     }
 }

@@ -6,9 +6,8 @@ use fearless_simd::Level;
 use sums::Sums;
 
 use crate::{
-    Mode,
     dp::{self, Packing, Recurrence, Width},
-    scoring::{Scoring, is_known},
+    scoring::Scoring,
 };
 
 /// Queries share a pass up to so many residues, whose cells then stay in the second-level cache.
@@ -47,22 +46,9 @@ impl<'a> Solver<'a> {
         if let Some(sums) = self.sums() {
             return sums.scores(&[a], &[b], &sums.pack(&[b]))[0];
         }
-        if self.scoring.mode == Mode::Identity {
-            return self.identity_distance(a, b);
-        }
-        let value = dp::pair(self.level, &self.scoring.recurrence, a, b);
-        self.scoring.finish(value, a, b)
-    }
-
-    fn identity_distance(&self, a: &[u8], b: &[u8]) -> f64 {
-        if a == b {
-            return 0.0;
-        }
-        // Best alignments may differ in their identities, so both directions trace the same one.
-        let (a, b) = (a.max(b), a.min(b));
-        let path = dp::path(self.level, &self.scoring.recurrence, a, b);
-        let identical = path.pairs().filter(|&(i, j)| a[i] == b[j] && is_known(a[i])).count();
-        1.0 - identical as f64 / a.len().min(b.len()).max(1) as f64
+        let most_pairs = a.len().min(b.len());
+        let value = dp::pair(self.level, &self.scoring.counting(most_pairs), a, b);
+        self.scoring.outcome(value, most_pairs, a, b)
     }
 
     /// Writes the score of each row against each column, row after row.
@@ -104,15 +90,16 @@ impl<'a> Solver<'a> {
             return sums.scores(queries, codes, packing.get_or_insert_with(|| sums.pack(codes)));
         }
         let pairs = queries.iter().flat_map(|a| codes.iter().map(move |b| (a, b)));
-        if self.scoring.mode == Mode::Identity {
-            return pairs.map(|(a, b)| self.identity_distance(a, b)).collect();
-        }
-        let recurrence = &self.scoring.recurrence;
+        let most_pairs = longest(queries).min(longest(codes));
+        let recurrence = &*self.scoring.counting(most_pairs);
         let values = self.values(recurrence, self.first_width, queries, targets);
 
         let large = values.iter().filter(|&&value| !recurrence.is_exact(value, Width::I8));
         self.first_width = if 3 * large.count() > values.len() { Width::I16 } else { Width::I8 };
-        pairs.zip(values).map(|((a, b), value)| self.scoring.finish(value, a, b)).collect()
+        pairs
+            .zip(values)
+            .map(|((a, b), value)| self.scoring.outcome(value, most_pairs, a, b))
+            .collect()
     }
 
     /// The exact value of each query against each target, in `width` or wider.
