@@ -24,6 +24,9 @@ pub struct MatrixFormat {
     #[arg(long, ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(["tsv", "phylip", "npy"]).map(format_named))]
     format: Option<Format>,
+    /// Write the matrix in single precision, about 7 digits: half the size, and faster
+    #[arg(long)]
+    f32: bool,
     /// Give PHYLIP names of 10 characters, as its own programs need, and list them in this file
     #[arg(long, value_name = "TABLE", requires = "format", value_parser = output_path)]
     strict_names: Option<PathBuf>,
@@ -41,6 +44,7 @@ impl MatrixFormat {
             matches!(self.format, None | Some(Format::Tsv)),
             "only a matrix can be npy or phylip; a list is tsv"
         );
+        ensure!(!self.f32, "--f32 is for a matrix, not a list");
         Ok(())
     }
 
@@ -75,7 +79,7 @@ impl MatrixFormat {
             None => Writer::new(format, row_ids, column_ids),
         };
         strips(&mut |rows, scorer| {
-            let part = writer.clone().part(rows, std::mem::take(&mut first));
+            let part = writer.clone().in_f32(self.f32).part(rows, std::mem::take(&mut first));
             Ok(part.with_run(run).write(scorer, &mut *out)?)
         })?;
 

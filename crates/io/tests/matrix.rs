@@ -40,6 +40,20 @@ fn matrices_and_names_come_back_exactly() {
 }
 
 #[test]
+fn a_matrix_of_several_blocks_comes_back_in_either_precision() {
+    let ids = Vec::from_iter((0..150).map(|id| format!("p{id}")));
+    let score = |i: usize, j: usize| (i.max(j) * 1000 + i.min(j)) as f64 / 7.0;
+    let scorer = from_fn(Shape::Symmetric(ids.len()), Sense::Distance, score);
+    let [double, single] = [false, true].map(|is_f32| {
+        let mut bytes = Vec::new();
+        Writer::new(Format::Tsv, &ids, &ids).in_f32(is_f32).write(&scorer, &mut bytes).unwrap();
+        (bytes.len(), read(bytes).unwrap().matrix.to_array())
+    });
+    assert!(double.1.indexed_iter().all(|((i, j), &found)| found == score(i, j)));
+    assert!(single.1.mapv(|x| x as f32) == double.1.mapv(|x| x as f32) && single.0 < double.0);
+}
+
+#[test]
 fn parts_join_into_the_whole() {
     let (ids, scorer) = (["a", "b", "c"], awkward(Shape::Symmetric(3)));
     let mut joined = Vec::new();

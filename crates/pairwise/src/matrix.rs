@@ -1,7 +1,10 @@
 use ndarray::{Array2, ArrayView2};
 use std::{fmt, ops::Range};
 
-use crate::{Block, Error, Filler, Pages, Scorer, Sense, Shape};
+use crate::{Block, Error, Filler, Pages, Scorer, Sense, Shape, Tile, prefetch};
+
+/// The stored rows that are on their way from memory while a mirrored block is read.
+const AHEAD: usize = 16;
 
 /// What a [`Matrix`] stores: `f64`, or `f32` to halve its memory.
 pub trait Element: bytemuck::Pod + Into<f64> + PartialEq + fmt::Debug + Send + Sync {
@@ -133,15 +136,27 @@ impl<T: Element> Scorer for Matrix<T> {
         self.at(row, column).into()
     }
 
+    /// Its columns are written as fast as its rows, since it fits the cache at any stride.
+    fn tile(&self) -> Tile {
+        Tile { rows: 32, columns: 120 }
+    }
+
     fn filler(&self) -> Box<dyn Filler + '_> {
-        Box::new(move |block: &Block, out: &mut [f64]| {
-            for (row, out) in block.rows.clone().zip(out.chunks_exact_mut(block.columns.len())) {
-                let stored = self.stored_row(row).get(block.columns.start..).unwrap_or_default();
+        Box::new(move |Block { rows, columns }: &Block, out: &mut [f64]| {
+            for (row, out) in rows.clone().zip(out.chunks_exact_mut(columns.len())) {
+                let stored = self.stored_row(row).get(columns.start..).unwrap_or_default();
                 out.iter_mut().zip(stored).for_each(|(score, &value)| *score = value.into());
-                for (score, column) in out.iter_mut().zip(block.columns.clone()).skip(stored.len())
-                {
-                    *score = self.score(row, column);
-                }
+            }
+            // Above the diagonal, a column of the block is a piece of a stored row.
+            let mirrored = columns.start.max(rows.start + 1)..columns.end;
+            for column in mirrored.filter(|_| self.shape.is_symmetric()) {
+                let later = span(self.shape, column + AHEAD..column + AHEAD).start + rows.start;
+                (0..rows.len())
+                    .step_by(64 / size_of::<T>())
+                    .for_each(|at| prefetch(self.as_slice(), later + at));
+                let stored = &self.stored_row(column)[rows.start..rows.end.min(column)];
+                let scores = out[column - columns.start..].iter_mut().step_by(columns.len());
+                scores.zip(stored).for_each(|(score, &value)| *score = value.into());
             }
         })
     }

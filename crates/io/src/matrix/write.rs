@@ -1,9 +1,16 @@
-use std::{io::Write, ops::Range};
+use std::{
+    io::Write,
+    ops::Range,
+    sync::{Mutex, PoisonError},
+};
 
 use protmetric_pairwise::{Run, Scorer, Sense};
 
 use super::{Error, phylip::NAME_WIDTH};
-use crate::{Ids, table::escape};
+use crate::{
+    Ids,
+    table::{escape, push_float},
+};
 
 /// Up to this size a symmetric matrix is held, in 400 MB at most, to score each pair only once.
 const HELD: usize = 10_000;
@@ -18,7 +25,7 @@ pub enum Format {
     /// Square PHYLIP, with whole names padded to 10 characters. PHYLIP's own programs need
     /// [`strict_names`](super::strict_names) as the ids.
     Phylip,
-    /// A NumPy array of float64. It holds no ids.
+    /// A NumPy array of floats. It holds no ids.
     #[cfg(feature = "npy")]
     Npy,
 }
@@ -31,6 +38,7 @@ pub struct Writer<'a> {
     column_ids: Vec<&'a str>,
     rows: Range<usize>,
     header: bool,
+    is_f32: bool,
     run: Run<'a>,
 }
 
@@ -45,6 +53,7 @@ impl<'a> Writer<'a> {
             column_ids: list(column_ids),
             rows,
             header: true,
+            is_f32: false,
             run,
         }
     }
@@ -53,6 +62,12 @@ impl<'a> Writer<'a> {
     #[must_use]
     pub fn part(self, rows: Range<usize>, header: bool) -> Self {
         Self { rows, header, ..self }
+    }
+
+    /// Rounds scores to `f32`, about seven digits, which halves the file and the memory.
+    #[must_use]
+    pub fn in_f32(self, is_f32: bool) -> Self {
+        Self { is_f32, ..self }
     }
 
     /// Reports progress and takes cancellation through `run`.
@@ -75,8 +90,11 @@ impl<'a> Writer<'a> {
         Ids::new(&self.row_ids)?;
         Ids::new(&self.column_ids)?;
         let hold = shape.is_symmetric() && self.rows.len() == rows && rows <= HELD;
-        let held = hold.then(|| self.run.matrix::<f64>(scorer)).transpose()?;
-        let scorer = held.as_ref().map_or(scorer, |matrix| matrix);
+        let scorer: &dyn Scorer = match (hold, self.is_f32) {
+            (true, true) => &self.run.matrix::<f32>(scorer)?,
+            (true, false) => &self.run.matrix::<f64>(scorer)?,
+            (false, _) => scorer,
+        };
         match self.format {
             Format::Tsv => self.write_tsv(scorer, &mut out),
             Format::Phylip => self.write_phylip(scorer, &mut out),
@@ -85,23 +103,36 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes `header` if it is wanted, then what `encode` makes of each row.
+    /// Writes `header` if it is wanted, then what `encode` appends for each row.
     fn stream(
         &self,
         scorer: &dyn Scorer,
         out: &mut dyn Write,
         header: &[u8],
-        encode: impl Fn(usize, &[f64]) -> Result<Vec<u8>, Error> + Sync,
+        encode: impl Fn(usize, &[f64], &mut Vec<u8>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         out.write_all(if self.header { header } else { &[] })?;
-        self.run.stream(scorer, self.rows.clone(), encode, |_, bytes| Ok(out.write_all(&bytes?)?))
+        let spare = Mutex::new(Vec::new());
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let encode = |row, scores: &[f64]| {
+            let mut bytes: Vec<u8> = spare().pop().unwrap_or_default();
+            bytes.clear();
+            encode(row, scores, &mut bytes).map(|()| bytes)
+        };
+        self.run.stream(scorer, self.rows.clone(), encode, |_, bytes| {
+            let bytes = bytes?;
+            out.write_all(&bytes)?;
+            spare().push(bytes);
+            Ok(())
+        })
     }
 
     fn write_tsv(&self, scorer: &dyn Scorer, out: &mut dyn Write) -> Result<(), Error> {
         let ids = ["id"].iter().chain(&self.column_ids).map(|id| escape(id));
         let header = ids.collect::<Vec<_>>().join("\t") + "\n";
-        self.stream(scorer, out, header.as_bytes(), |row, scores| {
-            Ok(line(&escape(self.row_ids[row]), b'\t', scores.iter().copied()))
+        self.stream(scorer, out, header.as_bytes(), |row, scores, line| {
+            self.push_line(line, &escape(self.row_ids[row]), b'\t', scores.iter().copied());
+            Ok(())
         })
     }
 
@@ -116,13 +147,14 @@ impl<'a> Writer<'a> {
         if let Some(id) = ids.iter().find(|id| id.trim().is_empty() || id.contains(breaks)) {
             return Err(Error::Name(id.to_string()));
         }
-        self.stream(scorer, out, format!("{:5}\n", ids.len()).as_bytes(), |row, scores| {
+        self.stream(scorer, out, format!("{:5}\n", ids.len()).as_bytes(), |row, scores, line| {
             if let Some(column) = scores.iter().position(|score| score.is_infinite()) {
                 return Err(Error::Infinite { row: ids[row].into(), column: ids[column].into() });
             }
             let scores =
                 scores.iter().enumerate().map(|(i, &score)| if i == row { 0.0 } else { score });
-            Ok(line(&format!("{:NAME_WIDTH$}", ids[row]), b' ', scores))
+            self.push_line(line, &format!("{:NAME_WIDTH$}", ids[row]), b' ', scores);
+            Ok(())
         })
     }
 
@@ -131,21 +163,31 @@ impl<'a> Writer<'a> {
         use npyz::{AutoSerialize, WriterBuilder};
 
         let shape = [self.row_ids.len() as u64, self.column_ids.len() as u64];
-        let options = npyz::WriteOptions::new_header_only().dtype(f64::default_dtype());
+        let dtype = if self.is_f32 { f32::default_dtype() } else { f64::default_dtype() };
+        let options = npyz::WriteOptions::new_header_only().dtype(dtype);
         let header = options.shape(&shape).writer(Vec::new()).write_header_only()?;
-        let encode = |_, scores: &[f64]| Ok(scores.iter().flat_map(|s| s.to_ne_bytes()).collect());
-        self.stream(scorer, out, &header, encode)
+        self.stream(scorer, out, &header, |_, scores, bytes| {
+            match self.is_f32 {
+                true => bytes.extend(scores.iter().flat_map(|&score| (score as f32).to_ne_bytes())),
+                false => bytes.extend(scores.iter().flat_map(|score| score.to_ne_bytes())),
+            }
+            Ok(())
+        })
     }
-}
 
-/// A line of text: its start, then each score behind `gap`.
-fn line(start: &str, gap: u8, scores: impl ExactSizeIterator<Item = f64>) -> Vec<u8> {
-    let mut line = Vec::with_capacity(start.len() + 21 * scores.len());
-    line.extend_from_slice(start.as_bytes());
-    for score in scores {
-        line.push(gap);
-        crate::table::push_number(&mut line, score);
+    /// Appends a line of text: its start, then each score behind `gap`.
+    fn push_line(
+        &self,
+        line: &mut Vec<u8>,
+        start: &str,
+        gap: u8,
+        scores: impl Iterator<Item = f64>,
+    ) {
+        line.extend_from_slice(start.as_bytes());
+        for score in scores {
+            line.push(gap);
+            if self.is_f32 { push_float(line, score as f32) } else { push_float(line, score) }
+        }
+        line.push(b'\n');
     }
-    line.push(b'\n');
-    line
 }

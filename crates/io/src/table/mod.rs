@@ -22,6 +22,8 @@ pub use columns::{Joined, Table};
 pub use read::{Reader, read};
 pub use role::{Column, Role};
 pub use row::Row;
+#[cfg(feature = "matrix")]
+pub(crate) use write::push_float;
 pub use write::{escape, push_number};
 
 use crate::{DuplicateId, Sample};

@@ -30,6 +30,11 @@ pub(super) fn looks_like_formula(text: &str) -> bool {
 /// Appends the shortest text that reads back as the same number.
 #[inline]
 pub fn push_number(line: &mut Vec<u8>, number: f64) {
+    push_float(line, number);
+}
+
+#[inline]
+pub(crate) fn push_float(line: &mut Vec<u8>, number: impl zmij::Float) {
     let mut buffer = zmij::Buffer::new();
     let text = buffer.format(number);
     line.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());

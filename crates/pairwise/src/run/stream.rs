@@ -1,4 +1,7 @@
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::{Mutex, PoisonError},
+};
 
 use super::{
     Run,
@@ -38,20 +41,18 @@ impl Run<'_> {
     ) -> Result<(), E> {
         let width = scorer.shape().columns();
         let sweep = Sweep::new(self, scorer, rows, Extent::All, STRIP_SCORES / width.max(1))?;
+        // Fresh memory for each strip would cost more in page faults than most scores do.
+        let spare = Mutex::new(Vec::new());
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let map_strip = |strip: &Range<usize>| {
-            let mut whole = vec![Vec::new(); strip.len()];
-            let mut mapped = Vec::with_capacity(strip.len());
-            sweep.visit(strip, |row, _, scores| {
-                if scores.len() == width {
-                    mapped.push(map(row, scores));
-                } else {
-                    let whole = &mut whole[row - strip.start];
-                    whole.reserve_exact(width - whole.len());
-                    whole.extend_from_slice(scores);
-                }
+            let mut all: Vec<f64> = spare().pop().unwrap_or_default();
+            all.resize(strip.len() * width, 0.0);
+            sweep.visit(strip, |row, column, scores| {
+                all[(row - strip.start) * width + column..][..scores.len()].copy_from_slice(scores);
             })?;
-            let pieced = strip.clone().zip(whole).skip(mapped.len());
-            mapped.extend(pieced.map(|(row, scores)| map(row, &scores)));
+            let row = |at: usize| map(strip.start + at, &all[at * width..][..width]);
+            let mapped = (0..strip.len()).map(row).collect();
+            spare().push(all);
             Ok(mapped)
         };
         sweep.in_order(map_strip, sink)
