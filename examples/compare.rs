@@ -32,8 +32,9 @@ struct Arguments {
     /// Take the input as queries, and this file as the references; with --vectors it may be an npy
     #[arg(long, value_name = "FASTA")]
     against: Option<PathBuf>,
-    /// A k-mer distance (cos.3, gsm.3.b40), a string kernel (mismatch.5.1) or an alignment score
-    /// (sw.b62). The default is the best ungapped match in bits, where 30 is seldom chance. For
+    /// A k-mer distance (cos.3, gsm.3.b40), a string kernel (mismatch.5.1), an alignment score
+    /// (sw.b62), a language model (esm) or a weighted mean (80*esm+segment).
+    /// The default is the best ungapped match in bits, where 30 is seldom chance. For
     /// vectors: cosine (their default), euclidean, dot or radial
     #[arg(long, value_name = "NAME", default_value = "segment")]
     #[arg(default_value_if("vectors", ArgPredicate::IsPresent, "cosine"))]

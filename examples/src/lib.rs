@@ -34,6 +34,7 @@ mod manual {
         clustering "../../docs/clustering.md",
         comparing "../../docs/comparing.md",
         contributing "../../CONTRIBUTING.md",
+        embeddings "../../docs/embeddings.md",
         evaluation "../../docs/evaluation.md",
         extending "../../docs/extending.md",
         function "../../docs/function.md",

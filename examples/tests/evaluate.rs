@@ -125,3 +125,14 @@ fn the_defaults_keep_their_headline_accuracies() {
     assert!((nearest - 0.551).abs() <= 0.001, "{nearest}");
     assert!((areas.iter().sum::<f64>() / 4.0 - 0.787).abs() <= 0.001, "{areas:?}");
 }
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA, and downloads 136 MB of weights"]
+fn the_language_model_keeps_its_headline_accuracies() {
+    let fasta = data("sequences/afproject-low-identity.fasta");
+    let measure = "80*esm+segment";
+    let printed = run("evaluate", &[&fasta, "--measure", measure, "--bootstrap", "0"]);
+    let nearest = value(&printed, measure, "3", "nearest");
+    let areas = ["1", "2", "3", "4"].map(|level| value(&printed, measure, level, "auc"));
+    assert!(nearest >= 0.86 && areas.iter().sum::<f64>() / 4.0 >= 0.895, "{nearest}, {areas:?}");
+}

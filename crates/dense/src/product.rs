@@ -8,6 +8,7 @@ use std::{array::from_fn, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch, f64x8, i16x32, i32x16, prelude::*};
+use protmetric_pairwise::prefetch;
 
 use crate::{Aligned, aligned::LINE};
 
@@ -190,12 +191,17 @@ fn sweep_by<T: Term, S: Simd, const P: usize>(
         for p in 0..P {
             panels[p] = &lines[(first + p) * depth..][..depth];
         }
+        // The next panels arrive while these are at work, by so many bytes at each step.
+        let (mut ahead, step) =
+            ((first + P) * depth * LINE, (P * LINE).div_ceil(rows.len().max(P)));
         for (&(mut rows), out) in rows.iter().zip(out.chunks_exact_mut(ROWS * width)) {
             for r in 0..ROWS {
                 rows[r] = &rows[r][..depth];
             }
             let (mut sums, mut y) = ([[zero; P]; ROWS], [zero; P]);
             for place in 0..depth {
+                prefetch(bytemuck::cast_slice::<_, u8>(lines), ahead);
+                ahead += step;
                 for p in 0..P {
                     y[p] = T::load(simd, &panels[p][place]);
                 }

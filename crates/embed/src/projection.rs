@@ -8,9 +8,11 @@ use safetensors::SafeTensors;
 use crate::checkpoint::decode;
 
 /// Fitted by `benches/src/bin/esm.rs`, for models of so many layers and features.
-const FITTED: [((usize, usize), &[u8]); 2] = [
+const FITTED: [((usize, usize), &[u8]); 4] = [
     ((6, 320), include_bytes!("../fitted/8m.safetensors")),
     ((12, 480), include_bytes!("../fitted/35m.safetensors")),
+    ((30, 640), include_bytes!("../fitted/150m.safetensors")),
+    ((33, 1280), include_bytes!("../fitted/650m.safetensors")),
 ];
 
 /// An affine map: a weighted sum of some layers, standardised and then partly whitened.

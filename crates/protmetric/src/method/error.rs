@@ -21,7 +21,7 @@ pub enum MethodError {
     MixedSenses(String),
     #[error("{0} names no matrix to replace")]
     NoMatrix(String),
-    #[error("{0} is not a kernel, and only kernels have a raw form")]
+    #[error("{0} is not a string kernel, and only those have a raw form")]
     NotKernel(String),
     #[error(transparent)]
     Kernel(#[from] kernel::Error),
