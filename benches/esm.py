@@ -51,9 +51,7 @@ def peers(name: str, scratch: Path) -> Iterator[tuple[str, Embed]]:
     paths = {"f32": scratch / "f32.onnx", "int8": scratch / "int8.onnx"}
     axes = {key: {0: "batch", 1: "length"} for key in ("ids", "mask")}
     model = load(name, torch.float32)
-    torch.onnx.export(
-        model, (ids, mask), paths["f32"], input_names=list(axes), dynamic_axes=axes, dynamo=False
-    )
+    torch.onnx.export(model, (ids, mask), paths["f32"], input_names=list(axes), dynamic_axes=axes, dynamo=False)
     quantize_dynamic(paths["f32"], paths["int8"], per_channel=True, op_types_to_quantize=["MatMul"])
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1

@@ -69,11 +69,15 @@ impl Esm {
         Ok(Self { name: own.map_or(model.name, Into::into), run, ..model })
     }
 
-    /// Whether a measure's name is meant for an ESM model, as `esm`, `esm.8m` and `esm:FOLDER` are.
+    /// Whether a measure's name is meant for one ESM model, as `esm`, `esm.8m` and `esm:FOLDER` are,
+    /// and not for a sum.
     pub fn is_name(name: &str) -> bool {
-        let name = name.trim().to_ascii_lowercase();
-        let is_size = name.split('.').next() == Some("esm") && !name.contains(['+', '*']);
-        is_size || name.starts_with("esm:") || Published::named(&name).is_some()
+        let (family, rest) = name.trim().split_at_checked("esm".len()).unwrap_or_default();
+        let is_one = match rest.strip_prefix(':') {
+            Some(folder) => !folder.contains('+') || Path::new(folder).is_dir(),
+            None => rest.is_empty() || (rest.starts_with('.') && !rest.contains(['+', '*'])),
+        };
+        (family.eq_ignore_ascii_case("esm") && is_one) || Published::named(name).is_some()
     }
 
     /// Loads a model from a folder with `config.json` and safetensors files.

@@ -76,6 +76,15 @@ impl Projection {
 mod tests {
     use super::*;
 
+    /// Stored vectors and classifiers rest on these, so another fit needs another model name.
+    #[test]
+    fn the_fitted_projections_never_change() {
+        use sha2::{Digest, Sha256};
+
+        let hash = Sha256::digest(FITTED.map(|fitted| fitted.1).concat());
+        assert_eq!(hash[..8], 0xddd5_f214_b3cf_4716_u64.to_be_bytes());
+    }
+
     #[test]
     fn each_fitted_projection_suits_its_model() {
         for ((layers, width), _) in FITTED {

@@ -62,6 +62,15 @@ fn jobs_report_their_residues_and_can_be_cancelled() {
 }
 
 #[test]
+fn a_sum_is_no_models_name() {
+    assert!(
+        !["esm+remote", "esm.8m+remote", "esm:weights+remote", "2*esm"]
+            .into_iter()
+            .any(Esm::is_name)
+    );
+}
+
+#[test]
 fn what_has_no_embedding_is_named() {
     let blanks = ["MKV", "XXX", ""].map(|text| text.parse::<Sequence>().unwrap());
     let error = model(Run::new()).vectors(&blanks, Run::new()).unwrap_err();
