@@ -94,3 +94,20 @@ fn five_members_find_most_of_a_pfam_family_in_e_coli() {
     assert_eq!(families.len(), 24);
     assert!(share / 24.0 >= 0.85 && others <= 65, "{share} {others}");
 }
+
+#[test]
+#[ignore = "needs PROTMETRIC_DATA"]
+fn the_profile_of_a_diverse_superfamily_finds_most_of_its_members() {
+    let splits = std::fs::read_to_string(data("scop153/splits.txt")).unwrap();
+    let mut rows = splits.lines().map(|line| Vec::from_iter(line.split_whitespace()));
+    let p_loop = rows.next().unwrap().iter().position(|&family| family == "3.32.1.1").unwrap();
+    let domains = fasta::read_file(data("scop153/scop153.fasta")).unwrap();
+    let members = domains.into_iter().zip(rows).filter(|(_, row)| row[p_loop] == "1");
+    let members = Vec::from_iter(members.map(|(domain, _)| domain));
+
+    let profile = Profile::new("p-loop", &Alignment::new(&members, Run::new()).unwrap());
+    let mut settings = Settings::default();
+    settings.database_size = Some(100_000);
+    let found = profile.search(&members, &settings, Run::new()).unwrap().len();
+    assert!(2 * found > members.len(), "{found} of {}", members.len());
+}

@@ -21,6 +21,10 @@ const OUTPUTS: usize = AMINO_ACIDS + 3;
 
 /// A profile with fewer bits than this is sharpened, or no member could be significant.
 const LEAST_BITS: f32 = 45.0;
+/// Beyond this mean entropy of a column, in nats, the network's profile is so flat that it misses the
+/// members themselves. Their own amino acids then take a growing share of it, up to the second.
+const DIVERSE: f32 = 1.6;
+const MOST_OBSERVED: f32 = 0.4;
 /// The relatives that the network saw were found by a search, which misses those with many gaps.
 const MORE_GAPS: f32 = 2.5;
 /// The pseudocounts for the steps from a match state, in all.
@@ -31,6 +35,7 @@ const EXTENDING: [f32; 2] = [0.8, 1.2];
 pub(super) fn nodes(counts: &[Counts]) -> Vec<Node> {
     let sum = |of: fn(&Counts) -> f32| counts.iter().map(of).sum::<f32>();
     let diversity = sum(|x| x.present() * entropy(&x.shares())) / sum(Counts::present);
+    let observed = (diversity - DIVERSE).clamp(0.0, MOST_OBSERVED);
     let beyond = [[0.0; OUTLINE]; REACH];
     let outlines = [&beyond[..], &Vec::from_iter(counts.iter().map(outline)), &beyond].concat();
 
@@ -48,7 +53,9 @@ pub(super) fn nodes(counts: &[Counts]) -> Vec<Node> {
             inserted: gap(seen.inserted),
             deleted: gap(seen.deleted),
         };
-        Node { emissions: normalised(from_fn(|a| odds[a])), next }
+        let expected: Shares = normalised(from_fn(|a| odds[a]));
+        let mixed = from_fn(|a| (1.0 - observed) * expected[a] + observed * counts.letters[a]);
+        Node { emissions: normalised(mixed), next }
     };
     let mut nodes: Vec<_> = counts.iter().zip(outlines.windows(2 * REACH + 1)).map(node).collect();
     // Members that are alike stand for a narrow family, and diverse ones for a wide one.
