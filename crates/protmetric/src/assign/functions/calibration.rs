@@ -52,11 +52,12 @@ impl Calibration {
         let weights = regress(&trials, prior);
         let placed: Vec<_> =
             trials.iter().map(|trial| (nearness(dot(&weights, &trial.0)), trial.1)).collect();
-        let (mut curve, mut highest) = (straight, f64::MIN);
-        for (knot, fitted) in curve.iter_mut().zip(regress(&placed, &straight)) {
-            highest = highest.max(fitted);
-            *knot = highest;
-        }
+        let fitted = regress(&placed, &straight);
+        // The curve must rise. Knots that are out of order meet halfway, so that none is favoured.
+        let curve = std::array::from_fn(|knot| {
+            let highest = fitted[..=knot].iter().copied().fold(f64::MIN, f64::max);
+            highest.midpoint(fitted[knot..].iter().copied().fold(f64::MAX, f64::min))
+        });
         Self { weights, curve }
     }
 
