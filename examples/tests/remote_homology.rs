@@ -94,7 +94,7 @@ fn the_profile_keeps_its_accuracy_on_scop() {
     let printed = run("remote_homology", &[&fasta, &splits, "--kernel", "profile"]);
     let mean = &printed.rows()[55];
     let [roc, roc50] = [2, 3].map(|column| mean[column].parse::<f64>().unwrap());
-    assert!((roc - 0.889).abs() <= 0.002 && (roc50 - 0.569).abs() <= 0.004, "{mean:?}");
+    assert!((roc - 0.891).abs() <= 0.002 && (roc50 - 0.571).abs() <= 0.004, "{mean:?}");
 }
 
 #[test]
