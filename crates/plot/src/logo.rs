@@ -3,7 +3,7 @@
 use crate::canvas::{Canvas, Point};
 use crate::{Axis, Chart, Panels, Series};
 
-/// The positions in one line of a long logo, and the pixels of each.
+/// The most positions in one line of a long logo, and the pixels of each.
 const LINE: usize = 50;
 const COLUMN: usize = 14;
 
@@ -62,12 +62,15 @@ impl Chart {
 }
 
 impl Panels {
-    /// The [logo](Chart::logo) of a protein family, in bits, with 50 positions to a line.
+    /// The [logo](Chart::logo) of a protein family, in bits, with up to 50 positions to a line.
     pub fn logo(title: &str, stacks: &[Vec<(char, f64)>]) -> Self {
         // No stack is higher than log₂ 20.
         let bits = Axis::counts("Bits").covering(0.0, 4.4);
-        let charts = stacks.chunks(LINE).zip((0..).step_by(LINE)).map(|(own, before)| {
-            let x = if before + LINE >= stacks.len() { "Position" } else { "" };
+        // Lines of like length leave no stub at the end.
+        let each = stacks.len().div_ceil(stacks.len().div_ceil(LINE).max(1));
+        let each = each.next_multiple_of(5).max(5);
+        let charts = stacks.chunks(each).zip((0..).step_by(each)).map(|(own, before)| {
+            let x = if before + each >= stacks.len() { "Position" } else { "" };
             let chart = line(bits.clone(), x, before + 1, own);
             chart.title(if before == 0 { title } else { "" })
         });
