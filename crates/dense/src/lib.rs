@@ -27,6 +27,7 @@ pub mod product;
 mod quantised;
 mod scorer;
 mod vector;
+mod vectorised;
 
 #[doc(hidden)]
 pub use aligned::Aligned;

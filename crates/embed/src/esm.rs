@@ -14,7 +14,7 @@ use fearless_simd::Level;
 use ndarray::{Array1, Array2, Axis, s};
 use protmetric_alphabet::Sequence;
 use protmetric_dense::{Measure, Vector};
-use protmetric_pairwise::{BoxedError, Compare, Prepared, Progress, Properties, Run, Scorer};
+use protmetric_pairwise::{BoxedError, Compare, Prepared, Progress, Properties, Run};
 use rayon::prelude::*;
 
 use crate::{
@@ -215,23 +215,7 @@ impl Compare<Sequence> for Esm {
     }
 
     fn index(&self, references: &[&Sequence]) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
-        let vectors = Measure::Cosine.index(&Vec::from_iter(&self.dense(references)?))?;
-        Ok(Arc::new(Index { model: self.clone(), vectors }))
-    }
-}
-
-/// The references' vectors, and the model that embeds the queries.
-struct Index {
-    model: Esm,
-    vectors: Arc<dyn Prepared<Vector>>,
-}
-
-impl Prepared<Sequence> for Index {
-    fn scorer(
-        self: Arc<Self>,
-        queries: Option<&[&Sequence]>,
-    ) -> Result<Box<dyn Scorer>, BoxedError> {
-        let queries = queries.map(|queries| self.model.dense(queries)).transpose()?;
-        self.vectors.clone().scorer(queries.as_ref().map(Vec::from_iter).as_deref())
+        let model = self.clone();
+        Measure::Cosine.index_by(references, move |sequences| model.dense(sequences))
     }
 }

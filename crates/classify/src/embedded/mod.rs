@@ -21,7 +21,7 @@ use protmetric_dense::{Measure, Vector};
 use protmetric_kernel::{
     self as kernel, Features, Kernel, Projection, Terms, WindowScorer, Windows,
 };
-use protmetric_pairwise::{BoxedError, Compare, Prepared, Progress, Run, Scorer};
+use protmetric_pairwise::{BoxedError, Compare, Prepared, Progress, Run};
 use rayon::prelude::*;
 
 use self::sketch::Sketch;
@@ -146,8 +146,7 @@ impl Kernel for Embedded {
         self: Arc<Self>,
         references: &[&Sequence],
     ) -> Result<Arc<dyn Prepared<Sequence>>, BoxedError> {
-        let vectors = Measure::Cosine.index(&Vec::from_iter(&self.vectors(references)?))?;
-        Ok(Arc::new(Index { kernel: self, vectors }))
+        Measure::Cosine.index_by(references, move |all| self.vectors(all))
     }
 
     fn features(&self, all: &[&Sequence]) -> Option<Features> {
@@ -201,20 +200,5 @@ impl WindowScorer for Embedded {
 impl fmt::Debug for Embedded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Embedded").field(&self.model.name()).finish()
-    }
-}
-
-struct Index {
-    kernel: Arc<Embedded>,
-    vectors: Arc<dyn Prepared<Vector>>,
-}
-
-impl Prepared<Sequence> for Index {
-    fn scorer(
-        self: Arc<Self>,
-        queries: Option<&[&Sequence]>,
-    ) -> Result<Box<dyn Scorer>, BoxedError> {
-        let queries = queries.map(|queries| self.kernel.vectors(queries)).transpose()?;
-        self.vectors.clone().scorer(queries.as_ref().map(Vec::from_iter).as_deref())
     }
 }
