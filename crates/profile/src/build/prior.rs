@@ -8,7 +8,9 @@ use std::{array::from_fn, sync::LazyLock};
 use super::counts::Counts;
 use crate::{
     model::{Node, Transitions},
-    residues::{AMINO_ACIDS, BACKGROUND, LETTERS, Shares, entropy, information, normalised},
+    residues::{
+        AMINO_ACIDS, BACKGROUND, LETTERS, Shares, entropy, information, mixture, normalised,
+    },
 };
 
 /// The neighbours on each side that the network sees, and the numbers that outline each.
@@ -54,8 +56,8 @@ pub(super) fn nodes(counts: &[Counts]) -> Vec<Node> {
             deleted: gap(seen.deleted),
         };
         let expected: Shares = normalised(from_fn(|a| odds[a]));
-        let mixed = from_fn(|a| (1.0 - observed) * expected[a] + observed * counts.letters[a]);
-        Node { emissions: normalised(mixed), next }
+        let emissions = mixture([(1.0 - observed, &expected), (observed, &counts.letters)]);
+        Node { emissions, next }
     };
     let mut nodes: Vec<_> = counts.iter().zip(outlines.windows(2 * REACH + 1)).map(node).collect();
     // Members that are alike stand for a narrow family, and diverse ones for a wide one.
