@@ -1,7 +1,7 @@
 """Times `vectorise --model` beside PyTorch and ONNX Runtime, and writes the tests' reference.
 
     python benches/esm.py time target/release/examples/vectorise proteins.fasta --model 35m
-    python benches/esm.py reference examples/data/families.fasta > crates/embed/tests/transformers.tsv
+    python benches/esm.py reference examples/data/families.fasta > crates/embed/tests/embed/transformers.tsv
 
 It needs torch, transformers, onnx and onnxruntime. Every side gets one thread and the same layers.
 """

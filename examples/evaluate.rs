@@ -21,8 +21,8 @@ use protmetric::{
     study::{self, Study, Sweep, Verdict},
 };
 use protmetric_examples::{
-    AnyMeasure, Input, Program, ids, labels::LabelSource, note, output_path, parse_arguments, save,
-    svg_path,
+    AnyMeasure, Input, Program, ids, labels::LabelSource, list_measures, note, output_path,
+    parse_arguments_or_list, save, svg_path,
 };
 
 /// Scores how well measures rank the pairs that share a label, at each level of dotted labels.
@@ -58,7 +58,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = parse_arguments::<Arguments>();
+    let arguments = parse_arguments_or_list::<Arguments>(list_measures);
     arguments.program.run(|run, out| evaluate(&arguments, run, out))
 }
 

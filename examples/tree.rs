@@ -24,7 +24,7 @@ use protmetric::{
 use protmetric_examples::{
     AnyMeasure, Input, Program, ids,
     labels::{Colours, LabelSource},
-    note, parse_arguments, save, svg_path,
+    list_measures, note, parse_arguments_or_list, save, svg_path,
 };
 
 /// Builds a phylogenetic tree, rooted at its midpoint, and prints it as Newick.
@@ -88,7 +88,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = parse_arguments::<Arguments>();
+    let arguments = parse_arguments_or_list::<Arguments>(list_measures);
     arguments.program.run(|run, out| {
         let negative =
             if arguments.keep_negative { NegativeBranches::Keep } else { NegativeBranches::Clamp };

@@ -14,10 +14,7 @@ use protmetric::{
     },
 };
 
-use crate::{
-    ids, note,
-    tables::{note_ids, read_joined},
-};
+use crate::{ids, note, note_ids, read_joined};
 
 /// A key tells no more colours and markers apart at a glance.
 const MOST_COLOURS: usize = 24;

@@ -1,26 +1,11 @@
-//! What the examples share: their common flags, their input files and their kinds of output.
+//! What several examples share beyond the common flags: annotations, classes and labels.
 #![allow(clippy::missing_errors_doc, reason = "every error here goes to the user as it is")]
 
 pub mod annotated;
-mod arguments;
 pub mod classes;
-mod files;
-mod items;
 pub mod labels;
-mod matrices;
-mod pairs;
-mod program;
-mod sequences;
-mod tables;
 
-pub use arguments::parse_arguments;
-pub use files::{output_path, remove_stale, save, save_lines, svg_path};
-pub use items::{AnyMeasure, AnyReferences, Input, Items};
-pub use matrices::MatrixFormat;
-pub use pairs::{Limits, at_least_one, note_repeated, share};
-pub use program::{Program, language_model, method, note};
-pub use sequences::{Fasta, ids, keep_usable, note_dna};
-pub use tables::{PairColumns, note_ids};
+pub use protmetric_examples_common::*;
 
 /// The Rust in the manual is compiled and run as tests.
 #[cfg(doctest)]

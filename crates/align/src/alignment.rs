@@ -228,7 +228,7 @@ mod tests {
     use protmetric_alphabet::StandardMatrix::Blosum62;
 
     use super::*;
-    use crate::{Gaps, Mode, dp::levels};
+    use crate::{Gaps, Mode};
 
     fn rescored(alignment: &Alignment, gaps: Gaps) -> f64 {
         let [a, b] = alignment.sequences().each_ref().map(Sequence::as_bytes);
@@ -264,7 +264,7 @@ mod tests {
                     let rows = alignment.rows().map(|row| row.replace('-', ""));
                     prop_assert_eq!(rows, [a.as_str(), b.as_str()]);
                 }
-                for level in levels() {
+                for level in protmetric_pairwise::simd_levels() {
                     prop_assert_eq!(&aligner.align_at(level, &a, 0..a.len(), &b).unwrap(), &alignment);
                 }
             }

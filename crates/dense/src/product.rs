@@ -248,13 +248,6 @@ pub(crate) fn listed<'a, const DIFFERENCE: bool>(
 mod tests {
     use super::*;
 
-    fn levels() -> Vec<Level> {
-        let mut levels = vec![Level::new(), Level::baseline()];
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(Level::new().as_avx2().map(Level::Avx2));
-        levels
-    }
-
     fn check<T: Term>(vectors: &[Vec<T::Cell>], plain: impl Fn(usize, usize) -> T::Cell)
     where
         T::Cell: PartialEq + std::fmt::Debug,
@@ -262,7 +255,7 @@ mod tests {
         let (mut columns, mut sums) = (Columns::<T>::default(), Aligned::default());
         columns.pack(vectors.len(), vectors[0].len(), |at| &vectors[at]);
         let wanted = Columns::<T>::GROUP..vectors.len();
-        for level in levels() {
+        for level in protmetric_pairwise::simd_levels() {
             let width = columns.multiply(level, (7, |at| &vectors[at]), wanted.clone(), &mut sums);
             for row in 0..7 {
                 let expected: Vec<_> = wanted.clone().map(|column| plain(row, column)).collect();

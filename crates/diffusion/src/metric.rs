@@ -212,7 +212,7 @@ mod tests {
                 let metric = Metric::new(&graph, name.parse().unwrap()).unwrap();
                 metric.distances(0..70).unwrap().to_array().unwrap()
             };
-            let portable = under(Level::fallback());
+            let portable = under(Level::baseline());
             for &level in &levels {
                 assert_eq!(under(level), portable, "{name} under {level:?}");
             }

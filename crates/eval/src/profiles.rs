@@ -136,13 +136,7 @@ mod tests {
         let profiles = Profiles::new((0..45).map(profile)).unwrap();
         let block = Block { rows: 2..9, columns: 1..44 };
         let expected: Vec<_> = block.pairs().map(|(a, b)| profiles.score(b, a)).collect();
-        let mut levels = vec![Level::new(), Level::baseline(), Level::fallback()];
-        #[cfg(target_arch = "x86_64")]
-        {
-            levels.extend(Level::new().as_sse4_2().map(Level::Sse4_2));
-            levels.extend(Level::new().as_avx2().map(Level::Avx2));
-        }
-        for level in levels {
+        for level in protmetric_pairwise::simd_levels() {
             let mut scores = vec![0.0; block.area()];
             profiles.filler_at(level).fill(&block, &mut scores);
             assert_eq!(scores, expected);

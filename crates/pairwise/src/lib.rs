@@ -38,6 +38,7 @@ mod clusters;
 mod compare;
 mod error;
 mod hits;
+mod levels;
 mod matrix;
 mod memory;
 mod pages;
@@ -57,6 +58,8 @@ pub use compare::{
 };
 pub use error::{BoxedError, Cause, Error};
 pub use hits::{Cutoff, Hit};
+#[doc(hidden)]
+pub use levels::simd_levels;
 pub use matrix::{Element, Matrix};
 pub use memory::{MemoryWatch, OutOfMemory, check_memory};
 #[doc(hidden)]

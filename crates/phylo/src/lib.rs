@@ -52,17 +52,3 @@ pub use joining::{NegativeBranches, NeighborJoining};
 pub use newick::NewickError;
 pub use robinson_foulds::RobinsonFoulds;
 pub use tree::{Node, Tree};
-
-/// The SIMD levels that this processor has.
-#[cfg(test)]
-fn levels() -> Vec<fearless_simd::Level> {
-    use fearless_simd::Level;
-
-    let best = Level::new();
-    let mut levels = vec![Level::fallback(), Level::baseline(), best];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].iter().flatten(),
-    );
-    levels
-}

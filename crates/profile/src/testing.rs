@@ -2,7 +2,6 @@
 
 use std::array::from_fn;
 
-use fearless_simd::Level;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -32,18 +31,4 @@ pub(crate) fn profile(states: usize, seed: u64) -> Profile {
 pub(crate) fn letters(length: usize, seed: u64) -> Vec<u8> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     (0..length).map(|_| random.random_range(b'A'..=b'Z')).collect()
-}
-
-/// Every SIMD level that this processor has.
-pub(crate) fn levels() -> Vec<Level> {
-    let mut levels = vec![Level::fallback(), Level::new()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        levels[1]
-            .as_sse4_2()
-            .map(Level::Sse4_2)
-            .into_iter()
-            .chain(levels[1].as_avx2().map(Level::Avx2)),
-    );
-    levels
 }

@@ -34,15 +34,11 @@ mod baselines;
 pub mod classifier;
 #[cfg(all(feature = "eval", feature = "go", feature = "plot"))]
 pub mod coevolution;
-#[cfg(feature = "methods")]
-mod method;
 #[cfg(feature = "study")]
 pub mod study;
 #[cfg(feature = "trees")]
 pub mod trees;
 
-#[cfg(feature = "methods")]
-pub use method::*;
 #[cfg(feature = "align")]
 pub use protmetric_align as align;
 pub use protmetric_alphabet::{self as alphabet, Sequence};
@@ -66,6 +62,8 @@ pub use protmetric_io::{self as io, fasta};
 pub use protmetric_kernel as kernel;
 #[cfg(any(feature = "distance", feature = "kernel"))]
 pub use protmetric_kword as kword;
+#[cfg(feature = "methods")]
+pub use protmetric_method::{self as method, Method, MethodError};
 pub use protmetric_pairwise::{self as pairwise, BoxedError, Compare, Properties, Run, Scorer};
 #[cfg(feature = "phylo")]
 pub use protmetric_phylo as phylo;

@@ -10,10 +10,7 @@ use protmetric::{
 };
 
 use super::Annotated;
-use crate::{
-    note,
-    tables::{note_ids, read_joined},
-};
+use crate::{note, note_ids, read_joined};
 
 /// The flags that compare domains, or other groups, in place of proteins.
 #[derive(Clone, Debug, clap::Args)]

@@ -10,7 +10,7 @@ use protmetric::{
     pairwise::Selection,
 };
 
-use crate::{PairColumns, note, tables::note_ids};
+use crate::{PairColumns, note, note_ids};
 
 /// The entities or terms to compare, under the names that the user gave them.
 #[derive(Clone, Debug)]

@@ -18,10 +18,7 @@ use rand::{SeedableRng, seq::index};
 use rand_chacha::ChaCha8Rng;
 
 use super::Grouped;
-use crate::{
-    Fasta, at_least_one, ids, note,
-    tables::{note_ids, read_joined},
-};
+use crate::{Fasta, at_least_one, ids, note, note_ids, read_joined};
 
 type Pair = (usize, usize);
 

@@ -21,7 +21,7 @@ pub use self::{
     measured::{Measured, Sampling},
     scores::ScoreFile,
 };
-use crate::{note, tables::advise};
+use crate::{advise, note};
 
 /// An ontology, annotations, and which of them to take. It can be flattened as an `Option`.
 #[derive(Clone, Debug, clap::Args)]
@@ -102,7 +102,10 @@ impl Annotated {
         for path in paths {
             builder = read_file(path, |text| {
                 let read = builder.read_as(text, self.annotation_format);
-                read.map_err(|error| advise(error.into(), "--id-column"))
+                read.map_err(|error| match error {
+                    protmetric::go::Error::Table(table) => advise(table.into(), "--id-column"),
+                    other => other.into(),
+                })
             })?;
         }
         let annotations = builder.finish();

@@ -6,7 +6,7 @@ use protmetric::io::{
     table::Column,
 };
 
-use crate::{PairColumns, tables::read_joined};
+use crate::{PairColumns, read_joined};
 
 /// The flags that name a table of scores from another program.
 #[derive(Clone, Debug, clap::Args)]

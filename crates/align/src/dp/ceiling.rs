@@ -111,7 +111,7 @@ mod tests {
             let targets: Vec<_> = targets.iter().map(Vec::as_slice).collect();
             let aligner: Aligner = "sw.b62".parse().unwrap();
             let recurrence = &aligner.scoring.recurrence;
-            for level in dp::levels() {
+            for level in protmetric_pairwise::simd_levels() {
                 let ceilings = dp::ceilings(level, recurrence, &query, &targets).unwrap();
                 for ((ceiling, target), cuts) in ceilings.into_iter().zip(&targets).zip(&cuts) {
                     let score = dp::pair(level, recurrence, &query, target);

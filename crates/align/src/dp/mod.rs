@@ -143,14 +143,3 @@ pub(crate) fn ln_sums(
     let ln_unit = sum::UNIT.ln();
     sums.into_iter().map(move |sum| sum.ln() - ln_unit)
 }
-
-/// Every SIMD level that this processor has.
-#[cfg(test)]
-pub(crate) fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let narrower = [Some(Level::fallback()), Some(Level::baseline())].into_iter();
-    #[cfg(target_arch = "x86_64")]
-    let narrower =
-        narrower.chain([best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]);
-    narrower.flatten().chain([best]).collect()
-}

@@ -139,7 +139,6 @@ impl Profile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dp::levels;
 
     #[test]
     fn bands_follow_gaps_and_count_past_a_byte() {
@@ -150,7 +149,7 @@ mod tests {
         let shorter = [&query[..100], &query[104..200]].concat();
         let bands = [(&query[..], 0), (&longer, 0), (&shorter, 0), (&query[50..60], 40), (&[], 0)];
         let bands = bands.map(|(reference, start)| Band { reference, start });
-        for level in levels() {
+        for level in protmetric_pairwise::simd_levels() {
             let mut profile = Profile::default();
             profile.set(level, &table, &query);
             let scores = profile.scores(level, 12, &bands);

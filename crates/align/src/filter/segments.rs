@@ -161,7 +161,6 @@ mod tests {
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::dp::levels;
 
     fn plain(x: &[u8], y: &[u8]) -> f64 {
         let diagonal = |x: &[u8], y: &[u8]| {
@@ -192,7 +191,7 @@ mod tests {
             let columns = [&rows[..], &[&joined]].concat();
             let expected: Vec<_> =
                 rows.iter().flat_map(|x| columns.iter().map(|y| plain(x, y))).collect();
-            for level in levels() {
+            for level in protmetric_pairwise::simd_levels() {
                 let mut out = vec![f64::NAN; expected.len()];
                 block(level, &rows, &columns, &mut out);
                 prop_assert_eq!(&out, &expected);

@@ -128,7 +128,6 @@ mod tests {
     use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::dp::levels;
 
     proptest! {
         #![proptest_config(ProptestConfig {
@@ -154,7 +153,7 @@ mod tests {
             }
             let (queries, thresholds): (Vec<_>, Vec<_>) =
                 kinds.iter().map(|(query, least)| (query.map(Rows::code), least)).unzip();
-            for level in levels() {
+            for level in protmetric_pairwise::simd_levels() {
                 let mut found = Vec::new();
                 let push = |i, j| found.push((i, j));
                 compare(level, &Rows::new(&rows), &queries, &thresholds, &references, push);

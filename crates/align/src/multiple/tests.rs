@@ -55,7 +55,7 @@ proptest! {
     fn every_level_finds_a_best_path(a in vec("[AWKX]{0,40}", 1..4), b in vec("[AWKC]{0,40}", 1..4)) {
         let (a, b) = (profile(&a), profile(&b));
         let path = path::best(Level::new(), &a, &b).unwrap();
-        prop_assert_eq!(&path, &path::best(Level::fallback(), &a, &b).unwrap());
+        prop_assert_eq!(&path, &path::best(Level::baseline(), &a, &b).unwrap());
         let along = plain_best(&a, &b, |i, j| passes(&path, i, j));
         prop_assert!((along - plain_best(&a, &b, |_, _| true)).abs() < 1e-3);
     }

@@ -8,7 +8,7 @@ use proptest::{
 use protmetric_alphabet::{Sequence, StandardMatrix, SubstitutionMatrix};
 
 use super::*;
-use crate::{Beta, Gaps, Item, Mode, dp::levels};
+use crate::{Beta, Gaps, Item, Mode};
 
 fn plain(mode: Mode, matrix: &SubstitutionMatrix, gaps: Gaps, a: &[u8], b: &[u8]) -> f64 {
     const NONE: i64 = i64::MIN / 2;
@@ -64,7 +64,7 @@ fn assert_plain(
     let expected: Vec<_> =
         pairs().map(|(i, j)| plain(mode, matrix, gaps, letters(i), letters(j))).collect();
 
-    for level in levels() {
+    for level in protmetric_pairwise::simd_levels() {
         let mut solver = Solver { level, ..Solver::new(&scoring) };
         let singly: Vec<_> = pairs().map(|(i, j)| solver.pair(codes[i], codes[j])).collect();
         assert_eq!(singly, expected, "one pair at a time, {level:?}");
@@ -140,7 +140,7 @@ fn sums_have_the_bits_of_the_fixed_order_at_every_level() {
         let score = |a: &[u8], b| (weights.ln_sum(a.min(b), a.max(b)) * (1e6 / beta)).round() / 1e6;
         let expected: Vec<_> =
             codes.iter().flat_map(|a| codes.iter().map(|b| score(a, b))).collect();
-        for level in levels() {
+        for level in protmetric_pairwise::simd_levels() {
             let mut found = vec![f64::NAN; expected.len()];
             Solver { level, ..Solver::new(&scoring) }.block(&codes, &codes, &mut found);
             assert_eq!(found, expected, "beta {beta}, {level:?}");

@@ -24,7 +24,7 @@ fn every_instruction_set_gives_the_same_bits() {
             model.level = level;
             Run::new().matrix::<f64>(&model.matrix_scorer(annotations.entities()).unwrap()).unwrap()
         };
-        let portable = under(Level::fallback());
+        let portable = under(Level::baseline());
         levels.iter().for_each(|&level| assert_eq!(under(level), portable, "{name}, {level:?}"));
     }
 }

@@ -6,7 +6,6 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::levels;
 
 /// The parent of each node, by the textbook's search of every pair at every step.
 fn plain_parents(mut d: Vec<Vec<f64>>) -> Vec<Option<usize>> {
@@ -58,7 +57,7 @@ fn assert_plain(items: usize, kind: usize, seed: u64) {
     let at = |a: usize, b: usize| triangle[a.max(b) * (a.max(b) + 1) / 2 + a.min(b)];
     let expected =
         plain_parents((0..items).map(|a| (0..items).map(|b| at(a, b)).collect()).collect());
-    for level in levels() {
+    for level in protmetric_pairwise::simd_levels() {
         let nodes = join_all(level, &mut triangle.clone(), &vec!["leaf"; items]);
         let parents: Vec<_> = nodes.iter().map(|node| node.parent).collect();
         assert_eq!(parents, expected, "{level:?}");

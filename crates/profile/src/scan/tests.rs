@@ -54,7 +54,7 @@ fn both_directions_give_the_plain_score_with_the_same_bits_at_every_level() {
             let found = at(scanner.level);
             assert!((found - expected).abs() < 1e-3, "{states}: {found} for {expected}");
             assert!((backward.bits(flanks) - expected).abs() < 1e-3, "{states}");
-            assert!(testing::levels().into_iter().all(|level| at(level) == found));
+            assert!(protmetric_pairwise::simd_levels().into_iter().all(|level| at(level) == found));
             assert!(scanner.viterbi_bits(&letters) < scanner.forward_bits(&letters));
         }
     }

@@ -128,7 +128,7 @@ mod tests {
                         best = best.max(row[k + 1]);
                     }
                 }
-                for level in testing::levels() {
+                for level in protmetric_pairwise::simd_levels() {
                     assert_eq!(i32::from(Ungapped::new(&scores).best(level, &letters)), best);
                 }
             }

@@ -159,7 +159,7 @@ mod tests {
         #[cfg(not(target_arch = "x86_64"))]
         let lesser = [None];
         for level in lesser.into_iter().flatten().chain([best, Level::baseline()]) {
-            assert_eq!(fit(level), fit(Level::fallback()));
+            assert_eq!(fit(level), fit(Level::baseline()));
         }
     }
 }

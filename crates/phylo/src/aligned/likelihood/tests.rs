@@ -4,10 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::{
-    aligned::model::{LETTERS, LG, STATES},
-    levels,
-};
+use crate::aligned::model::{LETTERS, LG, STATES};
 
 const NAMES: [&str; 7] = ["a", "b", "c", "d", "e", "f", "g"];
 const TRUTH: &str = "(a:0.2,b:0.00001,((c:0.1,d:0.5):0.2,(e:0.3,(f:0.02,g:1.1):0.3):0.15):0.1);";
@@ -90,7 +87,10 @@ fn every_level_gives_the_textbooks_likelihood() {
     let rows = evolved(&tree, 150);
     let (patterns, mut topology) = (patterns(&rows), Topology::new(&tree, &NAMES));
     topology.lengths[1] = 0.00001;
-    for (level, rate) in levels().into_iter().flat_map(|level| [(level, 0.0625), (level, 4.0)]) {
+    for (level, rate) in protmetric_pairwise::simd_levels()
+        .into_iter()
+        .flat_map(|level| [(level, 0.0625), (level, 4.0)])
+    {
         let logs = rates::log_likelihoods(level, &patterns, &topology, rate);
         let sum: f64 = logs.iter().zip(&patterns.weights).map(|(l, w)| f64::from(l * w)).sum();
         assert!((sum - plain_log_likelihood(&tree, &rows, rate.into())).abs() < 0.01, "{level:?}");
@@ -106,7 +106,7 @@ fn every_level_finds_the_true_tree_from_a_wrong_one() {
     assert_eq!(tree.robinson_foulds(&truth).unwrap().distance(), 0);
     let total = |tree: &Tree| tree.nodes().iter().filter_map(|node| node.length).sum::<f64>();
     assert!((total(&tree) / total(&truth) - 1.0).abs() < 0.2, "{tree}");
-    assert!(levels().into_iter().all(|level| found(level) == tree));
+    assert!(protmetric_pairwise::simd_levels().into_iter().all(|level| found(level) == tree));
 }
 
 #[test]

@@ -1,0 +1,5 @@
+//! The crate through its public interface.
+
+mod aligner;
+mod kernel;
+mod significance;

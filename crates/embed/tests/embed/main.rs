@@ -1,0 +1,5 @@
+//! The crate through its public interface.
+
+mod esm;
+mod network;
+mod published;

@@ -1,0 +1,6 @@
+//! The crate through its public interface.
+
+mod common;
+mod joining;
+mod newick;
+mod trees;
