@@ -12,13 +12,9 @@ import random
 from pathlib import Path
 
 import parasail
+from proteins import records, text
 
 COVERAGE = 0.8
-
-
-def read_fasta(path: Path) -> dict[str, str]:
-    records = (record.partition("\n") for record in ("\n" + path.read_text()).split("\n>")[1:])
-    return {header.split()[0]: "".join(body.split()) for header, _, body in records}
 
 
 def is_true(member: str, representative: str, identity: float) -> bool:
@@ -38,7 +34,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=5000)
     arguments = parser.parse_args()
 
-    sequences = read_fasta(arguments.fasta)
+    sequences = {header.split()[0]: letters for header, letters in records(text(arguments.fasta))}
     rows = (line.split("\t")[:2] for line in arguments.table.read_text().splitlines())
     pairs = [row[::-1] if arguments.representative_first else row for row in rows if row[0] in sequences]
     members = [(member, representative) for member, representative in pairs if member != representative]

@@ -18,6 +18,7 @@ from typing import Any
 import onnxruntime
 import torch
 from onnxruntime.quantization import quantize_dynamic
+from proteins import records
 from transformers import AutoTokenizer, EsmModel
 
 MODELS = {"8m": "facebook/esm2_t6_8M_UR50D", "35m": "facebook/esm2_t12_35M_UR50D"}
@@ -27,9 +28,7 @@ Embed = Callable[[Any, Any], Any]
 
 def read(fasta: Path) -> list[str]:
     """The sequences that fit the model whole, since the peers have no windows."""
-    records = ("\n" + fasta.read_text()).split("\n>")[1:]
-    sequences = ("".join(record.splitlines()[1:]).upper() for record in records)
-    return [sequence for sequence in sequences if len(sequence) <= LONGEST]
+    return [sequence for _, sequence in records(fasta.read_text()) if len(sequence) <= LONGEST]
 
 
 def load(name: str, dtype: Any) -> Any:

@@ -12,6 +12,7 @@ Prints `peer<TAB>seconds`, a line per peer; the last line is the fastest.
     vectorise FASTA K            the sparse matrix of K-word counts, with its words
     vectors NPY MEASURE N        the N nearest of each row, exact, by cosine or euclidean
     mismatch FASTA K M           the exact Gram matrix
+    saved FASTA MEASURE FILE     the whole matrix of cos.K or mismatch.K.M, saved as .npy or .tsv
     svm FASTA SPLITS             the fits of every family alone, Gram matrix given
     linear FASTA [SPLITS]        the fits of every family, or of the kinases, unit 2-mer vectors given
     align FASTA sw|nw            all pairs, BLOSUM62, first gap position 12, each further one 1
@@ -28,7 +29,7 @@ import sys
 # These two hold OpenBLAS back to an older processor's kernels, which would flatter us.
 os.environ.pop("OPENBLAS_CORETYPE", None)
 os.environ.pop("OPENBLAS_L2_SIZE", None)
-for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS", "NUMBA_NUM_THREADS"):
+for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS", "NUMBA_NUM_THREADS", "POLARS_MAX_THREADS"):
     os.environ[variable] = "1"
 
 import gzip
@@ -227,13 +228,48 @@ def mismatch(path: str, k: str, m: str) -> Peers:
     return {"scipy position subsets": lambda: mismatch_gram(path, int(k), int(m))}
 
 
+def saved(path: str, name: str, file: str) -> Peers:
+    """The npy of a cosine is in f32. Text has the digits of f64, as ours does."""
+    import polars
+    import pyarrow
+    import pyarrow.csv
+
+    measure, k, *m = name.split(".")
+
+    def matrix(dtype: str) -> Array:
+        if measure == "mismatch":
+            return mismatch_gram(path, int(k), int(m[0]))
+        unit = normalize(counts(*windows(path, int(k)), dtype))
+        return cosine_distance(cosine_similarity(unit.toarray() if int(k) <= 2 else unit))
+
+    def by_polars() -> None:
+        # The matrix is symmetric, so its rows serve as columns without a copy.
+        polars.DataFrame(list(matrix("f8"))).write_csv(file, separator="\t")
+
+    def by_pyarrow() -> None:
+        table = pyarrow.table({str(number): column for number, column in enumerate(matrix("f8"))})
+        pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(delimiter="\t"))
+
+    def anew(write: Job) -> Job:
+        def self_timed() -> float:
+            Path(file).unlink(missing_ok=True)
+            return seconds(write)
+
+        return self_timed
+
+    if file.endswith(".tsv"):
+        pyarrow.set_cpu_count(1)
+        return {"scikit-learn, polars": anew(by_polars), "scikit-learn, pyarrow": anew(by_pyarrow)}
+    return {"SciPy" if m else "scikit-learn f32": anew(lambda: np.save(file, matrix("f4")))}
+
+
 def svm(path: str, splits: str) -> Peers:
     gram = mismatch_gram(path, 5, 1)
     scale = np.sqrt(np.diag(gram))
     gram /= np.outer(scale, scale)
     roles = np.array([line.split()[1:] for line in text(splits).splitlines()[1:]], int).T
 
-    def fits() -> float:
+    def self_timed() -> float:
         spent = 0.0
         for role in roles:
             train = np.flatnonzero((role == 1) | (role == 2))
@@ -243,7 +279,7 @@ def svm(path: str, splits: str) -> Peers:
             spent += time.perf_counter() - start
         return spent
 
-    return {"libsvm in scikit-learn": fits}
+    return {"libsvm in scikit-learn": self_timed}
 
 
 def linear(path: str, splits: str | None = None) -> Peers:
@@ -255,7 +291,7 @@ def linear(path: str, splits: str | None = None) -> Peers:
         headers = (line for line in text(path).splitlines() if line.startswith(">"))
         roles = np.array([[1 if "kinase" in header else 2 for header in headers]])
 
-    def fits() -> float:
+    def self_timed() -> float:
         spent = 0.0
         for role in roles:
             train = np.flatnonzero((role == 1) | (role == 2))
@@ -266,7 +302,7 @@ def linear(path: str, splits: str | None = None) -> Peers:
             spent += time.perf_counter() - start
         return spent
 
-    return {"liblinear in scikit-learn": fits}
+    return {"liblinear in scikit-learn": self_timed}
 
 
 def align(path: str, mode: str) -> Peers:
@@ -359,10 +395,10 @@ def go_kernel(obo: str, gaf: str) -> Peers:
 
 
 def seconds(job: Job) -> float:
-    """The SVM jobs time themselves, to leave out the copying of each training block."""
+    """Some jobs time themselves, to leave out the copying of a training block or the removal of a file."""
     start = time.perf_counter()
     result = job()
-    return result if getattr(job, "__name__", "") == "fits" else time.perf_counter() - start
+    return result if getattr(job, "__name__", "") == "self_timed" else time.perf_counter() - start
 
 
 def best_of_two(job: Job) -> float:
@@ -372,7 +408,7 @@ def best_of_two(job: Job) -> float:
 
 JOBS: dict[str, Callable[..., Peers]] = {
     job.__name__.replace("_", "-"): job
-    for job in (words, nearest, vectorise, vectors, mismatch, svm, linear, align, nj, auc, go_load, go_pairs, go_kernel)
+    for job in (words, nearest, vectorise, vectors, mismatch, saved, svm, linear, align, nj, auc, go_load, go_pairs, go_kernel)
 }
 
 if __name__ == "__main__":

@@ -1,15 +1,12 @@
 """Measures `profile` beside HMMER, jackhmmer and PSI-BLAST, on one thread.
 
-    apt-get install metastudent-data ncbi-blast+ hmmer hmmer-examples mafft
-    cargo build --release --example profile
+    apt-get install hmmer-examples mafft
     profiles.py FOLDER [JOB...]
 
-The jobs are agreement, chance, speed, scop, pfam and iteration. FOLDER gets the data, about 600 MB, and the peers'
-results, which are reused. It needs PROTMETRIC_DATA.
+The jobs are agreement, chance, scop, pfam and iteration. FOLDER is that of proteins.py, and also gets the peers'
+results, which are reused.
 """
 
-import gzip
-import os
 import random
 import resource
 import subprocess
@@ -20,13 +17,12 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from search import SWISSPROT, Record, domains, group, records
+from proteins import DATA, EXAMPLES, Record, domains, enter, group, records, text, write
 
-PROFILE = f"{Path(__file__).resolve().parent.parent}/target/release/examples/profile --threads 1"
+PROFILE = f"{EXAMPLES}/profile --threads 1"
 HMMSEARCH = "hmmsearch --cpu 0 --noali -o /dev/null"
 HMMER_EXAMPLES = Path("/usr/share/doc/hmmer/examples")
 MODELS = ["2OG-FeII_Oxy_3", "Caudal_act", "LuxC", "Patched", "Pkinase", "RRM_1", "SMC_N", "fn3", "globins4"]
-DATA = Path(os.environ.get("PROTMETRIC_DATA", "")).resolve()
 ITERATED_QUERIES = 20
 
 
@@ -56,15 +52,6 @@ def once(name: str, command: str) -> float:
     if not stamp.exists():
         stamp.write_text(str(run(command)))
     return float(stamp.read_text())
-
-
-def text(path: Path) -> str:
-    return (gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()).decode()
-
-
-def write(name: str, proteins: Iterable[Record]) -> str:
-    Path(name).write_text("".join(f">{head}\n{letters}\n" for head, letters in proteins))
-    return name
 
 
 def rows(name: str) -> list[list[str]]:
@@ -103,13 +90,6 @@ def join(name: str, parts: Iterable[str]) -> str:
     return name
 
 
-def prepare() -> None:
-    dump = subprocess.check_output(["blastdbcmd", "-db", SWISSPROT, "-entry", "all"], text=True)
-    proteins = [(header.split("|")[0], letters) for header, letters in records(dump)]
-    write("reversed.fa", ((name, letters[::-1]) for name, letters in proteins[::5]))
-    write("swissprot.fa", proteins)
-
-
 def e_coli() -> dict[str, str]:
     proteins = records(text(DATA / "go/E_coli_K12.faa.gz"))
     by_accession = {(name.split()[0].split("|") * 2)[1]: letters for name, letters in proteins}
@@ -131,11 +111,11 @@ def pfam_families(least: int) -> dict[str, tuple[list[Record], set[str]]]:
     }
 
 
-def example_models(count: int = len(MODELS)) -> str:
+def example_models() -> str:
     """Profiles that come with HMMER, most of them Pfam's. It reads only one version of its format from a file."""
-    each = (f"zcat -f {next(HMMER_EXAMPLES.glob(f'*/{name}.hmm*'))} | hmmconvert -" for name in MODELS[:count])
-    run(f"({'; '.join(each)}) > examples-{count}.hmm")
-    return f"examples-{count}.hmm"
+    each = (f"zcat -f {next(HMMER_EXAMPLES.glob(f'*/{name}.hmm*'))} | hmmconvert -" for name in MODELS)
+    run(f"({'; '.join(each)}) > examples.hmm")
+    return "examples.hmm"
 
 
 def many_models() -> str:
@@ -181,13 +161,6 @@ def chance() -> None:
     ]:
         evalues = {domain[:2]: domain.protein_evalue for domain in found}.values()
         print(name, *(f"| E <= {e}: {sum(x <= e for x in evalues) / count:.2f}" for e in (1e-5, 0.01, 1)))
-
-
-def speed() -> None:
-    for model, proteins in [(example_models(1), "swissprot.fa"), (many_models(), "e-coli.fa")]:
-        commands = [f"{HMMSEARCH} {model} {proteins}", f"{PROFILE} search {proteins} --model {model}"]
-        theirs, own = (min(times) for times in zip(*([run(command) for command in commands] for _ in range(3))))
-        print(f"{model} on {proteins}: HMMER {theirs:.2f} s, profile {own:.2f} s, {theirs / own:.1f}x")
 
 
 def roc(scores: list[tuple[float, bool]], most: int) -> float:
@@ -237,7 +210,7 @@ def iteration() -> None:
     """A domain's profile after three searches of Swiss-Prot: the share of its superfamily that precedes the first
     domain of another fold."""
     everything = domains()
-    targets = write("domains.fa", everything)
+    targets = "domains.fa"
     once("blast", "makeblastdb -dbtype prot -in swissprot.fa && makeblastdb -dbtype prot -in domains.fa")
     relatives = defaultdict(set)
     for name, _ in everything:
@@ -273,11 +246,8 @@ def iteration() -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    Path(sys.argv[1]).mkdir(parents=True, exist_ok=True)
-    os.chdir(sys.argv[1])
-    if not Path("swissprot.fa").exists():
-        prepare()
-    jobs = {job.__name__: job for job in (agreement, chance, speed, scop, pfam, iteration)}
+    enter(sys.argv[1])
+    jobs = {job.__name__: job for job in (agreement, chance, scop, pfam, iteration)}
     for job in sys.argv[2:] or jobs:
         print(f"== {job}", flush=True)
         jobs[job]()

@@ -33,9 +33,10 @@ const PEPTIDE: usize = 25;
 /// GO terms, each with a probability.
 ///
 /// A protein with no match is `unassigned`. With --measure esm, it gets terms all the same.
-///
-/// Example: assign new.fasta --against known.fasta --ontology go.obo --annotations known.gaf -o new.gaf
 #[derive(Parser)]
+#[command(
+    after_help = "Example: assign new.fasta --against known.fasta --ontology go.obo --annotations known.gaf -o new.gaf"
+)]
 #[command(mut_arg("labels", |flag| flag.conflicts_with("ontology")))]
 struct Arguments {
     #[command(flatten)]
@@ -50,7 +51,7 @@ struct Arguments {
     /// The largest E-value of a match [default: 1e-5 for labels, 0.01 for terms]
     #[arg(long, value_name = "X")]
     evalue: Option<f64>,
-    /// The least share that a match must cover, of one protein or the other [default: 0.5 for labels, 0 for terms]
+    /// The least share that a match must cover, of one protein or the other, from 0 to 1 [default: 0.5 for labels, 0 for terms]
     #[arg(long, value_name = "X")]
     coverage: Option<f64>,
     /// How hard to look for remote relatives: fast, sensitive, ultra or exhaustive [default: sensitive]
@@ -71,7 +72,7 @@ struct Arguments {
     /// How to write terms: a table with their matches, GAF 2.2, CAFA's rows of id, term and confidence, or a row of terms for each id [default: gaf for OUTPUT.gaf, or else table]
     #[arg(long, ignore_case = true, value_parser = ["table", "gaf", "cafa", "terms"])]
     format: Option<String>,
-    /// List only the terms that are at least this likely [default: 0.05; 0.5 for gaf and terms, which hold no confidence]
+    /// List only the terms that are at least this likely, from 0 to 1 [default: 0.05; 0.5 for gaf and terms, which hold no confidence]
     #[arg(long, value_name = "P", value_parser = share, requires = "ontology")]
     min_confidence: Option<f64>,
     /// The NCBI taxon of the proteins, for GAF [default: OX= in each header, or else 32644, unidentified]

@@ -32,6 +32,7 @@ const MOST_PANELS: usize = 24;
 
 /// Trains an SVM classifier of protein families, on sequences or vectors, and searches with it.
 #[derive(Parser)]
+#[command(after_help = "Example: classify train labelled.fasta --model families.json")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -42,10 +43,17 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Learn one family, or each label against the rest; print each class's cross-validated AUC and recall
+    #[command(
+        after_help = "Example: classify train --positives kinases.fasta --negatives others.fasta --model kinase.json"
+    )]
     Train(Box<Train>),
     /// Give each sequence of a file of any size a class, a score and a p-value
+    #[command(after_help = "Example: classify predict proteome.fasta --model kinase.json")]
     Predict(Predict),
     /// List the regions of each sequence that score highly for a class
+    #[command(
+        after_help = "Example: classify motifs kinases.fasta --model kinase.json --plot motifs.svg"
+    )]
     Motifs(Motifs),
 }
 
@@ -123,7 +131,7 @@ struct Motifs {
     /// The class to look for [default: the likeliest of each sequence]
     #[arg(long, value_name = "NAME")]
     class: Option<String>,
-    /// The score above which residues form regions [default: what 1 in 500 residues of decoys
+    /// The residue score, in the SVM's units, above which residues form regions [default: what 1 in 500 residues of decoys
     /// pass]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     threshold: Option<f64>,

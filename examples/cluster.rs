@@ -20,6 +20,7 @@ use protmetric_examples::{
 /// Clusters proteins by sequence identity. Prints each protein with its representative, and the
 /// identity and coverage of their exact alignment.
 #[derive(Parser)]
+#[command(after_help = "Example: cluster proteins.fasta --identity 0.5 --representatives kept.fa")]
 struct Arguments {
     #[command(flatten)]
     fasta: Fasta,

@@ -20,13 +20,16 @@ use protmetric::{
 use protmetric_examples::{
     Program,
     annotated::{Annotated, Groups, Measured, Sampling, ScoreFile},
-    parse_arguments, save,
+    list_functional_measures, parse_arguments_or_list, save,
 };
 
 /// Correlates functional distance with sequence similarity, structural scores or phylogenetic profiles.
 ///
 /// It prints rank correlations and curve fits. By default it uses molecular function only.
 #[derive(Parser)]
+#[command(
+    after_help = "Example: coevolution --ontology go.obo --annotations yeast.gaf --sequences yeast.fasta --out-dir study"
+)]
 #[command(mut_arg("ontology", |flag| flag.required(true)))]
 #[command(group = ArgGroup::new("other").args(["sequences", "scores", "profiles"]).multiple(true).required(true))]
 struct Arguments {
@@ -61,7 +64,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = parse_arguments::<Arguments>();
+    let arguments = parse_arguments_or_list::<Arguments>(list_functional_measures);
     arguments.program.run(|run, out| study(&arguments, run, out))
 }
 

@@ -25,9 +25,10 @@ use protmetric_examples::{
 /// distance.
 ///
 /// By default it uses molecular function only. Each namespace has axes of its own.
-///
-/// Example: coordinates --ontology go.obo --annotations yeast.gaf --ids genes.txt --aspect P
 #[derive(Parser)]
+#[command(
+    after_help = "Example: coordinates --ontology go.obo --annotations yeast.gaf --ids genes.txt --aspect P"
+)]
 #[command(mut_arg("ontology", |flag| flag.required(true)))]
 struct Arguments {
     #[command(flatten)]

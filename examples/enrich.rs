@@ -24,16 +24,18 @@ use protmetric::{
 use protmetric_examples::{
     Limits, Program,
     annotated::{Annotated, read_names},
-    note, note_ids, parse_arguments, remove_stale, save, share, svg_path,
+    list_functional_measures, note, note_ids, parse_arguments_or_list, remove_stale, save, share,
+    svg_path,
 };
 
 /// Tests which GO terms a gene list has more often than its background, and groups the redundant ones.
 ///
 /// It uses the hypergeometric test, with the Benjamini-Hochberg correction in each GO aspect.
 /// --terms groups another tool's terms instead, and --slim alone maps the annotations to a slim.
-///
-/// Example: enrich --ontology go.obo --annotations yeast.gaf --ids genes.txt --plot terms.svg
 #[derive(Parser)]
+#[command(
+    after_help = "Example: enrich --ontology go.obo --annotations yeast.gaf --ids genes.txt --plot terms.svg"
+)]
 #[command(mut_arg("ontology", |flag| flag.required(true).requires(Resettable::Reset)))]
 #[command(group = ArgGroup::new("job").args(["ids", "terms", "slim"]).required(true).multiple(true))]
 #[command(group = ArgGroup::new("list").args(["ids", "terms"]))]
@@ -61,7 +63,7 @@ struct Arguments {
     /// Group the terms in this table, which may give their p-values
     #[arg(long, value_name = "TABLE")]
     terms: Option<PathBuf>,
-    /// How terms are compared for grouping; `function --help` lists the measures [default: relevance, or wang without --annotations]
+    /// How terms are compared for grouping; see --list-measures [default: relevance, or wang without --annotations]
     #[arg(long, value_name = "NAME", requires = "list")]
     measure: Option<Measure>,
     /// Group terms with a similarity of at least X, or a distance of at most X [default: a similarity of 0.5]
@@ -75,7 +77,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = parse_arguments::<Arguments>();
+    let arguments = parse_arguments_or_list::<Arguments>(list_functional_measures);
     arguments.program.run(|_, out| {
         let annotations = arguments.annotated.read()?;
         let slim = arguments.slim.as_deref().map(|name| read_slim(name, annotations.ontology()));

@@ -27,6 +27,9 @@ use protmetric_examples::{
 
 /// Scores how well measures rank the pairs that share a label, at each level of dotted labels.
 #[derive(Parser)]
+#[command(
+    after_help = "Example: evaluate labelled.fasta --measure gsm.2 --measure sw.b62 --plot roc.svg"
+)]
 struct Arguments {
     #[command(flatten)]
     input: Input,
@@ -44,7 +47,7 @@ struct Arguments {
     /// The same seed gives the same intervals
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// First cluster the proteins at this identity, such as 0.4, and keep only the representatives
+    /// First cluster the proteins at this identity, from 0 to 1, and keep only the representatives
     #[arg(long, value_name = "IDENTITY", requires = "path")]
     reduce: Option<f64>,
     /// Write each protein's representative to this table

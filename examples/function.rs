@@ -18,16 +18,15 @@ use protmetric::{
 use protmetric_examples::{
     Limits, MatrixFormat, PairColumns, Program,
     annotated::{Annotated, Groups, Listed, kept_names},
-    note, parse_arguments,
+    list_functional_measures, note, parse_arguments_or_list,
 };
 
 /// Scores the semantic similarity of proteins, domains or terms from their GO or other annotations.
 ///
 /// It prints a matrix, or with --top, --within or --pairs a list of pairs. By default it uses all
 /// namespaces (GO aspects).
-///
-/// Example: function --ontology go.obo --annotations human.gaf --top 10
 #[derive(Parser)]
+#[command(after_help = "Example: function --ontology go.obo --annotations human.gaf --top 10")]
 #[command(mut_arg("ontology", |flag| flag.required(true).requires(Resettable::Reset)))]
 struct Arguments {
     #[command(flatten)]
@@ -70,7 +69,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = parse_arguments::<Arguments>();
+    let arguments = parse_arguments_or_list::<Arguments>(list_functional_measures);
     arguments.program.run(|run, out| compare(&arguments, run, out))
 }
 

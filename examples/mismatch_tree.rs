@@ -12,10 +12,11 @@ use protmetric_examples::{Fasta, Program, parse_arguments};
 
 /// Lists the k-mers that the most sequences contain, allowing for mismatches.
 #[derive(Parser)]
+#[command(after_help = "Example: mismatch_tree family.fasta -k 6 --top 20")]
 struct Arguments {
     #[command(flatten)]
     fasta: Fasta,
-    /// The length of a k-mer
+    /// The length of a k-mer, in residues
     #[arg(short, default_value_t = 7)]
     k: usize,
     /// The mismatches allowed; each one more takes about 50 times as long

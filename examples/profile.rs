@@ -29,10 +29,7 @@ use protmetric_examples::{
 
 /// Finds a protein family from a few members, with profile HMMs in HMMER's format.
 #[derive(Parser)]
-#[command(
-    after_help = "Example:\n  profile build members.fasta --model family.hmm --logo family.svg\n  \
-                        profile search proteome.fasta --model family.hmm"
-)]
+#[command(after_help = "Example: profile build members.fasta --model family.hmm --logo family.svg")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -44,12 +41,12 @@ struct Arguments {
 enum Command {
     /// Build a profile from a family's members, aligned or not
     #[command(
-        after_help = "Example:\n  profile build members.fasta --model family.hmm --database swissprot.fa"
+        after_help = "Example: profile build members.fasta --model family.hmm --database swissprot.fa"
     )]
     Build(Build),
     /// List the domains that profiles find in proteins, the best first
     #[command(
-        after_help = "Example:\n  profile search proteome.fasta --model Pfam-A.hmm.gz --gathering"
+        after_help = "Example: profile search proteome.fasta --model Pfam-A.hmm.gz --gathering"
     )]
     Search(Find),
 }

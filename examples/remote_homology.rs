@@ -29,6 +29,9 @@ const BASELINES: [&str; 4] = ["pairwise:sw.b62", "nearest:sw.b62", "profile", "f
 
 /// Tests remote homology detection: ROC, ROC50 and the median rate of false positives for each held-out family.
 #[derive(Parser)]
+#[command(
+    after_help = "Example: remote_homology domains.fasta splits.txt --kernel mismatch.5.1 --baselines"
+)]
 struct Arguments {
     #[command(flatten)]
     fasta: Fasta,

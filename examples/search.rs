@@ -30,6 +30,7 @@ use protmetric_examples::{Fasta, Program, note, note_dna, parse_arguments};
 
 /// Searches proteins against references, like blastp, and prints BLAST's table (-outfmt 6), best first.
 #[derive(Parser)]
+#[command(after_help = "Example: search proteome.fasta --against swissprot.fa --top 5 -o hits.m8")]
 struct Arguments {
     #[command(flatten)]
     fasta: Fasta,
@@ -54,7 +55,7 @@ struct Arguments {
     /// The substitution matrix: b40, b45, b62, b80, b100, p40, p80, p120, p200 or p250
     #[arg(long, value_name = "NAME", default_value_t = Settings::default().matrix)]
     matrix: StandardMatrix,
-    /// Give E-values as for references of N residues in all
+    /// Give E-values as for references of N residues in all [default: their own number]
     #[arg(long, value_name = "N")]
     database_size: Option<usize>,
     /// The columns, by BLAST's names: std (the usual twelve), any of those, score, qlen, slen, qseq,

@@ -32,6 +32,7 @@ use protmetric_examples::{
 /// By default it aligns the proteins and takes the maximum-likelihood tree, whose branch lengths
 /// are in substitutions per site.
 #[derive(Parser)]
+#[command(after_help = "Example: tree family.fasta --bootstrap 100 --plot tree.svg")]
 struct Arguments {
     #[command(flatten)]
     input: Input,

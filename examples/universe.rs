@@ -29,7 +29,7 @@ use protmetric_examples::{
     annotated::{Annotated, Groups, Listed, ScoreFile, kept_names},
     at_least_one,
     labels::LabelSource,
-    note, parse_arguments, remove_stale, save,
+    list_functional_measures, note, parse_arguments_or_list, remove_stale, save,
 };
 
 /// Maps genes, proteins or domains by function: it links the similar ones, clusters them, names the
@@ -37,9 +37,10 @@ use protmetric_examples::{
 ///
 /// By default it links mutual nearest neighbours under blend, in all GO aspects. --quantile and --within
 /// give the graph of Lerman and Shakhnovich instead, by default under diffusion.7 in molecular function.
-///
-/// Example: universe --ontology go.obo --annotations yeast.gaf --ids genes.txt --out-dir map
 #[derive(Parser)]
+#[command(
+    after_help = "Example: universe --ontology go.obo --annotations yeast.gaf --ids genes.txt --out-dir map"
+)]
 #[command(mut_arg("ontology", |flag| flag.required(true)))]
 #[command(mut_arg("labels", |flag| flag.help("A table of ids and labels, such as SCOP folds, that colour the figure [default: the cluster]")))]
 struct Arguments {
@@ -50,13 +51,13 @@ struct Arguments {
     /// Map only the accessions or symbols that start the lines of this file
     #[arg(long, value_name = "FILE")]
     ids: Option<PathBuf>,
-    /// The functional measure; `function --help` lists them [default: blend; diffusion.7 with --quantile or --within]
+    /// The functional measure; see --list-measures [default: blend; diffusion.7 with --quantile or --within]
     #[arg(long, value_name = "NAME")]
     measure: Option<Measure>,
     /// Link pairs that are each among the other's N nearest [default: twice the root of their number, up to 20]
     #[arg(long, value_name = "N", value_parser = at_least_one, conflicts_with_all = ["within", "quantile"])]
     neighbours: Option<NonZeroUsize>,
-    /// Link pairs with a distance of at most X, or a similarity of at least X
+    /// Link pairs with a distance of at most X, or a similarity of at least X, in the measure's units
     #[arg(long, value_name = "X", allow_negative_numbers = true, conflicts_with = "quantile")]
     within: Option<f64>,
     /// Link this fraction of all pairs, the most similar ones, with any ties, as in 0.01
@@ -77,7 +78,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = parse_arguments::<Arguments>();
+    let arguments = parse_arguments_or_list::<Arguments>(list_functional_measures);
     arguments.program.run(|run, out| build(&arguments, run, out))
 }
 

@@ -35,13 +35,24 @@ pub fn sample(name: &str) -> PathBuf {
 ///
 /// If the job fails.
 pub fn seconds<T: Send>(threads: usize, job: impl Fn() -> Result<T> + Sync) -> Result<f64> {
-    const ENOUGH: Duration = Duration::from_secs(3);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let mut times = Vec::new();
-    while times.len() < 3 && times.iter().sum::<Duration>() < ENOUGH {
+    best_of(|| {
         let start = Instant::now();
         let _result = std::hint::black_box(pool.install(&job)?);
-        times.push(start.elapsed());
+        Ok(start.elapsed())
+    })
+}
+
+/// The least seconds of up to three runs, each of which times itself.
+///
+/// # Errors
+///
+/// If a run fails.
+pub fn best_of(run: impl Fn() -> Result<Duration>) -> Result<f64> {
+    const ENOUGH: Duration = Duration::from_secs(3);
+    let mut times = Vec::new();
+    while times.len() < 3 && times.iter().sum::<Duration>() < ENOUGH {
+        times.push(run()?);
     }
     Ok(times.into_iter().min().unwrap_or_default().as_secs_f64())
 }

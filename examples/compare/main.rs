@@ -22,6 +22,7 @@ use protmetric_pairwise::{Cutoff, Hit, Run, Scorer, Shard};
 ///
 /// It writes the whole matrix, unless --top, --within or --pairs asks for a list of pairs.
 #[derive(Parser)]
+#[command(after_help = "Example: compare proteins.fasta --measure cos.4 --top 10")]
 #[command(group(ArgGroup::new("hits").args(["top", "within"]).multiple(true)))]
 struct Arguments {
     #[command(flatten)]

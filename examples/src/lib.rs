@@ -4,7 +4,9 @@
 pub mod annotated;
 pub mod classes;
 pub mod labels;
+mod listing;
 
+pub use listing::list_functional_measures;
 pub use protmetric_examples_common::*;
 
 /// The Rust in the manual is compiled and run as tests.

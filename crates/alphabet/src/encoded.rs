@@ -21,6 +21,11 @@ impl Encoded {
     pub fn codes(&self) -> &[u8] {
         &self.codes
     }
+
+    /// Removes every residue.
+    pub fn clear(&mut self) {
+        self.codes.clear();
+    }
 }
 
 impl fmt::Display for Encoded {

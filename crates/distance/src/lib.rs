@@ -30,6 +30,7 @@
 //! aligner does far better.
 
 mod comparison;
+mod counted;
 mod counting;
 mod error;
 mod formula;
@@ -38,6 +39,7 @@ pub mod measures;
 mod name;
 
 pub use comparison::Comparison;
+pub use counted::Counted;
 pub use error::Error;
 pub use formula::{Formula, Summary};
 pub use measure::Measure;

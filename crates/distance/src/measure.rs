@@ -4,7 +4,7 @@ use protmetric_alphabet::Sequence;
 use protmetric_kword::{Counts, Vectoriser};
 use protmetric_pairwise::{BoxedError, Prepared, Properties, pair_by_pair};
 
-use crate::{Error, counting::check_room};
+use crate::{Error, Formula, counting::check_room};
 
 /// A distance or similarity between two vectors of k-mer counts. For your own, implement
 /// [`between`](Self::between).
@@ -43,6 +43,12 @@ pub trait Measure: Debug + Send + Sync + 'static {
     /// What its values mean; by default a symmetric distance.
     fn properties(&self) -> Properties {
         Properties::distance()
+    }
+
+    /// Itself, if it is a formula, whose sums other measures can [share](crate::Counted).
+    #[doc(hidden)]
+    fn as_formula(&self) -> Option<&Formula> {
+        None
     }
 
     /// Counts and indexes references. By default it keeps their vectors, to call

@@ -144,14 +144,9 @@ impl Model {
 
     /// The bounds of its scores, and so of a threshold that makes sense.
     pub fn range(&self) -> RangeInclusive<f64> {
-        let Measure { base, cosine, similarity, .. } = self.measure;
-        match base {
-            Base::Blend => -0.5..=1.0,
+        match self.measure.base {
             Base::Resnik => 0.0..=(self.graph.entities() as f64).ln().max(1.0),
-            _ if !self.measure.is_on_graph() => 0.0..=1.0,
-            _ if similarity && cosine => -1.0..=1.0,
-            _ if similarity => f64::NEG_INFINITY..=f64::INFINITY,
-            _ => 0.0..=if cosine { 2.0 } else { f64::INFINITY },
+            _ => self.measure.range(),
         }
     }
 

@@ -77,7 +77,7 @@ impl Vectoriser for SequenceSpace {
         let stars = letters.map(|letter| star_bits[usize::from(letter)]).collect();
 
         let (codes, counts) = (Vec::with_capacity(words), Vec::with_capacity(words));
-        let mut tree = Expansion { size, k, stars, weights, codes, counts };
+        let mut tree = Expansion { size, k, stars, weights, endings: [[0; 32]; 32], codes, counts };
         let mut stack = vec![0; windows.len() * k];
         let all: Vec<_> = (0..windows.len() as u32).collect();
         tree.descend(0, k - 1, &all, &mut stack);
@@ -100,13 +100,15 @@ impl Vectoriser for SequenceSpace {
 }
 
 /// Walks the tree of prefixes that some window resembles, which yields the words in order with
-/// neither a table nor a sort.
+/// neither a large table nor a sort.
 struct Expansion {
     size: usize,
     k: usize,
     /// For each distinct window, from its last letter to its first: the star set, as bits.
     stars: Vec<u32>,
     weights: Vec<u32>,
+    /// The count of each pair of last letters, behind one prefix. Zeros between prefixes.
+    endings: [[u32; 32]; 32],
     codes: Vec<usize>,
     counts: Vec<u32>,
 }
@@ -114,17 +116,11 @@ struct Expansion {
 impl Expansion {
     /// Extends `prefix`, which `windows` resemble, by one letter and then `after` more.
     fn descend(&mut self, prefix: usize, after: usize, windows: &[u32], stack: &mut [u32]) {
+        if after <= 1 {
+            return self.finish(prefix, windows);
+        }
         let star = |tree: &Self, window: u32| tree.stars[window as usize * tree.k + after];
         let letters = ones(windows.iter().fold(0, |all, &window| all | star(self, window)));
-        if after == 0 {
-            let mut counts = [0; 32];
-            for &window in windows {
-                ones(star(self, window)).for_each(|l| counts[l] += self.weights[window as usize]);
-            }
-            self.codes.extend(letters.clone().map(|letter| prefix * self.size + letter));
-            self.counts.extend(letters.map(|letter| counts[letter]));
-            return;
-        }
         let (alike, stack) = stack.split_at_mut(windows.len());
         for letter in letters {
             let mut kept = 0;
@@ -133,6 +129,28 @@ impl Expansion {
                 kept += (star(self, window) >> letter & 1) as usize;
             }
             self.descend(prefix * self.size + letter, after - 1, &alike[..kept], stack);
+        }
+    }
+
+    /// Counts the last two letters in a table, since a tree's many small leaves are slow to walk.
+    fn finish(&mut self, prefix: usize, windows: &[u32]) {
+        let (mut firsts, mut lasts) = (0, [0; 32]);
+        for window in windows.iter().map(|&window| window as usize) {
+            let stars = &self.stars[window * self.k..][..self.k];
+            // A word of one letter is counted behind the letter 0.
+            let (first_star, last_star) = (*stars.get(1).unwrap_or(&1), stars[0]);
+            firsts |= first_star;
+            for first in ones(first_star) {
+                lasts[first] |= last_star;
+                ones(last_star).for_each(|last| self.endings[first][last] += self.weights[window]);
+            }
+        }
+        for first in ones(firsts) {
+            let start = (prefix * self.size + first) * self.size;
+            for last in ones(lasts[first]) {
+                self.codes.push(start + last);
+                self.counts.push(std::mem::take(&mut self.endings[first][last]));
+            }
         }
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
-use protmetric_pairwise::Pages;
+use protmetric_pairwise::{Pages, prefetch};
 use rayon::prelude::*;
 
 use crate::{Error, Row, Scratch, Value, number::Number};
@@ -14,12 +14,17 @@ use crate::{Error, Row, Scratch, Value, number::Number};
 /// The lanes of a panel of counts: one cache line of bytes.
 pub(crate) const LANES: usize = 64;
 
+/// The lanes whose reals fit in the registers together.
+pub(crate) const IN_REGISTERS: usize = 16;
+
 /// The most columns for which a panel is worth its memory.
 pub(crate) const WIDEST: usize = 1 << 18;
 
 /// Up to `L` rows as a dense table, in which a column's cells are neighbours.
 pub(crate) struct Panel<'a, C, const L: usize> {
     pub(crate) cells: &'a [[C; L]],
+    /// The lanes from this one on are not read, and need no sum.
+    pub(crate) live: usize,
     /// Each lane's total; 1 for an idle lane.
     pub(crate) totals: [f64; L],
     /// The largest sum of squares of any lane.
@@ -35,7 +40,19 @@ impl<'a, C, const L: usize> Panel<'a, C, L> {
             totals[lane] = row.moments.total;
             (squares, total) = (squares.max(row.moments.squares), total.max(row.moments.total));
         }
-        Self { cells, totals, squares, run: (100.0 * cells.len() as f64 / total) as usize }
+        let run = (100.0 * cells.len() as f64 / total) as usize;
+        Self { cells, live: rows.len(), totals, squares, run }
+    }
+}
+
+impl<C, const L: usize> Panel<'_, C, L> {
+    /// Starts to fetch the cells of the column that comes somewhat after `place`.
+    #[inline(always)]
+    pub(crate) fn fetch_ahead(&self, columns: &[u32], place: usize) {
+        if let Some(&column) = columns.get(place + 16) {
+            let lines = (0..L).step_by(64 / size_of::<C>());
+            lines.for_each(|lane| prefetch(self.cells.as_flattened(), column as usize * L + lane));
+        }
     }
 }
 
@@ -54,10 +71,11 @@ pub(crate) trait Fold<V> {
 pub(crate) struct Packed(Pages<[u8; LANES]>);
 
 impl Packed {
-    /// Packs rows if that takes at most half of their own memory.
+    /// Packs rows if that takes at most half of their own memory, or little anyway.
     pub(crate) fn new<V: Value>(rows: &[Row<V>], width: usize) -> Result<Option<Self>, Error> {
         let entries: usize = rows.iter().map(|row| row.columns.len()).sum();
-        if !V::IS_COUNT || !(1..=WIDEST).contains(&width) || width * rows.len() > 4 * entries {
+        let affordable = (4 * entries).max((32 * entries).min(1 << 25));
+        if !V::IS_COUNT || !(1..=WIDEST).contains(&width) || width * rows.len() > affordable {
             return Ok(None);
         }
         let mut cells = Pages::zeros((width * rows.len().div_ceil(LANES)) as u128)?;
@@ -94,7 +112,8 @@ pub(crate) fn fill_counts(fold: &impl Fold<u32>, job: &mut Job<'_, u32>) {
         let (place, whole) = (part.start - wanted.start, &all[first..all.len().min(first + LANES)]);
         match packed {
             Some(packed) if fit_bytes(whole) => {
-                let panel = Panel::new(&packed.0[first / LANES * job.width..][..job.width], whole);
+                let cells = &packed.0[first / LANES * job.width..][..job.width];
+                let panel = Panel { live: part.end - first, ..Panel::new(cells, whole) };
                 fold_panel(fold, &panel, part.start - first..part.end - first, place, job);
             }
             _ if fit_bytes(&all[part.clone()]) => {

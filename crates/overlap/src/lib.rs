@@ -49,6 +49,8 @@ mod sum;
 #[doc(hidden)]
 pub use bags::{BagIndex, BagSource, Bags};
 pub use index::{Index, Route};
+#[doc(hidden)]
+pub use index::{Square, Squares};
 pub use number::Value;
 pub use pair::Pair;
 pub use row::{Moments, Row};

@@ -116,27 +116,31 @@ impl Ranked {
     const LONG: u32 = 20;
 
     fn new(row: &Row) -> Self {
-        // Most counts are 1, and need no sorting.
-        let entries = || row.values.iter().copied().zip(row.columns.iter().copied());
-        let (mut repeated, mut ones) = (vec![(0, 0); row.values.len()], vec![0; row.values.len()]);
-        let mut ends = (0, 0);
-        for (count, column) in entries() {
-            (repeated[ends.0], ones[ends.1]) = ((count, column), column);
-            ends = (ends.0 + usize::from(count > 1), ends.1 + usize::from(count == 1));
+        // Nearly all counts are small, and are sorted by counting them. The others come first.
+        const SMALL: u32 = 64;
+        let bin = |count: u32| SMALL.saturating_sub(count) as usize;
+        let mut ends = [0; SMALL as usize + 1];
+        row.values.iter().for_each(|&count| ends[bin(count)] += 1);
+        ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
+        let (mut columns, mut large) = (vec![0; row.values.len()], Vec::new());
+        for (&count, &column) in row.values.iter().zip(&row.columns) {
+            columns[ends[bin(count)] as usize] = column;
+            ends[bin(count)] += 1;
+            large.extend((count >= SMALL).then_some((count, column)));
         }
-        repeated.truncate(ends.0);
-        repeated.sort_by_key(|entry| Reverse(entry.0));
+        large.sort_by_key(|entry| Reverse(entry.0));
+        columns.iter_mut().zip(&large).for_each(|(column, entry)| *column = entry.1);
 
-        let sizes = repeated.chunk_by(|a, b| a.0 == b.0).map(|level| (level[0].0, level.len()));
+        let large = large.chunk_by(|a, b| a.0 == b.0).map(|level| (level[0].0, level.len() as u32));
+        let small = (1..SMALL).rev().map(|count| (count, ends[bin(count)] - ends[bin(count) - 1]));
         let mut end = 0;
-        let levels = sizes.chain((ends.1 > 0).then_some((1, ends.1))).map(|(count, size)| {
-            end += size as u32;
-            (count, end - size as u32, end)
+        let levels = large.chain(small).filter(|level| level.1 > 0).map(|(count, size)| {
+            end += size;
+            (count, end - size, end)
         });
         let levels: Vec<_> = levels.collect();
-        let columns = repeated.iter().map(|entry| entry.1).chain(ones[..ends.1].iter().copied());
         let first_long = levels.iter().take_while(|level| level.2 - level.1 < Self::LONG).count();
-        let mut ranked = Self { levels, columns: columns.collect(), few: Vec::new(), first_long };
+        let mut ranked = Self { levels, columns, few: Vec::new(), first_long };
         let few = ranked.levels().take(first_long);
         ranked.few =
             few.flat_map(|(count, columns)| columns.iter().map(move |&c| (c, count))).collect();

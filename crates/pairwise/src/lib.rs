@@ -42,6 +42,7 @@ mod levels;
 mod matrix;
 mod memory;
 mod pages;
+mod pipeline;
 mod prefetch;
 mod run;
 mod scorer;
@@ -49,6 +50,7 @@ mod screen;
 mod selection;
 mod shape;
 mod shard;
+mod spares;
 mod sparse;
 
 pub use clusters::Clusters;
@@ -72,5 +74,7 @@ pub use screen::{Estimate, Screen};
 pub use selection::Selection;
 pub use shape::{Block, Shape, Tile, cut};
 pub use shard::Shard;
+#[doc(hidden)]
+pub use spares::Spares;
 #[doc(hidden)]
 pub use sparse::{Candidates, Strangers};

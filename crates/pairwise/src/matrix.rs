@@ -1,10 +1,15 @@
 use ndarray::{Array2, ArrayView2};
-use std::{fmt, ops::Range};
+use std::{array::from_fn, fmt, ops::Range};
 
-use crate::{Block, Error, Filler, Pages, Scorer, Sense, Shape, Tile, prefetch};
+use crate::{
+    Block, Error, Filler, Pages, Scorer, Sense, Shape, Spares, Tile, pipeline::pipeline, prefetch,
+};
 
-/// The stored rows that are on their way from memory while a mirrored block is read.
-const AHEAD: usize = 16;
+/// The stored rows that are read side by side, as columns, while as many more are fetched.
+const ABREAST: usize = 8;
+
+/// The rows that are copied at a time: enough to use each cache line that is fetched for them.
+const STRIP: usize = 40;
 
 /// What a [`Matrix`] stores: `f64`, or `f32` to halve its memory.
 pub trait Element: bytemuck::Pod + Into<f64> + PartialEq + fmt::Debug + Send + Sync {
@@ -103,8 +108,63 @@ impl<T: Element> Matrix<T> {
         Array2::from_shape_fn(size, |(row, column)| self.at(row, column))
     }
 
+    /// Shows `take` all rows in order, with both triangles, several whole rows at a time.
+    ///
+    /// # Errors
+    ///
+    /// If `take` fails.
+    pub fn stream_rows<E>(&self, mut take: impl FnMut(&[T]) -> Result<(), E>) -> Result<(), E> {
+        let (spares, columns) = (Spares::default(), 0..self.shape.columns());
+        let strips = (0..self.shape.rows()).step_by(STRIP).filter(|_| !columns.is_empty());
+        let copy = |first| {
+            let rows = first..self.shape.rows().min(first + STRIP);
+            let block = Block { rows, columns: columns.clone() };
+            let mut strip: Vec<T> = spares.take().unwrap_or_default();
+            strip.resize(block.area(), T::zeroed());
+            self.copy::<T>(&block, &mut strip);
+            strip
+        };
+        pipeline(strips, copy, |strip| take(&strip).map(|()| spares.give(strip)))
+    }
+
+    /// The stored scores, to work on in place.
+    #[doc(hidden)]
+    pub fn into_pages(self) -> Pages<T> {
+        self.pages
+    }
+
     pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.pages
+    }
+
+    fn copy<U: Copy>(&self, Block { rows, columns }: &Block, out: &mut [U])
+    where
+        T: Into<U>,
+    {
+        let width = columns.len();
+        // Beyond the block's last row, each of its columns is a piece of a stored row.
+        let first = if self.shape.is_symmetric() { rows.end } else { columns.end };
+        let first = first.clamp(columns.start, columns.end);
+        let abreast = first..columns.end - (columns.end - first) % ABREAST;
+        for (row, out) in rows.clone().zip(out.chunks_exact_mut(width)) {
+            let stored = self.stored_row(row).get(columns.start..).unwrap_or_default();
+            out.iter_mut().zip(stored).for_each(|(cell, &value)| *cell = value.into());
+            for column in (columns.start + stored.len()..first).chain(abreast.end..columns.end) {
+                out[column - columns.start] = self.at(row, column).into();
+            }
+        }
+        let start = |column| span(self.shape, column..column).start + rows.start;
+        let (all, line) = (self.as_slice(), 64 / size_of::<T>());
+        for column in abreast.step_by(ABREAST) {
+            for later in (column + ABREAST..column + 2 * ABREAST).map(start) {
+                (0..rows.len() + line).step_by(line).for_each(|at| prefetch(all, later + at));
+            }
+            let pieces: [_; ABREAST] = from_fn(|i| &all[start(column + i)..][..rows.len()]);
+            for (row, out) in (0..rows.len()).zip(out.chunks_exact_mut(width)) {
+                let cells: [U; ABREAST] = from_fn(|i| pieces[i][row].into());
+                out[column - columns.start..][..ABREAST].copy_from_slice(&cells);
+            }
+        }
     }
 
     #[inline]
@@ -136,29 +196,12 @@ impl<T: Element> Scorer for Matrix<T> {
         self.at(row, column).into()
     }
 
-    /// Its columns are written as fast as its rows, since it fits the cache at any stride.
     fn tile(&self) -> Tile {
-        Tile { rows: 32, columns: 120 }
+        Tile { rows: STRIP, columns: 512 }
     }
 
     fn filler(&self) -> Box<dyn Filler + '_> {
-        Box::new(move |Block { rows, columns }: &Block, out: &mut [f64]| {
-            for (row, out) in rows.clone().zip(out.chunks_exact_mut(columns.len())) {
-                let stored = self.stored_row(row).get(columns.start..).unwrap_or_default();
-                out.iter_mut().zip(stored).for_each(|(score, &value)| *score = value.into());
-            }
-            // Above the diagonal, a column of the block is a piece of a stored row.
-            let mirrored = columns.start.max(rows.start + 1)..columns.end;
-            for column in mirrored.filter(|_| self.shape.is_symmetric()) {
-                let later = span(self.shape, column + AHEAD..column + AHEAD).start + rows.start;
-                (0..rows.len())
-                    .step_by(64 / size_of::<T>())
-                    .for_each(|at| prefetch(self.as_slice(), later + at));
-                let stored = &self.stored_row(column)[rows.start..rows.end.min(column)];
-                let scores = out[column - columns.start..].iter_mut().step_by(columns.len());
-                scores.zip(stored).for_each(|(score, &value)| *score = value.into());
-            }
-        })
+        Box::new(|block: &Block, out: &mut [f64]| self.copy(block, out))
     }
 }
 

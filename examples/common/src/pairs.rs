@@ -12,7 +12,7 @@ pub struct Limits {
     /// List the N best hits of each query, best first
     #[arg(long, value_name = "N", value_parser = at_least_one)]
     pub top: Option<NonZeroUsize>,
-    /// List the pairs with a similarity of at least X, or a distance of at most X; without --top, a symmetric pair is listed once
+    /// List the pairs with a similarity of at least X, or a distance of at most X, in the measure's units; without --top, a symmetric pair is listed once
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub within: Option<f64>,
 }

@@ -38,7 +38,7 @@ pub struct Annotated {
     /// The column of the ids in a table of annotations, by number or heading [default: found from the header]
     #[arg(long, value_name = "COLUMN", requires = "ontology")]
     id_column: Option<Column>,
-    /// GO aspects to use: F (function), P (process), C (component), all, or namespaces separated by commas
+    /// GO aspects to use: F (function), P (process), C (component), all, or namespaces separated by commas [default: all, or F for the studies of Lerman and Shakhnovich]
     #[arg(long, value_name = "F|P|C|all", requires = "ontology")]
     pub aspect: Option<Aspect>,
     /// The ontology relations that lead from a term to its parents [default: is_a,part_of]

@@ -4,7 +4,7 @@ use protmetric_benches::{data, file_to_matrix, seconds};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::Job;
+use crate::{Job, Peer};
 
 pub fn jobs() -> Result<Vec<Job>> {
     Ok(vec![align("sw")?, align("nw")?, joining()?, auc()])
@@ -16,7 +16,7 @@ fn align(mode: &str) -> Result<Job> {
     let method: Method = format!("{mode}.b62").parse()?;
     Ok(Job {
         name: format!("align: AFproject set, `{method}`"),
-        peer: vec!["align".into(), path.clone().into(), mode.into()],
+        peer: Peer::Python(vec!["align".into(), path.clone().into(), mode.into()]),
         ours: Box::new(move |threads| seconds(threads, || file_to_matrix::<f64>(&path, &method))),
     })
 }
@@ -26,7 +26,7 @@ fn joining() -> Result<Job> {
     let path = data("sequences/timing-10000.fasta")?;
     Ok(Job {
         name: "nj: timing-10000, `cos.2`".into(),
-        peer: vec!["nj".into(), path.clone().into()],
+        peer: Peer::Python(vec!["nj".into(), path.clone().into()]),
         ours: Box::new(move |threads| {
             let names: Vec<_> =
                 fasta::read_file(&path)?.into_iter().map(|record| record.id).collect();
@@ -41,7 +41,7 @@ fn auc() -> Job {
     const SCORES: usize = 20_000_000;
     Job {
         name: "auc: 20 million scores".into(),
-        peer: vec!["auc".into(), SCORES.to_string().into()],
+        peer: Peer::Python(vec!["auc".into(), SCORES.to_string().into()]),
         ours: Box::new(|threads| {
             let mut random = ChaCha8Rng::seed_from_u64(0);
             let item = |_| {

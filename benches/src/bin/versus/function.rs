@@ -9,7 +9,7 @@ use protmetric::{
 };
 use protmetric_benches::{data, seconds};
 
-use crate::Job;
+use crate::{Job, Peer};
 
 const KERNELS: [&str; 7] =
     ["blend", "diffusion.7", "lazy.7", "heat.1", "laplacian", "lle", "geodesic"];
@@ -75,7 +75,7 @@ fn job(
     let files = files.to_vec();
     Job {
         name: name.into(),
-        peer: [peer.into()].into_iter().chain(files.iter().map(Into::into)).collect(),
+        peer: Peer::Python([peer.into()].into_iter().chain(files.iter().map(Into::into)).collect()),
         ours: Box::new(move |threads| ours(&files, threads)),
     }
 }

@@ -9,7 +9,7 @@ use protmetric::{
 use protmetric_benches::{data, file_to_matrix, seconds};
 use rayon::prelude::*;
 
-use crate::Job;
+use crate::{Job, Peer};
 
 pub fn jobs() -> Result<Vec<Job>> {
     [gram(5, 1), gram(5, 2), gram(6, 2), fits()].into_iter().collect()
@@ -21,12 +21,12 @@ fn gram(k: u8, m: u8) -> Result<Job> {
     let method = format!("mismatch.{k}.{m}").parse::<Method>()?.raw()?;
     Ok(Job {
         name: format!("kernels: scop153, `{method}`"),
-        peer: vec![
+        peer: Peer::Python(vec![
             "mismatch".into(),
             path.clone().into(),
             k.to_string().into(),
             m.to_string().into(),
-        ],
+        ]),
         ours: Box::new(move |threads| seconds(threads, || file_to_matrix::<f64>(&path, &method))),
     })
 }
@@ -34,7 +34,7 @@ fn gram(k: u8, m: u8) -> Result<Job> {
 /// Both sides start from the normalised (5,1) matrix.
 fn fits() -> Result<Job> {
     let (path, splits) = (data("scop153/scop153.fasta")?, data("scop153/splits.txt")?);
-    let peer = vec!["svm".into(), path.clone().into(), splits.clone().into()];
+    let peer = Peer::Python(vec!["svm".into(), path.clone().into(), splits.clone().into()]);
     let ours = move |threads| {
         let records = fasta::read_file(&path)?;
         let ids: Vec<_> = records.iter().map(|record| &*record.id).collect();

@@ -8,14 +8,14 @@ use protmetric::{
 use protmetric_benches::{data, seconds};
 use rayon::prelude::*;
 
-use crate::Job;
+use crate::{Job, Peer};
 
 const LETTERS: &[u8] = b"ACDEFGHIKLMNPQRSTVWY";
 
 /// Both sides start from unit vectors of 2-mer counts, and fit with C = 1 and balanced classes.
 pub fn jobs() -> Result<Vec<Job>> {
     let (scop, splits) = (data("scop153/scop153.fasta")?, data("scop153/splits.txt")?);
-    let peer = vec!["linear".into(), scop.clone().into(), splits.clone().into()];
+    let peer = Peer::Python(vec!["linear".into(), scop.clone().into(), splits.clone().into()]);
     let families = move |threads| {
         let records = fasta::read_file(&scop)?;
         let ids: Vec<_> = records.iter().map(|record| &*record.id).collect();
@@ -26,7 +26,7 @@ pub fn jobs() -> Result<Vec<Job>> {
         Job { name: "linear: scop153, 54 families".into(), peer, ours: Box::new(families) };
 
     let uniprot = data("sequences/uniprot-20k.fasta.gz")?;
-    let peer = vec!["linear".into(), uniprot.clone().into()];
+    let peer = Peer::Python(vec!["linear".into(), uniprot.clone().into()]);
     let kinases = move |threads| {
         let records = fasta::read_file(&uniprot)?;
         let labels = records.iter().map(|record| record.description.contains("kinase"));

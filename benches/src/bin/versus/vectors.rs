@@ -13,7 +13,7 @@ use protmetric_benches::{data, seconds};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::Job;
+use crate::{Job, Peer};
 
 const ROWS: usize = 50_000;
 const COLUMNS: usize = 480;
@@ -23,7 +23,8 @@ pub fn jobs() -> Result<Vec<Job>> {
     let mut jobs = Vec::new();
     for k in [3, 5] {
         let path = data("sequences/uniprot-20k.fasta.gz")?;
-        let peer = vec!["vectorise".into(), path.clone().into(), k.to_string().into()];
+        let peer =
+            Peer::Python(vec!["vectorise".into(), path.clone().into(), k.to_string().into()]);
         let count = move || {
             let words = Words::new(Alphabet::protein(), k)?;
             let matrix = CountMatrix::new(&words, &fasta::read_file(&path)?)?;
@@ -47,7 +48,7 @@ pub fn jobs() -> Result<Vec<Job>> {
         };
         let name = format!("vectors: nearest 10 of 50,000 × 480, `{measure}`");
         let ours = Box::new(move |threads| seconds(threads, &search));
-        jobs.push(Job { name, peer: peer.into(), ours });
+        jobs.push(Job { name, peer: Peer::Python(peer.into()), ours });
     }
     Ok(jobs)
 }

@@ -2,7 +2,7 @@ use anyhow::Result;
 use protmetric::{Method, pairwise::Element};
 use protmetric_benches::{data, file_to_matrix, seconds};
 
-use crate::Job;
+use crate::{Job, Peer};
 
 const JOBS: [(&str, &str); 10] = [
     ("timing-10000.fasta", "cos.2"),
@@ -29,7 +29,7 @@ fn job<T: Element>(file: &str, name: &str) -> Result<Job> {
     let set = file.split('.').next().unwrap_or(file);
     Ok(Job {
         name: format!("words: {set}, `{name}`, {}", std::any::type_name::<T>()),
-        peer: vec!["words".into(), path.clone().into(), name.into()],
+        peer: Peer::Python(vec!["words".into(), path.clone().into(), name.into()]),
         ours: Box::new(move |threads| seconds(threads, || file_to_matrix::<T>(&path, &method))),
     })
 }

@@ -4,14 +4,15 @@ mod evaluate;
 mod scorer;
 mod source;
 mod summary;
+mod tabled;
 mod worker;
 
 use std::{fmt, ops::RangeInclusive, sync::Arc};
 
 use protmetric_alphabet::Sequence;
 use protmetric_kword::{Counts, Vectoriser, Words};
-use protmetric_overlap::{Index, Pair, SpreadIndex, Sum};
-use protmetric_pairwise::{BoxedError, Prepared, Properties, Sense};
+use protmetric_overlap::{Index, Moments, Pair, SpreadIndex, Squares, Sum};
+use protmetric_pairwise::{BoxedError, Prepared, Properties, Scorer, Sense};
 use rayon::prelude::*;
 
 use self::scorer::Vectorise;
@@ -114,21 +115,37 @@ impl Formula {
     pub fn with_own(self, own: impl Fn(&[u32]) -> [f64; 2] + Send + Sync + 'static) -> Self {
         Self { own: Some(Arc::new(own)), is_linear: false, ..self }
     }
+
+    /// The scores of all pairs of some vectors, from sums that other formulas may share.
+    pub(crate) fn all_pairs(
+        &self,
+        vectors: &[(&Counts, Moments)],
+        squares: &mut Squares,
+    ) -> Result<Box<dyn Scorer>, Error> {
+        let summaries = vectors.par_iter().map(|&(counts, moments)| self.summary(counts, moments));
+        self.rule.tabled(summaries.collect(), squares)
+    }
+
+    fn summary(&self, counts: &Counts, moments: Moments) -> Summary {
+        let own = self.own.as_ref().map_or([0.0; 2], |own| own(counts.vector().data()));
+        Summary::new(moments, own, counts.space().dimension())
+    }
 }
 
 impl Measure for Formula {
     fn between(&self, x: &Counts, y: &Counts) -> Result<f64, Error> {
         check_comparable([x, y])?;
         let pair = Pair::new(x.vector(), y.vector())?;
-        let [x, y] = [(x, 0), (y, 1)].map(|(counts, side)| {
-            let own = self.own.as_ref().map_or([0.0; 2], |own| own(counts.vector().data()));
-            Summary::new(pair.moments()[side], own, counts.space().dimension())
-        });
+        let (x, y) = (self.summary(x, pair.moments()[0]), self.summary(y, pair.moments()[1]));
         Ok(self.rule.value.pair(x, y, &|sum| pair.sum(&self.rule.sums[sum])))
     }
 
     fn properties(&self) -> Properties {
         self.rule.properties.clone()
+    }
+
+    fn as_formula(&self) -> Option<&Formula> {
+        Some(self)
     }
 
     fn index(

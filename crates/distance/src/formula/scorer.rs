@@ -7,7 +7,7 @@ use std::{
 };
 
 use protmetric_alphabet::Sequence;
-use protmetric_overlap::{Moments, Row, Sum, Value};
+use protmetric_overlap::{Moments, Route, Row, Squares, Sum, Value};
 use protmetric_pairwise::{
     BoxedError, Filler, Prepared, Properties, Scorer, Sense, Shape, Strangers, Tile,
 };
@@ -21,6 +21,9 @@ use super::{
     worker::Worker,
 };
 use crate::Error;
+
+/// Among up to so many dense references, blocks would compute most sums twice or in idle lanes.
+const FEW: usize = 128;
 
 /// The vectors of a batch as an index takes them, and each one's own terms.
 pub(crate) struct Vectors<V> {
@@ -97,6 +100,11 @@ impl<S: Source> Prepared<Sequence> for Indexed<S> {
         self: Arc<Self>,
         queries: Option<&[&Sequence]>,
     ) -> Result<Box<dyn Scorer>, BoxedError> {
+        let dense = self.source.index().filter(|index| index.route() == Route::Lanes);
+        if let (Some(index), None, count @ ..=FEW) = (dense, queries, self.summaries.len()) {
+            let summaries = (0..count).map(|position| self.summaries.get(position)).collect();
+            return Ok(self.rule.tabled(summaries, &mut Squares::new(index.clone()))?);
+        }
         let prepare = |batch| {
             let Vectors { vectors, own } = (self.vectorise)(batch)?;
             let rows = self.source.queries(vectors)?;
@@ -151,7 +159,7 @@ impl<S: Source> Scorer for Scores<S> {
 
     fn strangers(&self) -> Option<&Strangers> {
         let Indexed { rule, source, summaries, strangers, .. } = &*self.references;
-        source.sparse()?;
+        source.index().filter(|index| index.is_sparse())?;
         let count = summaries.len() as u32;
         let group = || match rule.stranger_rank {
             Some(rank) => Some(Strangers::ranked(count, |column| rank(summaries.get(column)))),

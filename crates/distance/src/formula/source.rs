@@ -15,8 +15,8 @@ pub(crate) trait Source: Send + Sync + 'static {
     fn references(&self, range: Range<usize>) -> Cow<'_, [Row<Self::Value>]>;
     fn queries(&self, vectors: Vec<CsVec<Self::Value>>) -> Result<Vec<Row<Self::Value>>, Error>;
     fn tile(&self) -> Tile;
-    /// The index, if it can list the few references that share a word with a row.
-    fn sparse(&self) -> Option<&Index<Self::Value>>;
+    /// Itself, if it is a plain index.
+    fn index(&self) -> Option<&Index<Self::Value>>;
     fn pair(&self, sums: &[Sum<Self::Value>], row: &Row<Self::Value>, reference: usize)
     -> Vec<f64>;
     fn fill(
@@ -47,8 +47,8 @@ impl<V: Value> Source for Index<V> {
         self.tile()
     }
 
-    fn sparse(&self) -> Option<&Self> {
-        self.is_sparse().then_some(self)
+    fn index(&self) -> Option<&Self> {
+        Some(self)
     }
 
     fn pair(&self, sums: &[Sum<V>], row: &Row<V>, reference: usize) -> Vec<f64> {
@@ -87,7 +87,7 @@ impl Source for SpreadIndex {
         Tile::whole_rows(Self::ROWS)
     }
 
-    fn sparse(&self) -> Option<&Index> {
+    fn index(&self) -> Option<&Index> {
         None
     }
 

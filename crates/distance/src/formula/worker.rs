@@ -68,7 +68,7 @@ impl<S: Source> Filler for Worker<'_, S> {
 
     fn candidates(&mut self, row: usize, columns: Range<usize>, found: &mut Candidates) {
         let Indexed { rule, source, .. } = &*self.scores.references;
-        let index = source.sparse().expect("only a sparse scorer has strangers");
+        let index = source.index().expect("only a sparse scorer has strangers");
         let listed = (&mut found.columns, &mut self.sums[..]);
         index.list(
             &rule.sums,

@@ -55,16 +55,39 @@ impl Measure for Standardised {
 }
 
 /// Welford's running moments of the frequencies of a word, in the sequences that have it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Spread {
     present: f64,
     mean: f64,
     squared_deviations: f64,
 }
 
+/// Where each word stands in a table.
+enum Places {
+    /// At its code, where the references have about as many words as there are.
+    Codes,
+    Hashed(HashMap<usize, usize>),
+}
+
+impl Places {
+    fn get(&self, word: usize) -> Option<usize> {
+        match self {
+            Self::Codes => Some(word),
+            Self::Hashed(places) => places.get(&word).copied(),
+        }
+    }
+
+    fn get_or_add(&mut self, word: usize) -> usize {
+        let Self::Hashed(places) = self else { return word };
+        let next = places.len();
+        *places.entry(word).or_insert(next)
+    }
+}
+
 struct Scales {
-    /// For each word that varies, its centre and 1/√s.
-    words: HashMap<usize, (f64, f64)>,
+    places: Places,
+    /// In its place, the centre and 1/√s of each word that varies.
+    words: Vec<Option<(f64, f64)>>,
     /// The words that every reference has, in order. Only they can vary so little that squares of
     /// f/√s would cancel badly, and only they can be centred without filling sparse vectors.
     centred: Vec<usize>,
@@ -81,30 +104,34 @@ impl Scales {
             return Err(Error::TooFewForVariance(references.len()));
         }
         let entries = references.iter().map(|counts| counts.vector().nnz()).sum::<usize>();
-        let most = entries.min(references[0].space().dimension());
-        let mut spreads = HashMap::<usize, Spread>::with_capacity(most);
+        let (dimension, hashed) =
+            (references[0].space().dimension(), || HashMap::with_capacity(entries));
+        let mut places =
+            if dimension <= entries { Places::Codes } else { Places::Hashed(hashed()) };
+        let mut spreads = vec![Spread::default(); entries.min(dimension)];
         for (word, f) in references.iter().flat_map(frequencies) {
-            let spread = spreads.entry(word).or_default();
+            let spread = &mut spreads[places.get_or_add(word)];
             let deviation = f - spread.mean;
             spread.present += 1.0;
             spread.mean += deviation / spread.present;
             spread.squared_deviations += deviation * (f - spread.mean);
         }
 
-        let (all, mut centred) = (references.len() as f64, Vec::new());
-        let scale = |(word, Spread { present, mean, squared_deviations })| {
+        let all = references.len() as f64;
+        let scale = |&Spread { present, mean, squared_deviations }| {
             let from_absences = mean * mean * present * (all - present) / all;
             let variance: f64 = (squared_deviations + from_absences) / (all - 1.0);
-            (variance > 0.0).then(|| {
-                centred.extend((present == all).then_some(word));
-                (word, (if present == all { mean } else { 0.0 }, 1.0 / variance.sqrt()))
-            })
+            (variance > 0.0)
+                .then(|| (if present == all { mean } else { 0.0 }, 1.0 / variance.sqrt()))
         };
-        // With the same hasher and size, the words go into their table from front to back.
-        let mut words = HashMap::with_capacity_and_hasher(most, spreads.hasher().clone());
-        words.extend(spreads.into_iter().filter_map(scale));
-        centred.sort_unstable();
-        if words.is_empty() { Err(Error::NoVariance) } else { Ok(Self { words, centred }) }
+        let words: Vec<_> = spreads.iter().map(scale).collect();
+        let is_centred = |place: usize| spreads[place].present == all && words[place].is_some();
+        let centred = references[0].vector().indices().iter().copied();
+        let centred = centred.filter(|&word| places.get(word).is_some_and(is_centred)).collect();
+        if words.iter().all(Option::is_none) {
+            return Err(Error::NoVariance);
+        }
+        Ok(Self { places, words, centred })
     }
 
     fn apply(&self, batch: Vec<Counts>) -> Vectors<f64> {
@@ -113,15 +140,11 @@ impl Scales {
             let mut entries: Vec<_> =
                 frequencies(&counts).chain(lacking.map(|&word| (word, 0.0))).collect();
             entries.sort_by_key(|entry| entry.0);
-            let scaled = |(word, f)| {
-                self.words.get(&word).map(|(centre, scale)| (word, (f - centre) * scale))
-            };
-            let (mut words, mut values) =
-                (Vec::with_capacity(entries.len()), Vec::with_capacity(entries.len()));
-            for (word, value) in entries.into_iter().filter_map(scaled) {
-                words.push(word);
-                values.push(value);
-            }
+            entries.retain_mut(|(word, f)| {
+                let scale = self.places.get(*word).and_then(|place| self.words[place]);
+                scale.inspect(|(centre, scale)| *f = (*f - centre) * scale).is_some()
+            });
+            let (words, values) = entries.into_iter().unzip();
             CsVec::new(counts.vector().dim(), words, values)
         };
         Vectors { vectors: batch.into_par_iter().map(standardise).collect(), own: Vec::new() }

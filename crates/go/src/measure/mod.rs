@@ -1,5 +1,7 @@
 mod name;
 
+use std::ops::RangeInclusive;
+
 use protmetric_diffusion::MetricKind;
 use protmetric_pairwise::Sense;
 
@@ -135,6 +137,18 @@ pub struct Measure {
 }
 
 impl Measure {
+    /// The range of its scores, whatever the annotations.
+    pub fn range(self) -> RangeInclusive<f64> {
+        match self.base {
+            Base::Blend => -0.5..=1.0,
+            Base::Resnik => 0.0..=f64::INFINITY,
+            _ if !self.is_on_graph() => 0.0..=1.0,
+            _ if self.similarity && self.cosine => -1.0..=1.0,
+            _ if self.similarity => f64::NEG_INFINITY..=f64::INFINITY,
+            _ => 0.0..=if self.cosine { 2.0 } else { f64::INFINITY },
+        }
+    }
+
     /// Whether a small or a large score means alike.
     pub fn sense(self) -> Sense {
         if self.is_on_graph() && !self.similarity { Sense::Distance } else { Sense::Similarity }

@@ -1,10 +1,6 @@
-use std::{
-    io::Write,
-    ops::Range,
-    sync::{Mutex, PoisonError},
-};
+use std::{io::Write, ops::Range};
 
-use protmetric_pairwise::{Run, Scorer, Sense};
+use protmetric_pairwise::{Element, Run, Scorer, Sense, Spares};
 
 use super::{Error, phylip::NAME_WIDTH};
 use crate::{
@@ -89,17 +85,22 @@ impl<'a> Writer<'a> {
         }
         Ids::new(&self.row_ids)?;
         Ids::new(&self.column_ids)?;
-        let hold = shape.is_symmetric() && self.rows.len() == rows && rows <= HELD;
-        let scorer: &dyn Scorer = match (hold, self.is_f32) {
-            (true, true) => &self.run.matrix::<f32>(scorer)?,
-            (true, false) => &self.run.matrix::<f64>(scorer)?,
-            (false, _) => scorer,
-        };
+        match self.is_f32 {
+            true => self.write_as::<f32>(scorer, &mut out),
+            false => self.write_as::<f64>(scorer, &mut out),
+        }
+    }
+
+    fn write_as<T: Element>(&self, scorer: &dyn Scorer, out: &mut dyn Write) -> Result<(), Error> {
+        let rows = self.row_ids.len();
+        let hold = scorer.shape().is_symmetric() && self.rows.len() == rows && rows <= HELD;
+        let held = hold.then(|| self.run.matrix::<T>(scorer)).transpose()?;
+        let scorer = held.as_ref().map_or(scorer, |matrix| matrix);
         match self.format {
-            Format::Tsv => self.write_tsv(scorer, &mut out),
-            Format::Phylip => self.write_phylip(scorer, &mut out),
+            Format::Tsv => self.write_tsv(scorer, out),
+            Format::Phylip => self.write_phylip(scorer, out),
             #[cfg(feature = "npy")]
-            Format::Npy => self.write_npy(scorer, &mut out),
+            Format::Npy => self.write_npy(scorer, held.as_ref(), out),
         }
     }
 
@@ -112,17 +113,16 @@ impl<'a> Writer<'a> {
         encode: impl Fn(usize, &[f64], &mut Vec<u8>) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         out.write_all(if self.header { header } else { &[] })?;
-        let spare = Mutex::new(Vec::new());
-        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let spares = Spares::default();
         let encode = |row, scores: &[f64]| {
-            let mut bytes: Vec<u8> = spare().pop().unwrap_or_default();
+            let mut bytes: Vec<u8> = spares.take().unwrap_or_default();
             bytes.clear();
             encode(row, scores, &mut bytes).map(|()| bytes)
         };
         self.run.stream(scorer, self.rows.clone(), encode, |_, bytes| {
             let bytes = bytes?;
             out.write_all(&bytes)?;
-            spare().push(bytes);
+            spares.give(bytes);
             Ok(())
         })
     }
@@ -159,19 +159,30 @@ impl<'a> Writer<'a> {
     }
 
     #[cfg(feature = "npy")]
-    fn write_npy(&self, scorer: &dyn Scorer, out: &mut dyn Write) -> Result<(), Error> {
+    fn write_npy<T: Element>(
+        &self,
+        scorer: &dyn Scorer,
+        held: Option<&protmetric_pairwise::Matrix<T>>,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        use bytemuck::cast_slice;
         use npyz::{AutoSerialize, WriterBuilder};
 
         let shape = [self.row_ids.len() as u64, self.column_ids.len() as u64];
         let dtype = if self.is_f32 { f32::default_dtype() } else { f64::default_dtype() };
         let options = npyz::WriteOptions::new_header_only().dtype(dtype);
         let header = options.shape(&shape).writer(Vec::new()).write_header_only()?;
-        self.stream(scorer, out, &header, |_, scores, bytes| {
-            match self.is_f32 {
-                true => bytes.extend(scores.iter().flat_map(|&score| (score as f32).to_ne_bytes())),
-                false => bytes.extend(scores.iter().flat_map(|score| score.to_ne_bytes())),
-            }
-            Ok(())
+        let Some(matrix) = held else {
+            return self.stream(scorer, out, &header, |_, scores, bytes| {
+                let row: Vec<_> = scores.iter().map(|&score| T::from_score(score)).collect();
+                bytes.extend_from_slice(cast_slice(&row));
+                Ok(())
+            });
+        };
+        out.write_all(if self.header { &header } else { &[] })?;
+        matrix.stream_rows(|rows| {
+            self.run.check_cancelled()?;
+            Ok(out.write_all(cast_slice(rows))?)
         })
     }
 

@@ -117,7 +117,7 @@ impl Output {
     fn new(sink: impl Sink + 'static, gzip: bool, draft: Option<Draft>) -> Self {
         let sink: Box<dyn Sink> =
             if gzip { Box::new(GzEncoder::new(sink, Compression::fast())) } else { Box::new(sink) };
-        Self { writer: BufWriter::with_capacity(1 << 16, sink), draft, closed: false }
+        Self { writer: BufWriter::with_capacity(1 << 19, sink), draft, closed: false }
     }
 
     /// Whether this will be a regular file, beside which others can be put.

@@ -13,12 +13,15 @@ use rayon::prelude::*;
 use super::{
     WordKernel,
     layer::{LayerIndex, LayerRows},
+    repeats::Repeats,
 };
 use crate::{Error, sum::EXACT};
 
 pub(super) struct Indexed {
     kernel: Arc<WordKernel>,
     references: Side,
+    repeats: Repeats,
+    /// In these the repeats are empty.
     layers: Vec<LayerIndex>,
     strangers: Option<Strangers>,
 }
@@ -29,22 +32,37 @@ struct Side {
     own: Vec<f64>,
     /// Those whose sums in floats may be rounded on the way.
     large: Vec<usize>,
+    /// For each repeat among the references, its kernel with each of these.
+    with_repeats: Vec<Vec<f64>>,
 }
 
 impl Side {
-    fn new(kernel: &WordKernel, letters: Vec<Encoded>, own: Vec<f64>) -> Self {
+    fn new(
+        kernel: &WordKernel,
+        letters: Vec<Encoded>,
+        own: Vec<f64>,
+        repeats: &Repeats,
+    ) -> Result<Self, Error> {
         // A pair of windows that agree under a subset adds at least 1 to the kernel.
         let reach: f64 = kernel.subsets.iter().map(|subset| subset.weight.abs() as f64).sum();
         let is_large =
             |&i: &usize| reach * (letters[i].codes().len() as f64).powi(2).min(own[i]) >= EXACT;
-        Self { large: (0..letters.len()).filter(is_large).collect(), letters, own }
+        let with_repeats = repeats.against(kernel, &letters)?;
+        Ok(Self {
+            large: (0..letters.len()).filter(is_large).collect(),
+            with_repeats,
+            letters,
+            own,
+        })
     }
 }
 
 impl Indexed {
     pub(super) fn new(kernel: Arc<WordKernel>, references: &[&Sequence]) -> Result<Self, Error> {
         let (letters, as_bags) = (kernel.encode(references)?, kernel.mismatches > 0);
-        let layers = kernel.layers.par_iter().map(|layer| layer.index(&letters, as_bags));
+        let (repeats, mut ordinary) = (Repeats::among(&kernel, &letters)?, letters.clone());
+        repeats.places.iter().for_each(|&place| ordinary[place].clear());
+        let layers = kernel.layers.par_iter().map(|layer| layer.index(&ordinary, as_bags));
         let layers = layers.collect::<Result<Vec<_>, _>>()?;
         let mut own = vec![0; letters.len()];
         for (layer, index) in kernel.layers.iter().zip(&layers) {
@@ -52,9 +70,13 @@ impl Indexed {
                 .zip(index.squares())
                 .for_each(|(own, square)| *own += layer.weight * square);
         }
-        let references = Side::new(&kernel, letters, own.iter().map(|&own| own as f64).collect());
-        let mut indexed = Self { kernel, references, layers, strangers: None };
-        indexed.strangers = indexed.sparse().map(|_| Strangers::zero(own.len() as u32));
+        let mut own: Vec<_> = own.into_iter().map(|own| own as f64).collect();
+        for &place in &repeats.places {
+            own[place] = kernel.own_of_letters(letters[place].codes())?;
+        }
+        let (count, references) = (own.len(), Side::new(&kernel, letters, own, &repeats)?);
+        let mut indexed = Self { kernel, references, repeats, layers, strangers: None };
+        indexed.strangers = indexed.sparse().map(|_| Strangers::zero(count as u32));
         Ok(indexed)
     }
 
@@ -77,7 +99,7 @@ impl Prepared<Sequence> for Indexed {
             let layers = layers.collect::<Result<_, _>>()?;
             let own = letters.par_iter().map(|x| kernel.own_of_letters(x.codes()));
             let own = own.collect::<Result<_, _>>()?;
-            Ok::<_, Error>((Side::new(kernel, letters, own), layers))
+            Ok::<_, Error>((Side::new(kernel, letters, own, &self.repeats)?, layers))
         };
         let queries = queries.map(prepare).transpose()?;
         Ok(Box::new(Scores { indexed: self, queries }))
@@ -149,7 +171,7 @@ struct Worker<'a> {
 impl Filler for Worker<'_> {
     fn fill(&mut self, block: &Block, out: &mut [f64]) {
         let (scores, Block { rows, columns }) = (self.scores, block);
-        let Indexed { kernel, references, layers, .. } = &*scores.indexed;
+        let Indexed { kernel, references, repeats, layers, .. } = &*scores.indexed;
         out.fill(0.0);
         for (number, (layer, index)) in kernel.layers.iter().zip(layers).enumerate() {
             index.add(
@@ -159,6 +181,16 @@ impl Filler for Worker<'_> {
                 &mut self.scratch,
                 out,
             );
+        }
+
+        for (&repeat, values) in repeats.places.iter().zip(&scores.rows().with_repeats) {
+            for (row, out) in rows.clone().zip(out.chunks_exact_mut(columns.len())) {
+                if row == repeat && scores.queries.is_none() {
+                    out.copy_from_slice(&values[columns.clone()]);
+                } else if columns.contains(&repeat) {
+                    out[repeat - columns.start] = values[row];
+                }
+            }
         }
 
         let across = scores.rows().large.iter().filter(|row| rows.contains(row));

@@ -5,6 +5,7 @@ mod joined;
 mod layer;
 mod neighbours;
 mod pair;
+mod repeats;
 mod scan;
 mod shifts;
 mod subset;

@@ -121,6 +121,11 @@ impl Tables {
         self.joined.get_or_init(make).as_ref()
     }
 
+    /// The function's value on a whole sequence.
+    pub(super) fn whole(&self, letters: &[u8]) -> f64 {
+        self.running_sums(letters).map(|(_, sums)| sums[letters.len()]).sum()
+    }
+
     /// For each span of the kernel's patterns, the sum of the weights of the words before each place.
     fn running_sums(&self, letters: &[u8]) -> impl Iterator<Item = (usize, Vec<f64>)> {
         let (mut codes, joined) = (Vec::with_capacity(letters.len()), self.joined(letters.len()));

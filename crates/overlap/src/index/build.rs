@@ -46,7 +46,26 @@ impl<V: Value> Index<V> {
         let codes =
             |all: &mut Vec<_>| vectors.iter().for_each(|vector| all.extend(vector.indices()));
         let columns = Columns::new(dimension, entries, codes)?;
-        let (rows, width) = (columns.rows(vectors)?, columns.width());
+        Self::of_rows(columns.rows(vectors)?.into(), columns, choose)
+    }
+
+    /// The route that [`new`](Self::new) would take for other sums.
+    pub(super) fn route_for(&self, sums: &[Sum<V>]) -> Route {
+        let Shared { sharing, rows, columns, .. } = &*self.shared;
+        cheaper_route(*sharing, (rows.len(), columns.width()), sums)
+    }
+
+    /// An index of the same rows by another route.
+    pub(super) fn rerouted(&self, route: Route) -> Result<Self, Error> {
+        Self::of_rows(self.shared.rows.clone(), self.shared.columns.clone(), |_, _| route)
+    }
+
+    fn of_rows(
+        rows: Arc<[Row<V>]>,
+        columns: Columns,
+        choose: impl Fn(Sharing, (usize, usize)) -> Route,
+    ) -> Result<Self, Error> {
+        let width = columns.width();
         let mut sizes = Sizes::new(width, &rows)?;
         sizes.add(&rows);
         let sharing = sizes.sharing(rows.len());
@@ -110,7 +129,6 @@ impl<V: Value> Index<V> {
 impl<V: Value> Shared<V> {
     fn new(columns: Columns, sharing: Sharing) -> Self {
         let (rows, totals, squares) = Default::default();
-        let sharing = sharing.ones + sharing.others;
         Self { columns, rows, remake: None, totals, squares, postings: None, packed: None, sharing }
     }
 

@@ -1,4 +1,5 @@
 mod build;
+mod squares;
 
 use std::{borrow::Cow, fmt, ops::Range, sync::Arc};
 
@@ -6,11 +7,12 @@ use fearless_simd::Level;
 use protmetric_pairwise::Tile;
 use sprs::CsVec;
 
+pub use self::squares::{Square, Squares};
 use crate::{
     Error, Moments, Pair, Row, Scratch, Sum, Value,
     columns::Columns,
     lanes::{Job, LANES, Packed},
-    postings::{Postings, Query},
+    postings::{Postings, Query, Sharing},
 };
 
 /// The algorithm by which an [`Index`] computes its sums. Sums of reals may differ between routes
@@ -41,14 +43,13 @@ pub struct Index<V = u32> {
 struct Shared<V> {
     columns: Columns,
     /// The rows, unless they are made again whenever they are needed.
-    rows: Vec<Row<V>>,
+    rows: Arc<[Row<V>]>,
     remake: Option<Remake<V>>,
     totals: Vec<f64>,
     squares: Vec<f64>,
     postings: Option<Postings<V>>,
     packed: Option<Packed>,
-    /// The columns that a pair of references shares on average.
-    sharing: f64,
+    sharing: Sharing,
 }
 
 impl<V: Value> Index<V> {
@@ -75,7 +76,8 @@ impl<V: Value> Index<V> {
 
     /// Whether so few pairs share a column that a search is faster by [`list`](Self::list).
     pub fn is_sparse(&self) -> bool {
-        self.route() == Route::Postings && self.shared.sharing < 0.3
+        let Sharing { ones, others, .. } = self.shared.sharing;
+        self.route() == Route::Postings && ones + others < 0.3
     }
 
     /// The total and the sum of squares of each reference.

@@ -9,6 +9,9 @@ use crate::{
     number::Number,
 };
 
+/// The lanes that end together. A row that is like x keeps its group going to the last column.
+const GROUP: usize = 8;
+
 pub(super) struct Excess;
 
 impl Algorithm<u32> for Excess {
@@ -41,25 +44,41 @@ impl Fold<u32> for Excess {
         x: &Row,
         panel: &Panel<'_, C, L>,
     ) -> [f64; L] {
-        let mut largest = [0.0; L];
-        for lane in 0..L {
-            largest[lane] = x.largest_unmatched * panel.totals[lane];
+        let (lanes, mut all) = (L.min(GROUP), [0.0; L]);
+        for first in (0..panel.live.min(L)).step_by(lanes) {
+            all[first..][..lanes].copy_from_slice(&largest(x, panel, first)[..lanes]);
         }
-        for (count, columns) in x.ranked().levels() {
-            for &column in columns {
-                let (cells, mut open) = (&panel.cells[column as usize], 0_u64);
-                for lane in 0..L {
-                    let most = count.real() * panel.totals[lane];
-                    let excess = most - cells[lane].real() * x.moments.total;
-                    largest[lane] = if excess > largest[lane] { excess } else { largest[lane] };
-                    open |= (most - largest[lane]).max(0.0).to_bits();
-                }
-                // Counts only fall from here, so no later column can do better.
-                if open == 0 {
-                    return largest;
-                }
+        all
+    }
+}
+
+/// That of a group of lanes, from `first` on.
+#[inline(always)]
+fn largest<C: Number, const L: usize>(
+    x: &Row,
+    panel: &Panel<'_, C, L>,
+    first: usize,
+) -> [f64; GROUP] {
+    let (lanes, mut largest) = (L.min(GROUP), [0.0; GROUP]);
+    let totals = &panel.totals[first..][..lanes];
+    for lane in 0..lanes {
+        largest[lane] = x.largest_unmatched * totals[lane];
+    }
+    for (count, columns) in x.ranked().levels() {
+        for (place, &column) in columns.iter().enumerate() {
+            panel.fetch_ahead(columns, place);
+            let (cells, mut open) = (&panel.cells[column as usize][first..][..lanes], 0_u64);
+            for lane in 0..lanes {
+                let most = count.real() * totals[lane];
+                let excess = most - cells[lane].real() * x.moments.total;
+                largest[lane] = if excess > largest[lane] { excess } else { largest[lane] };
+                open |= (most - largest[lane]).max(0.0).to_bits();
+            }
+            // Counts only fall from here, so no later column can do better.
+            if open == 0 {
+                return largest;
             }
         }
-        largest
     }
+    largest
 }

@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 
 use fearless_simd::Simd;
+use protmetric_pairwise::prefetch;
 
 use super::{
     Algorithm, Cost, Entry, Scatter,
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     Pair, Route, Row,
-    lanes::{self, Fold, Job, Panel},
+    lanes::{self, Fold, IN_REGISTERS, Job, Panel},
     math::{log2, log2_scaled, split},
     number::Number,
     postings::{Others, Sides},
@@ -35,15 +36,6 @@ struct Scaled<const L: usize> {
 
 impl<const L: usize> Scaled<L> {
     const ONE: Self = Self { mantissas: [1.0; L], exponents: [0.0; L] };
-
-    #[inline(always)]
-    fn normalise(&mut self) {
-        for lane in 0..L {
-            let (exponent, mantissa) = split(self.mantissas[lane]);
-            self.exponents[lane] += exponent;
-            self.mantissas[lane] = mantissa;
-        }
-    }
 
     /// Multiplies by a power of a normalised number.
     #[inline(always)]
@@ -81,9 +73,9 @@ impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> LogProduct<R, F> {
     #[inline(always)]
     fn sum<'a, T: 'a, C: Number, const L: usize>(
         &self,
-        (x_total, totals): (f64, &[f64; L]),
+        (x_total, totals, live): (f64, &[f64; L], usize),
         levels: impl Iterator<Item = (u32, &'a [T])>,
-        cells: impl Fn(&T) -> [C; L],
+        cells: impl Fn(&'a T) -> &'a [C; L],
     ) -> [f64; L] {
         let (mut sums, mut running, mut result, mut above) =
             ([0.0; L], Scaled::ONE, Scaled::ONE, 0_u32);
@@ -93,9 +85,12 @@ impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> LogProduct<R, F> {
             for lane in 0..L {
                 rates[lane] = (self.rate)(entry(count, x_total), totals[lane]);
             }
-            for columns in columns.chunks(FACTORS) {
-                self.take_in(&mut running.mantissas, &rates, columns, &cells);
-                running.normalise();
+            for (number, part) in columns.chunks(FACTORS).enumerate() {
+                let next = columns.iter().skip((number + 1) * FACTORS).take(FACTORS);
+                next.for_each(|column| prefetch(cells(column), 0));
+                for first in (0..live.min(L)).step_by(IN_REGISTERS) {
+                    self.take_in((&mut running, &rates), first, part.iter().map(&cells));
+                }
             }
             if count > STEPS {
                 std::mem::replace(&mut running, Scaled::ONE).add_logarithm(count.into(), &mut sums);
@@ -108,28 +103,28 @@ impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> LogProduct<R, F> {
         sums
     }
 
+    /// Multiplies the lanes from `first` on by their factors in some columns, and normalises them.
     #[inline(always)]
-    fn take_in<T, C: Number, const L: usize>(
+    fn take_in<'a, C: Number, const L: usize>(
         &self,
-        products: &mut [f64; L],
-        rates: &[f64; L],
-        columns: &[T],
-        cells: impl Fn(&T) -> [C; L],
+        (running, all_rates): (&mut Scaled<L>, &[f64; L]),
+        first: usize,
+        columns: impl Iterator<Item = &'a [C; L]>,
     ) {
-        // The lanes outnumber the registers, so each load of a product serves two columns.
-        let (twos, rest) = columns.as_chunks::<2>();
-        for [a, b] in twos {
-            let (a, b) = (cells(a), cells(b));
-            for lane in 0..L {
-                let factor = |cells: &[C; L]| (self.factor)(cells[lane].real(), rates[lane]);
-                products[lane] = products[lane] * factor(&a) * factor(&b);
-            }
-        }
-        if let [last] = rest {
-            let cells = cells(last);
-            for lane in 0..L {
+        let (mut products, mut rates) = ([0.0; IN_REGISTERS], [0.0; IN_REGISTERS]);
+        let lanes = L.min(IN_REGISTERS);
+        products[..lanes].copy_from_slice(&running.mantissas[first..][..lanes]);
+        rates[..lanes].copy_from_slice(&all_rates[first..][..lanes]);
+        for cells in columns {
+            let cells = &cells[first..][..lanes];
+            for lane in 0..lanes {
                 products[lane] *= (self.factor)(cells[lane].real(), rates[lane]);
             }
+        }
+        for lane in 0..lanes {
+            let (exponent, mantissa) = split(products[lane]);
+            running.exponents[first + lane] += exponent;
+            running.mantissas[first + lane] = mantissa;
         }
     }
 }
@@ -150,7 +145,8 @@ where
         let mut shared = pair.shared.clone();
         shared.sort_by_key(|counts| Reverse(counts[0]));
         let levels = shared.chunk_by(|a, b| a[0] == b[0]).map(|level| (level[0][0], level));
-        self.sum((pair.moments[0].total, &[pair.moments[1].total]), levels, |counts| [counts[1]])[0]
+        let totals = (pair.moments[0].total, &[pair.moments[1].total], 1);
+        self.sum(totals, levels, |counts| std::array::from_ref(&counts[1]))[0]
     }
 
     fn scatter(&self) -> Option<&dyn Scatter<u32>> {
@@ -184,12 +180,12 @@ impl<R: Fn(Entry, f64) -> f64, F: Fn(f64, f64) -> f64> Fold<u32> for LogProduct<
         x: &Row,
         panel: &Panel<'_, C, L>,
     ) -> [f64; L] {
-        let totals = (x.moments.total, &panel.totals);
+        let totals = (x.moments.total, &panel.totals, panel.live);
         self.sum(
             totals,
             x.ranked().levels(),
             #[inline(always)]
-            |&column| panel.cells[column as usize],
+            |&column| &panel.cells[column as usize],
         )
     }
 }

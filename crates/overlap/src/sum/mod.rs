@@ -5,7 +5,7 @@ mod log_product;
 mod terms;
 mod whole;
 
-use std::{fmt, sync::Arc};
+use std::{any::TypeId, fmt, sync::Arc};
 
 use crate::{
     Pair,
@@ -21,6 +21,8 @@ use crate::{
 pub struct Sum<V = u32> {
     pub(crate) kernel: Arc<dyn Algorithm<V>>,
     pub(crate) reversed: bool,
+    /// The kernel's type, if it has no parameters and so is the same wherever it was made.
+    kind: Option<TypeId>,
 }
 
 /// One vector's count of a k-mer, and that vector's total.
@@ -33,8 +35,14 @@ pub struct Entry {
 }
 
 impl<V> Sum<V> {
-    fn new(kernel: impl Algorithm<V> + 'static) -> Self {
-        Self { kernel: Arc::new(kernel), reversed: false }
+    fn new<K: Algorithm<V> + 'static>(kernel: K) -> Self {
+        let kind = (size_of::<K>() == 0).then(TypeId::of::<K>);
+        Self { kernel: Arc::new(kernel), reversed: false, kind }
+    }
+
+    /// Whether it is known to be the same as another, either way round.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.kernel, &other.kernel) || self.kind.is_some() && self.kind == other.kind
     }
 
     /// Whether it is 0 for vectors that share no k-mer, so that an inverted index can compute it.
@@ -113,6 +121,11 @@ pub(crate) trait Algorithm<V>: Send + Sync {
     fn pair(&self, pair: &Pair<V>) -> f64;
     fn scatter(&self) -> Option<&dyn Scatter<V>>;
     fn by_lanes(&self, job: &mut Job<'_, V>);
+
+    /// Whether both routes give the same bits.
+    fn is_exact(&self) -> bool {
+        false
+    }
 }
 
 /// A sum of what postings find for one row. It adds to a sum for each reference.

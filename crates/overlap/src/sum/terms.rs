@@ -5,7 +5,7 @@ use fearless_simd::{Simd, dispatch};
 use super::{Algorithm, Cost, Entry, Scatter};
 use crate::{
     Pair, Route, Row,
-    lanes::{self, Fold, Job, Panel, WIDEST},
+    lanes::{self, Fold, IN_REGISTERS, Job, Panel, WIDEST},
     number::Number,
     postings::{Others, Sides},
 };
@@ -58,10 +58,11 @@ impl Fold<f64> for RealProduct {
         panel: &Panel<'_, C, L>,
     ) -> [f64; L] {
         let mut sums = [0.0; L];
-        for (column, x) in x.entries() {
+        for (place, (column, value)) in x.entries().enumerate() {
+            panel.fetch_ahead(&x.columns, place);
             let cells = &panel.cells[column];
             for lane in 0..L {
-                sums[lane] += x * cells[lane].real();
+                sums[lane] += value * cells[lane].real();
             }
         }
         sums
@@ -154,13 +155,20 @@ impl<F: Fn(Entry, Entry) -> f64> Fold<u32> for Terms<F> {
         panel: &Panel<'_, C, L>,
     ) -> [f64; L] {
         let mut sums = [0.0; L];
-        for (column, count) in x.entries() {
-            let (x, cells) = (entry(count, x.moments.total), &panel.cells[column]);
-            for lane in 0..L {
-                let y = Entry { count: cells[lane].real(), total: panel.totals[lane] };
-                let term = self.0(x, y);
-                sums[lane] += if y.count > 0.0 { term } else { 0.0 };
+        let lanes = L.min(IN_REGISTERS);
+        for first in (0..panel.live.min(L)).step_by(lanes) {
+            let (totals, mut group) = (&panel.totals[first..][..lanes], [0.0; IN_REGISTERS]);
+            for (place, (column, count)) in x.entries().enumerate() {
+                panel.fetch_ahead(&x.columns, place);
+                let (x, cells) =
+                    (entry(count, x.moments.total), &panel.cells[column][first..][..lanes]);
+                for lane in 0..lanes {
+                    let y = Entry { count: cells[lane].real(), total: totals[lane] };
+                    let term = self.0(x, y);
+                    group[lane] += if y.count > 0.0 { term } else { 0.0 };
+                }
             }
+            sums[first..][..lanes].copy_from_slice(&group[..lanes]);
         }
         sums
     }

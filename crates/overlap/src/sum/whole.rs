@@ -104,9 +104,11 @@ impl<T: Term> Exact<T> {
     ) {
         let (weight, cap) = (A::of_count(T::weight(x)), T::cap(x).min(255) as u8);
         let cells: &[[u8; LANES]] = bytemuck::cast_slice(panel.cells.as_flattened());
-        for columns in columns.chunks(panel.run.max(254 / usize::from(cap))) {
+        let (all, run) = (columns, panel.run.max(254 / usize::from(cap)));
+        for (first, columns) in (0..).step_by(run).zip(all.chunks(run)) {
             let mut bytes = u8x64::splat(simd, 0);
-            for &column in columns {
+            for (place, &column) in (first..).zip(columns) {
+                panel.fetch_ahead(all, place);
                 bytes =
                     bytes.saturating_add(u8x64::simd_from(simd, cells[column as usize]).min(cap));
             }
@@ -168,6 +170,10 @@ impl<T: Term> Algorithm<u32> for Exact<T> {
         // Unreversed, a panel's sums are neighbours in the block.
         job.reversed &= !T::IS_SYMMETRIC;
         lanes::fill_counts(self, job);
+    }
+
+    fn is_exact(&self) -> bool {
+        true
     }
 }
 

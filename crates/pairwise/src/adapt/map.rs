@@ -1,5 +1,7 @@
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
+
 use super::SelfScores;
 use crate::{Block, Candidates, Error, Filler, Scorer, Sense, Shape, Strangers, Tile};
 
@@ -103,9 +105,10 @@ impl<F: Fn(usize, usize, f64) -> f64 + Sync> Filler for MapFiller<'_, F> {
 }
 
 fn apply(block: &Block, scores: &mut [f64], f: impl Fn(usize, usize, f64) -> f64) {
-    for (row, scores) in block.rows.clone().zip(scores.chunks_exact_mut(block.columns.len())) {
+    let rows = block.rows.clone().zip(scores.chunks_exact_mut(block.columns.len()));
+    dispatch!(Level::new(), _ => for (row, scores) in rows {
         for (column, score) in block.columns.clone().zip(scores) {
             *score = f(row, column, *score);
         }
-    }
+    });
 }

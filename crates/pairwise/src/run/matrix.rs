@@ -27,7 +27,7 @@ impl Run<'_> {
             rest = later;
         }
         // A triangle's longest strips go first, so that the threads finish together.
-        parts.into_par_iter().rev().try_for_each(|(strip, part)| {
+        parts.into_iter().rev().par_bridge().try_for_each(|(strip, part)| {
             let origin = span(shape, strip.clone()).start;
             sweep.visit(strip, |row, first_column, scores| {
                 let stored = span(shape, row..row + 1);

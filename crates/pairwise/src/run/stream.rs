@@ -1,13 +1,10 @@
-use std::{
-    ops::Range,
-    sync::{Mutex, PoisonError},
-};
+use std::ops::Range;
 
 use super::{
     Run,
     sweep::{Extent, Sweep},
 };
-use crate::{Error, Scorer};
+use crate::{Error, Scorer, Spares};
 
 /// The most scores that a strip of whole rows may hold.
 const STRIP_SCORES: usize = 1 << 21;
@@ -41,18 +38,16 @@ impl Run<'_> {
     ) -> Result<(), E> {
         let width = scorer.shape().columns();
         let sweep = Sweep::new(self, scorer, rows, Extent::All, STRIP_SCORES / width.max(1))?;
-        // Fresh memory for each strip would cost more in page faults than most scores do.
-        let spare = Mutex::new(Vec::new());
-        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let spares = Spares::default();
         let map_strip = |strip: &Range<usize>| {
-            let mut all: Vec<f64> = spare().pop().unwrap_or_default();
+            let mut all: Vec<f64> = spares.take().unwrap_or_default();
             all.resize(strip.len() * width, 0.0);
             sweep.visit(strip, |row, column, scores| {
                 all[(row - strip.start) * width + column..][..scores.len()].copy_from_slice(scores);
             })?;
             let row = |at: usize| map(strip.start + at, &all[at * width..][..width]);
             let mapped = (0..strip.len()).map(row).collect();
-            spare().push(all);
+            spares.give(all);
             Ok(mapped)
         };
         sweep.in_order(map_strip, sink)

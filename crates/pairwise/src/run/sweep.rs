@@ -1,14 +1,13 @@
 //! Cuts a scorer's pairs into strips of rows, and strips into blocks.
 
-use std::{
-    ops::Range,
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::{Meter, Run, search::Search};
-use crate::{Block, Error, Filler, Scorer, Strangers, cut, hits::Sieve};
+use crate::{
+    Block, Error, Filler, Scorer, Spares, Strangers, cut, hits::Sieve, pipeline::pipeline,
+};
 
 /// The columns that a collector needs of each row.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +34,7 @@ pub(super) struct Sweep<'a> {
     pub(super) strips: Vec<Range<usize>>,
     pub(super) meter: Meter<'a>,
     /// Rayon would make new scratch space for every job that it splits off; this lends it out.
-    idle: Mutex<Vec<Worker<'a>>>,
+    idle: Spares<Worker<'a>>,
 }
 
 struct Worker<'a> {
@@ -60,13 +59,15 @@ impl<'a> Sweep<'a> {
         // a sliver of a tile may cost a scorer as much as the whole.
         let (threads, tallest) = (rayon::current_num_threads(), scorer.tile().rows);
         let even = rows.len().div_ceil(threads * if extent == Extent::All { 2 } else { 8 });
-        let least = (tallest / 4).min(rows.len().div_ceil(threads));
+        let has_tiles_enough = rows.len() >= 3 * threads * tallest.min(rows.len());
+        let least = if has_tiles_enough { tallest } else { tallest / 4 };
+        let least = least.min(rows.len().div_ceil(threads));
         let height = even.max(least).min(tallest).min(most_rows).max(1);
         let strips: Vec<_> =
             rows.clone().step_by(height).map(|first| first..rows.end.min(first + height)).collect();
         let area = |strip| extent.columns(strip, shape.columns()).len() as u64 * strip.len() as u64;
         let meter = run.meter(scorer, strips.iter().map(area).sum());
-        Ok(Self { scorer, extent, strips, meter, idle: Mutex::default() })
+        Ok(Self { scorer, extent, strips, meter, idle: Spares::default() })
     }
 
     /// Shows `visit` each row of each block of a strip: the row, its first column, and the scores.
@@ -106,7 +107,7 @@ impl<'a> Sweep<'a> {
             let scorer = (&mut *worker.filler as &mut dyn Filler, strangers);
             worker.search.run(scorer, (row, columns.clone()), sieve, &self.meter)?;
         }
-        self.idle().push(worker);
+        self.idle.give(worker);
         Ok(())
     }
 
@@ -128,25 +129,20 @@ impl<'a> Sweep<'a> {
         self.meter
             .accept(scores, |i| (block.rows.start + i / width, block.columns.start + i % width))?;
         let taken = take(block, scores);
-        self.idle().push(worker);
+        self.idle.give(worker);
         Ok(taken)
     }
 
     fn hire(&self) -> Worker<'a> {
-        let idle = self.idle().pop();
-        idle.unwrap_or_else(|| Worker {
+        self.idle.take().unwrap_or_else(|| Worker {
             filler: self.scorer.filler(),
             scores: Vec::new(),
             search: Search::default(),
         })
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<Worker<'a>>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Maps the strips in parallel and gives the results to `sink` in order, on the calling
-    /// thread. Only one wave of strips is held at a time.
+    /// thread. Only two waves of strips are held at a time.
     pub(super) fn in_order<T: Send, E: From<Error>>(
         &self,
         map: impl Fn(&Range<usize>) -> Result<Vec<T>, Error> + Sync,
@@ -155,12 +151,15 @@ impl<'a> Sweep<'a> {
         const ROWS_PER_THREAD: usize = 64;
         let height = self.strips.first().map_or(1, Range::len);
         let strips_per_thread = (ROWS_PER_THREAD / height).max(2);
-        for wave in self.strips.chunks(strips_per_thread * rayon::current_num_threads()) {
-            let mapped: Vec<_> = wave.par_iter().with_max_len(1).map(&map).collect();
-            for (strip, results) in wave.iter().zip(mapped) {
-                strip.clone().zip(results?).try_for_each(|(row, result)| sink(row, result))?;
-            }
-        }
-        Ok(())
+        let waves = self.strips.chunks(strips_per_thread * rayon::current_num_threads());
+        pipeline(
+            waves,
+            |wave| (wave, wave.par_iter().with_max_len(1).map(&map).collect::<Vec<_>>()),
+            |(wave, mapped)| {
+                wave.iter().zip(mapped).try_for_each(|(strip, results)| {
+                    strip.clone().zip(results?).try_for_each(|(row, result)| sink(row, result))
+                })
+            },
+        )
     }
 }

@@ -1,3 +1,16 @@
+use rayon::prelude::*;
+
+use super::{
+    shares::{Share, front, shares},
+    update::{Change, Join, Part},
+};
+
+/// A read that misses the cache costs as much as the rest of the work on so many distances.
+const MISS: usize = 5;
+
+/// The row sums that one task starts.
+const SUMS_PER_TASK: usize = 512;
+
 /// The clusters that are still to be joined, each in a slot of a lower triangle of distances.
 ///
 /// A joined pair takes the earlier of its two slots, so slots stay in input order.
@@ -14,11 +27,21 @@ pub(super) struct Clusters<'a> {
     newest: Vec<f64>,
     /// The largest size of any distance so far.
     magnitude: f64,
+    last_join: Option<LastJoin>,
+}
+
+/// What a search must know of the join before it.
+#[derive(Clone, Copy)]
+pub(super) struct LastJoin {
+    /// The new cluster's, among the live ones.
+    pub place: usize,
+    /// The largest rise of any other cluster's R / (m − 2).
+    pub rise: f64,
 }
 
 /// Where the distance between two slots lies.
 #[inline]
-fn cell(a: usize, b: usize) -> usize {
+pub(super) fn cell(a: usize, b: usize) -> usize {
     let (row, column) = (a.max(b), a.min(b));
     row * (row + 1) / 2 + column
 }
@@ -26,16 +49,29 @@ fn cell(a: usize, b: usize) -> usize {
 impl<'a> Clusters<'a> {
     pub fn new(triangle: &'a mut [f64], items: usize) -> Self {
         let mut sums = vec![0.0; items];
-        let mut magnitude = 0.0_f64;
-        for row in 0..items {
-            let distances = &triangle[cell(row, 0)..cell(row, row)];
-            sums.iter_mut().zip(distances).for_each(|(sum, distance)| *sum += distance);
-            sums[row] = distances.iter().sum();
-            magnitude = magnitude.max(largest_size(distances));
-        }
+        let row = |slot: usize| &triangle[cell(slot, 0)..cell(slot, slot)];
+        let start = |(task, sums): (usize, &mut [f64])| {
+            let (first, mut magnitude) = (task * SUMS_PER_TASK, 0.0);
+            for slot in first..items {
+                sums.iter_mut()
+                    .zip(&row(slot)[first..])
+                    .for_each(|(sum, distance)| *sum += distance);
+                if let Some(sum) = sums.get_mut(slot - first) {
+                    let add = |(sum, most), d: &f64| (sum + d, larger(most, d.abs()));
+                    (*sum, magnitude) = row(slot).iter().fold((0.0, magnitude), add);
+                }
+            }
+            magnitude
+        };
+        let magnitude =
+            sums.par_chunks_mut(SUMS_PER_TASK).enumerate().map(start).reduce(|| 0.0, larger);
         let live: Vec<_> = (0..items).collect();
-        let nodes = live.clone();
-        Self { triangle, live, sums, nodes, next_node: items, newest: Vec::new(), magnitude }
+        let (nodes, newest) = (live.clone(), vec![0.0; items]);
+        Self { triangle, live, sums, nodes, next_node: items, newest, magnitude, last_join: None }
+    }
+
+    pub fn last_join(&self) -> Option<LastJoin> {
+        self.last_join
     }
 
     pub fn live(&self) -> &[usize] {
@@ -70,30 +106,47 @@ impl<'a> Clusters<'a> {
         let to_a = (between + (self.sums[a] - self.sums[b]) / self.weight()) / 2.0;
         let branches = [(self.nodes[a], to_a), (self.nodes[b], between - to_a)];
 
+        let old_scale = self.weight().recip();
         self.live.remove(self.live.partition_point(|&slot| slot < b));
-        let from_b = self.distances_from(b);
-        self.newest = self.distances_from(a);
-        let (triangle, sums) = (&mut *self.triangle, &mut self.sums[..]);
-        // For `a` itself this gives (0 + between − between) / 2, so the diagonal stays 0.
-        for ((&other, distance), from_b) in self.live.iter().zip(&mut self.newest).zip(from_b) {
-            let both = *distance + from_b;
-            *distance = (both - between) / 2.0;
-            triangle[cell(other, a)] = *distance;
-            sums[other] -= both - *distance;
-        }
-        (sums[a], sums[b]) = (self.newest.iter().sum(), f64::NEG_INFINITY);
-        self.magnitude = self.magnitude.max(largest_size(&self.newest));
+        let place = self.live.partition_point(|&slot| slot < a);
+        self.newest.pop();
+        self.newest[place] = 0.0;
+        let Change { magnitude, rise } = self.update((a, b), [old_scale, self.weight().recip()]);
+        (self.sums[a], self.sums[b]) = (self.newest.iter().sum(), f64::NEG_INFINITY);
+        self.magnitude = self.magnitude.max(magnitude);
+        self.last_join = Some(LastJoin { place, rise });
         self.nodes[a] = self.next_node;
         self.next_node += 1;
         branches
     }
 
-    /// Each read down the column misses the cache; in a loop this short, many overlap.
-    fn distances_from(&self, slot: usize) -> Vec<f64> {
-        let (earlier, later) = self.live.split_at(self.live.partition_point(|&other| other < slot));
-        let (row, column) = (self.row(slot), &self.triangle[slot..]);
-        let along = earlier.iter().map(|&other| row[other]);
-        along.chain(later.iter().map(|&other| column[other * (other + 1) / 2])).collect()
+    /// Deals the tables out among the threads, to work the new distances in.
+    fn update(&mut self, (a, b): (usize, usize), scales: [f64; 2]) -> Change {
+        let (slots, mut rest) = (self.sums.len(), &mut self.triangle[cell(a, 0)..]);
+        let mut rows = |first, end| front(&mut rest, cell(end, 0) - cell(first, 0));
+        let (mut row_a, between, row_b) = (rows(a, a + 1), rows(a + 1, b), &*rows(b, b + 1));
+        let mut stretches = [(a + 1..b, between), (b + 1..slots, rows(b + 1, slots))];
+        let (mut sums, mut newest) = (&mut self.sums[..], &mut self.newest[..]);
+        let part = |Share { places, slots }| Part {
+            first_slot: slots.start,
+            sums: front(&mut sums, slots.len()),
+            newest: front(&mut newest, places.len()),
+            live: &self.live[places],
+            row_a: front(&mut row_a, slots.end.min(a) - slots.start.min(a)),
+            rows: stretches.each_mut().map(|(all, rows)| {
+                let [first, end] =
+                    [slots.start, slots.end].map(|slot| slot.clamp(all.start, all.end));
+                (first, front(rows, cell(end, 0) - cell(first, 0)))
+            }),
+        };
+        // Past each of the two slots, a distance is read down a column.
+        let [past_a, past_b] = [a, b].map(|slot| self.live.partition_point(|&other| other < slot));
+        let cost = |place: usize| {
+            place + MISS * (place.saturating_sub(past_a) + place.saturating_sub(past_b))
+        };
+        let parts: Vec<_> = shares(&self.live, slots, cost).map(part).collect();
+        let join = Join { a, b, between: row_b[a], row_b, scales };
+        parts.into_par_iter().map(|part| join.update(part)).reduce(|| Change::NONE, Change::and)
     }
 
     /// The branches from the last two or three clusters to their centre.
@@ -114,11 +167,19 @@ impl<'a> Clusters<'a> {
 
     /// Closes up the vacated slots.
     pub fn compact(&mut self) {
-        for (row, &old_row) in self.live.iter().enumerate() {
-            let (to, from) = (cell(row, 0), cell(old_row, 0));
-            for (column, &old_column) in self.live[..=row].iter().enumerate() {
-                self.triangle[to + column] = self.triangle[from + old_column];
-            }
+        let (live, mut first) = (&self.live[..], 0);
+        while first < live.len() {
+            // The rows whose new places all lie before the old place of the first move at once.
+            let (source, end) = (cell(live[first], 0), live[first].min(live.len()));
+            let (mut free, old) =
+                self.triangle[cell(first, 0)..].split_at_mut(source - cell(first, 0));
+            let rows: Vec<_> =
+                (first..end).map(|row| (live[row], front(&mut free, row + 1))).collect();
+            rows.into_par_iter().for_each(|(slot, row)| {
+                let old = &old[cell(slot, 0) - source..];
+                row.iter_mut().zip(live).for_each(|(distance, &column)| *distance = old[column]);
+            });
+            first = end.max(first + 1);
         }
         self.sums = pick(&self.sums, &self.live);
         self.nodes = pick(&self.nodes, &self.live);
@@ -128,10 +189,6 @@ impl<'a> Clusters<'a> {
 
 pub(super) fn pick<T: Copy>(values: &[T], slots: &[usize]) -> Vec<T> {
     slots.iter().map(|&slot| values[slot]).collect()
-}
-
-fn largest_size(distances: &[f64]) -> f64 {
-    distances.iter().map(|distance| distance.abs()).fold(0.0, larger)
 }
 
 /// One instruction, where `f64::max` takes several to allow for NaN.

@@ -1,9 +1,12 @@
-//! Neighbor joining: `clusters` holds the distances, and `search` finds each pair to join.
+//! Neighbor joining: `clusters` holds the distances, `search` finds each pair to join, and `update`
+//! works out the distances from it. Threads take `shares` of the clusters in both.
 
 mod clusters;
 mod search;
+mod shares;
 #[cfg(test)]
 mod tests;
+mod update;
 
 use clusters::Clusters;
 use fearless_simd::Level;
@@ -36,7 +39,7 @@ pub enum NegativeBranches {
 /// share their distance equally.
 ///
 /// A lower bound on each row's Q, after Clausen (2023), spares nearly all rows at each step, so
-/// time grows about as n². It nears n³ only if most pairs tie. Memory peaks at 8n² bytes.
+/// time grows about as n². It nears n³ only if most pairs tie. Memory peaks at 4n² bytes.
 ///
 /// ```
 /// use protmetric_pairwise::{Sense, Shape, from_fn};
@@ -91,7 +94,7 @@ impl<'a> NeighborJoining<'a> {
 
     /// The bytes that joining so many leaves takes.
     pub fn memory(leaves: usize) -> u128 {
-        8 * (leaves as u128).pow(2)
+        4 * (leaves as u128).pow(2)
     }
 
     /// The tree of the scorer's items, which have these names.
@@ -103,7 +106,8 @@ impl<'a> NeighborJoining<'a> {
     pub fn build(self, distances: &dyn Scorer, names: &[impl AsRef<str>]) -> Result<Tree, Error> {
         let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
         let mut triangle = self.collect(distances, &names)?;
-        let mut nodes = join_all(Level::new(), &mut triangle, &names);
+        // Inside the pool, calling on another thread costs a microsecond.
+        let mut nodes = rayon::scope(|_| join_all(Level::new(), &mut triangle, &names));
         if self.negative == NegativeBranches::Clamp {
             nodes.iter_mut().for_each(|node| node.length = node.length.map(|l| l.max(0.0)));
         }
@@ -138,16 +142,13 @@ impl<'a> NeighborJoining<'a> {
             },
             other => other.into(),
         })?;
-        let too_large = |memory| Error::TooLarge { leaves: names.len(), memory };
-        let mut triangle = Pages::zeros(matrix.as_slice().len() as u128).map_err(too_large)?;
-        triangle.copy_from_slice(matrix.as_slice());
-        Ok(triangle)
+        Ok(matrix.into_pages())
     }
 }
 
-/// The distances' own source may take a quarter as much again as joining does.
+/// The distances' own source may take half as much again as joining does.
 pub(crate) fn check_size(leaves: usize) -> Result<(), Error> {
-    let fits = check_memory(NeighborJoining::memory(leaves) / 4 * 5);
+    let fits = check_memory(NeighborJoining::memory(leaves) / 2 * 3);
     fits.map(drop).map_err(|memory| Error::TooLarge { leaves, memory })
 }
 
@@ -164,11 +165,10 @@ fn join_all(level: Level, triangle: &mut [f64], names: &[&str]) -> Vec<Node> {
     };
 
     let mut clusters = Clusters::new(triangle, names.len());
-    let mut search = Search::new(level, &clusters);
+    let mut search = Search::new(level, names.len());
     while clusters.live().len() > 3 {
         let (a, b) = search.closest(&clusters);
         adopt(&clusters.join(a, b));
-        search.follow_join(&clusters, a);
         if clusters.is_sparse() {
             search.compact(clusters.live());
             clusters.compact();

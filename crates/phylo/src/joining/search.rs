@@ -4,20 +4,20 @@
 //! d(i,j) − u(j). A join leaves old distances alone, so a floor sinks by no more than the largest
 //! rise of any u, and only rows whose floors reach the best Q so far need a scan.
 
+use std::sync::{Mutex, PoisonError};
+
 use fearless_simd::{Level, dispatch, prelude::*};
 use rayon::prelude::*;
 
-use super::clusters::{Clusters, larger, pick};
-
-/// A scan of more distances than this is worth sharing among threads.
-const PARALLEL_DISTANCES: usize = 1 << 18;
+use super::{
+    clusters::{Clusters, LastJoin, pick},
+    shares::{Share, front, shares},
+};
 
 pub(super) struct Search {
     level: Level,
     /// Each slot's floor, which is −∞ until its row is scanned.
     floors: Vec<f64>,
-    /// Each slot's u.
-    means: Vec<f64>,
 }
 
 /// A row's least Q, or a bound under it. Ties go to the earlier row.
@@ -28,84 +28,98 @@ struct Rank {
 }
 
 impl Search {
-    pub fn new(level: Level, clusters: &Clusters) -> Self {
-        let means: Vec<_> = clusters.sums().iter().map(|sum| sum / clusters.weight()).collect();
-        Self { level, floors: vec![f64::NEG_INFINITY; means.len()], means }
+    pub fn new(level: Level, slots: usize) -> Self {
+        Self { level, floors: vec![f64::NEG_INFINITY; slots] }
     }
 
-    /// The two slots to join next, the earlier first.
+    /// The two slots to join next, the earlier first. It must be called once after each join.
     pub fn closest(&mut self, clusters: &Clusters) -> (usize, usize) {
-        let (weight, sums) = (clusters.weight(), clusters.sums());
-        let rows = &clusters.live()[1..];
-        let bound = |floors: &[f64], row: usize| Rank { q: weight * floors[row] - sums[row], row };
+        let (weight, sums, live) = (clusters.weight(), clusters.sums(), clusters.live());
+        let best = Mutex::new(Rank { q: f64::INFINITY, row: live[1] });
+        let (level, mut floors) = (self.level, &mut self.floors[..]);
+        let part = |share: Share| {
+            let floors = front(&mut floors, share.slots.len());
+            Part { level, clusters, floors, share, best: &best }
+        };
+        // Later rows are longer.
+        let parts: Vec<_> =
+            shares(live, sums.len(), |place| place * (place + live.len() / 4)).map(part).collect();
+        parts.into_par_iter().for_each(Part::search);
 
-        // The newest row and the most promising old one set a bar that few others can pass.
-        let mut best = Rank { q: f64::INFINITY, row: rows[0] };
-        let (mut newest, mut likeliest) = (best, best);
-        for rank in rows.iter().map(|&row| bound(&self.floors, row)) {
-            if rank.q < likeliest.q {
-                *if rank.q.is_finite() { &mut likeliest } else { &mut newest } = rank;
-            }
-        }
-        self.scan(clusters, &[newest, likeliest], &mut best);
-
-        // The bar drops with each wave, and waves grow so that threads can share a long search.
-        let (mut rest, mut size) = (rows.iter(), 1);
-        while rest.len() > 0 {
-            let ranks = rest.by_ref().map(|&row| bound(&self.floors, row));
-            let wave: Vec<_> = ranks.filter(|&rank| rank < best).take(size).collect();
-            self.scan(clusters, &wave, &mut best);
-            size += 1 + size / 4;
-        }
-
+        let best = best.into_inner().unwrap_or_else(PoisonError::into_inner);
         let mut columns = clusters.row(best.row).iter().zip(sums);
         let column = columns.position(|(d, sum)| weight * d - sum - sums[best.row] == best.q);
-        (column.unwrap_or(clusters.live()[0]), best.row)
-    }
-
-    /// Lowers the floors after a join has made a new cluster in slot `joined`.
-    pub fn follow_join(&mut self, clusters: &Clusters, joined: usize) {
-        let (scale, sums) = (clusters.weight().recip(), clusters.sums());
-        self.means[joined] = f64::INFINITY;
-        let mut rise = f64::NEG_INFINITY;
-        for &slot in clusters.live() {
-            let mean = sums[slot] * scale;
-            rise = larger(rise, mean - self.means[slot]);
-            self.means[slot] = mean;
-        }
-        let (slack, joined_mean) = (slack(clusters), self.means[joined]);
-        for (&slot, distance) in clusters.live().iter().zip(clusters.newest()) {
-            let fresh = if slot > joined { distance - joined_mean } else { f64::INFINITY };
-            self.floors[slot] = (self.floors[slot] - rise).min(fresh) - slack;
-        }
-        self.floors[joined] = f64::NEG_INFINITY;
+        (column.unwrap_or(live[0]), best.row)
     }
 
     /// Keeps only these slots.
     pub fn compact(&mut self, live: &[usize]) {
         self.floors = pick(&self.floors, live);
-        self.means = pick(&self.means, live);
     }
+}
 
-    /// Makes the floors of some rows tight, and improves `best` with them.
-    fn scan(&mut self, clusters: &Clusters, rows: &[Rank], best: &mut Rank) {
-        let (level, weight, sums) = (self.level, clusters.weight(), clusters.sums());
-        let least = |rank: &Rank| {
-            let distances = clusters.row(rank.row);
-            dispatch!(level, simd => least_term(simd, weight, distances, &sums[..rank.row]))
-        };
-        let terms: Vec<_> = if rows.len() * sums.len() > PARALLEL_DISTANCES {
-            rows.par_iter().map(least).collect()
-        } else {
-            rows.iter().map(least).collect()
-        };
-        for (&Rank { row, .. }, term) in rows.iter().zip(terms) {
-            self.floors[row] = term / weight - slack(clusters);
-            let rank = Rank { q: term - sums[row], row };
-            if rank < *best {
-                *best = rank;
+/// One thread's rows.
+struct Part<'a> {
+    level: Level,
+    clusters: &'a Clusters<'a>,
+    share: Share,
+    floors: &'a mut [f64],
+    best: &'a Mutex<Rank>,
+}
+
+impl Part<'_> {
+    fn search(mut self) {
+        let (clusters, first) = (self.clusters, self.share.slots.start);
+        let (weight, sums, live) = (clusters.weight(), clusters.sums(), clusters.live());
+        // The newest row and the most promising old one set a bar that few others can pass.
+        let mut bar = Rank { q: f64::INFINITY, row: usize::MAX };
+        if let Some(join) = clusters.last_join() {
+            let likeliest = self.lower_floors(join);
+            let newest = self.share.places.contains(&join.place).then_some(live[join.place]);
+            newest.into_iter().chain(likeliest).for_each(|row| bar = self.scan(row));
+        }
+        for &row in &live[self.share.places.clone()] {
+            let q = weight * self.floors[row - first] - sums[row];
+            if q <= bar.q && (Rank { q, row }) < bar {
+                bar = self.scan(row);
             }
         }
+    }
+
+    /// Follows a join, and gives the row whose floor then promises the least Q.
+    fn lower_floors(&mut self, LastJoin { place: joined, rise }: LastJoin) -> Option<usize> {
+        let (clusters, places) = (self.clusters, self.share.places.clone());
+        let (weight, sums, live) = (clusters.weight(), clusters.sums(), clusters.live());
+        let (slack, mean, first) =
+            (slack(clusters), sums[live[joined]] / weight, self.share.slots.start);
+        let (mut least, mut likeliest) = (f64::INFINITY, None);
+        for (&row, distance) in live[places.clone()].iter().zip(&clusters.newest()[places]) {
+            let fresh = if row > live[joined] { distance - mean } else { f64::INFINITY };
+            let floor = &mut self.floors[row - first];
+            *floor = if *floor - rise < fresh { *floor - rise } else { fresh } - slack;
+            let q = weight * *floor - sums[row];
+            if q < least && row != live[joined] {
+                std::hint::cold_path();
+                (least, likeliest) = (q, Some(row));
+            }
+        }
+        likeliest
+    }
+
+    /// Makes a row's floor tight, and gives the best rank that any thread has found.
+    fn scan(&mut self, row: usize) -> Rank {
+        let (weight, sums, distances) =
+            (self.clusters.weight(), self.clusters.sums(), self.clusters.row(row));
+        let term = dispatch!(self.level, simd => least_term(simd, weight, distances, &sums[..row]));
+        self.floors[row - self.share.slots.start] = term / weight - slack(self.clusters);
+        let (rank, mut best) = (
+            Rank { q: term - sums[row], row },
+            self.best.lock().unwrap_or_else(PoisonError::into_inner),
+        );
+        if rank < *best {
+            *best = rank;
+        }
+        *best
     }
 }
 

@@ -74,6 +74,7 @@ proptest! {
 }
 
 #[test]
-fn scans_shared_among_threads_change_nothing() {
-    assert_plain(1030, 0, 1);
+fn steps_shared_among_threads_change_nothing() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    pool.install(|| [0, 1].map(|kind| assert_plain(1230, kind, 1)));
 }

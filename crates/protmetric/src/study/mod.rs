@@ -17,7 +17,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod cached;
 #[cfg(feature = "plot")]
 mod figures;
 mod sweep;

@@ -1,15 +1,13 @@
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
-use super::{Error, Study, Verdict, cached::Cached};
+use super::{Error, Study, Verdict};
 use crate::{
     Method,
     alphabet::StandardMatrix,
-    distance::{Comparison, Statistic},
+    distance::{Comparison, Counted, Statistic},
 };
 
-/// Up to so many proteins, each thread has memory for a measure of its own.
+/// Up to so many proteins, each thread has memory for a space of its own.
 const FEW: usize = 256;
 
 /// The word lengths of the sweep.
@@ -62,29 +60,33 @@ impl Study<'_> {
     pub fn sweep(&self) -> Result<Sweep, Error> {
         let methods = Sweep::methods();
         let groups = methods.chunks(Statistic::ALL.len());
-        let verdicts: Result<Vec<_>, _> = groups.map(|group| self.judge_alike(group)).collect();
-        Ok(Sweep { verdicts: verdicts?.concat() })
+        // A few proteins cannot keep the threads busy, but several spaces of them can.
+        let at_once = if self.items.len() <= FEW { groups.len() } else { 1 };
+        let mut verdicts = Vec::new();
+        for groups in Vec::from_iter(groups).chunks(at_once) {
+            let judged = groups.par_iter().with_max_len(1).map(|group| self.judge_alike(group));
+            verdicts.extend(judged.collect::<Result<Vec<_>, _>>()?.concat());
+        }
+        Ok(Sweep { verdicts })
     }
 
     /// Evaluates measures that all count the same words, or that count none.
     fn judge_alike(&self, methods: &[Method]) -> Result<Vec<Verdict>, Error> {
         let words: Option<Vec<&Comparison>> = methods.iter().map(Method::downcast_ref).collect();
-        let count = |words: &[&Comparison]| Cached::new(words[0].vectoriser.clone(), &self.items);
+        let count =
+            |words: &[&Comparison]| Counted::new(words[0].vectoriser.clone(), &self.items).ok();
         // If the counts cannot be held, each measure takes its own route, or says why not.
-        let Some((cached, words)) = words.and_then(|words| Some((count(&words)?, words))) else {
+        let Some((mut counted, words)) = words.and_then(|words| Some((count(&words)?, words)))
+        else {
             return self.judge(methods);
         };
-        let cached = Arc::new(cached);
-        let judge = |(method, words): (&Method, &Comparison)| {
-            let words = Comparison { vectoriser: cached.clone(), measure: words.measure.clone() };
-            self.judge_measure(&Method::new(method.to_string(), words))
+        let judge = |(method, words): (&Method, &Comparison)| match counted
+            .all_pairs(words.measure.clone())
+        {
+            Ok(scorer) => self.judge_scorer(method.to_string(), &scorer),
+            Err(_) => self.judge_measure(method),
         };
-        // A few proteins cannot keep the threads busy, but many measures of them can.
-        if self.items.len() <= FEW {
-            methods.par_iter().zip(words).with_max_len(1).map(judge).collect()
-        } else {
-            methods.iter().zip(words).map(judge).collect()
-        }
+        methods.iter().zip(words).map(judge).collect()
     }
 }
 
