@@ -29,7 +29,13 @@ import sys
 # These two hold OpenBLAS back to an older processor's kernels, which would flatter us.
 os.environ.pop("OPENBLAS_CORETYPE", None)
 os.environ.pop("OPENBLAS_L2_SIZE", None)
-for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "RAYON_NUM_THREADS", "NUMBA_NUM_THREADS", "POLARS_MAX_THREADS"):
+for variable in (
+    "OPENBLAS_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "RAYON_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "POLARS_MAX_THREADS",
+):
     os.environ[variable] = "1"
 
 import gzip
@@ -408,7 +414,22 @@ def best_of_two(job: Job) -> float:
 
 JOBS: dict[str, Callable[..., Peers]] = {
     job.__name__.replace("_", "-"): job
-    for job in (words, nearest, vectorise, vectors, mismatch, saved, svm, linear, align, nj, auc, go_load, go_pairs, go_kernel)
+    for job in (
+        words,
+        nearest,
+        vectorise,
+        vectors,
+        mismatch,
+        saved,
+        svm,
+        linear,
+        align,
+        nj,
+        auc,
+        go_load,
+        go_pairs,
+        go_kernel,
+    )
 }
 
 if __name__ == "__main__":

@@ -8,16 +8,14 @@ and learns what the rows that are remote from those have in each column. FOLDER 
 The searches use the network that is built in, so each training gives a slightly different one.
 """
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-
-from profiles import PROFILE, once, prepare, text, write
-from search import domains, group, records
+from profiles import PROFILE, once
+from proteins import domains, enter, group, records, text, write
 
 LETTERS = "ACDEFGHIKLMNPQRSTVWY"
 GAP = 20
@@ -114,9 +112,7 @@ def train(x: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    os.chdir(sys.argv[1])
-    if not Path("swissprot.fa").exists():
-        prepare()
+    enter(sys.argv[1])
     inputs, wanted = map(np.vstack, zip(*examples()))
     print(f"{len(inputs)} columns", file=sys.stderr)
     for layer in train(inputs, wanted):

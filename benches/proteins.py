@@ -57,7 +57,9 @@ def table(command: str) -> list[list[str]]:
 
 def write_sets(proteins: list[Record]) -> None:
     decoys = [(f"reversed{i}", letters[::-1]) for i, (_, letters) in enumerate(proteins)]
-    queries = [(name.split("|")[1], letters) for name, letters in records(text(DATA / "sequences/uniprot-20k.fasta.gz"))]
+    queries = [
+        (name.split("|")[1], letters) for name, letters in records(text(DATA / "sequences/uniprot-20k.fasta.gz"))
+    ]
     for name, each in {
         "domains": domains(),
         "domains-and-decoys": domains() + decoys,

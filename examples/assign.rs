@@ -1,7 +1,7 @@
 //! Gives each protein the label, or the ontology terms, of the known proteins that it resembles.
 //!
 //! ```text
-//! cargo run --release --example assign -- proteome.fasta --against examples/data/families.fasta
+//! cargo run --release --example assign -- examples/data/human.fasta --against examples/data/families.fasta
 //! ```
 
 use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc};

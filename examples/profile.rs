@@ -1,8 +1,8 @@
 //! Builds a profile HMM from a few members of a family, and finds the family's domains in proteins.
 //!
 //! ```text
-//! cargo run --release --example profile -- build members.fasta --model family.hmm --logo family.svg
-//! cargo run --release --example profile -- search proteome.fasta --model family.hmm
+//! cargo run --release --example profile -- build examples/data/rab.fasta --model rab.hmm --logo rab.svg
+//! cargo run --release --example profile -- search examples/data/human.fasta --model rab.hmm
 //! ```
 
 use std::{

@@ -1,7 +1,7 @@
 //! Finds each protein's relatives among references, and prints BLAST's table.
 //!
 //! ```text
-//! cargo run --release --example search -- proteome.fasta --against swissprot.fa > hits.m8
+//! cargo run --release --example search -- examples/data/rab.fasta --against examples/data/human.fasta > hits.m8
 //! ```
 
 use std::{

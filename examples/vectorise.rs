@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cargo run --release --example vectorise -- examples/data/families.fasta --words 3 --output counts.npz
-//! cargo run --release --example vectorise -- examples/data/families.fasta --model esm --output vectors.npy
+//! cargo run --release --example vectorise -- examples/data/rab.fasta --model esm --output vectors.npy
 //! ```
 
 use std::{collections::BTreeSet, process::ExitCode, sync::Arc};

@@ -14,7 +14,7 @@ use protmetric_benches::{data, peak_memory};
 /// Times the ten nearest of each protein by a measure, or else single queries of a search.
 #[derive(Parser)]
 struct Arguments {
-    /// The proteins, such as the swissprot.fa that search.py makes
+    /// The proteins, such as the swissprot.fa that proteins.py makes
     fasta: PathBuf,
     /// Take only every Nth of them
     #[arg(long, value_name = "N", default_value_t = 1)]

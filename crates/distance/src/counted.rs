@@ -20,7 +20,8 @@ use crate::{Error, Measure, Sum, counting::count_all};
 /// use protmetric_kword::Words;
 ///
 /// let (x, y) = (Sequence::new("MKVL")?, Sequence::new("MKVA")?);
-/// let mut counted = Counted::new(Arc::new(Words::new(Alphabet::protein(), 2)?), &[&x, &y])?;
+/// let both = [&x, &y];
+/// let mut counted = Counted::new(Arc::new(Words::new(Alphabet::protein(), 2)?), &both)?;
 /// assert_eq!(counted.all_pairs(Arc::new(measures::hamming()))?.score(0, 1), 2.0);
 /// assert_eq!(counted.all_pairs(Arc::new(measures::jaccard()))?.score(0, 1), 0.5);
 /// # Ok::<(), protmetric_pairwise::BoxedError>(())

@@ -11,6 +11,7 @@ mod enrich;
 mod evaluate;
 mod files;
 mod function;
+mod help;
 mod mismatch_tree;
 mod profile;
 mod remote_homology;

@@ -1,7 +1,6 @@
 //! The built-in proteins take most of a minute to embed, so their sketches are kept on disk.
 
 use std::{
-    env,
     hash::{DefaultHasher, Hash, Hasher},
     io::{self, Read, Write},
     path::{Path, PathBuf},
@@ -28,8 +27,7 @@ impl Embedded {
     }
 
     fn path(&self) -> Option<PathBuf> {
-        let chosen = env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty());
-        let caches = chosen.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")))?;
+        let caches = protmetric_embed::user_caches()?;
         Some(caches.join("protmetric").join(format!("unrelated-{}.bin", self.model.checksum())))
     }
 

@@ -2,7 +2,7 @@
 
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use protmetric_alphabet::{Sequence, StandardMatrix};
-use protmetric_distance::{Comparison, Error, Name, Statistic};
+use protmetric_distance::{Comparison, Counted, Error, Name, Statistic};
 use protmetric_pairwise::{Compare, Run, Scorer, Selection, Sense, adapt::symmetrise};
 
 fn dense(name: &Name, sequence: &Sequence) -> Vec<f64> {
@@ -155,11 +155,12 @@ proptest! {
         }
     }
 
-    /// Seventy sequences reach past one panel, and make short words take the dense route.
+    /// So many reach past one panel, and make short words take the dense route: the fewer with
+    /// their sums computed beforehand, and the more in blocks.
     #[test]
     fn all_pairs_agree_with_queries_and_keep_their_symmetry(
         words in prop::sample::select(vec!["1", "1.b62", "2.dayhoff", "3", "12"]),
-        sequences in proteins(66..70),
+        sequences in prop_oneof![2 => proteins(66..70), 1 => proteins(130..134)],
     ) {
         for name in names(words) {
             let comparison = name.comparison().unwrap();
@@ -175,6 +176,21 @@ proptest! {
             for (i, j) in (0..found.len()).flat_map(|i| (0..=i).map(move |j| (i, j))) {
                 prop_assert_eq!(both.score(i, j), (found[i][j] + found[j][i]) / 2.0, "{}", name);
             }
+        }
+    }
+
+    #[test]
+    fn measures_that_share_their_counts_keep_their_bits(
+        words in prop::sample::select(WORDS.to_vec()),
+        sequences in proteins(17..20),
+    ) {
+        let all: Vec<_> = sequences.iter().collect();
+        let vectoriser = names(words).next().unwrap().comparison().unwrap().vectoriser;
+        let mut counted = Counted::new(vectoriser, &all).unwrap();
+        for name in names(words) {
+            let comparison = name.comparison().unwrap();
+            let alone = comparison.prepare(&sequences).unwrap().against(&sequences).unwrap();
+            prop_assert_eq!(scores(&counted.all_pairs(comparison.measure).unwrap()), scores(&alone), "{}", name);
         }
     }
 

@@ -115,6 +115,22 @@ fn a_long_run_of_queries_changes_no_bit() {
 }
 
 #[test]
+fn long_repeats_among_proteins_get_the_values_of_single_pairs() {
+    let mut all = proteins(30);
+    let repeats = sequences(["A".repeat(900), "GPX".repeat(20) + &"GPA".repeat(400)]);
+    all.splice(7..7, repeats);
+    for kernel_sum in ["mismatch.5.1", "mismatch.4.2.dayhoff"].map(raw) {
+        let references = kernel_sum.prepare(&all).unwrap();
+        let queries = Run::new().matrix::<f64>(&references.against(&all[5..9]).unwrap()).unwrap();
+        let matrix = gram(&kernel_sum, &all);
+        for (i, j) in (5..9).flat_map(|i| (0..all.len()).map(move |j| (i, j))) {
+            let single = Some(kernel_sum.between(&all[i], &all[j]).unwrap());
+            assert_eq!([matrix.get(i, j), queries.get(i - 5, j)], [single; 2], "{i}, {j}");
+        }
+    }
+}
+
+#[test]
 fn threads_change_no_bit() {
     let all = proteins(700);
     let kernel_sum: KernelSum = "mismatch.5.2".parse().unwrap();

@@ -61,6 +61,10 @@ fn assert_scores(scorer: &dyn Scorer, expected: impl Fn(usize, usize) -> f64) {
     let matrix = Run::new().matrix::<f64>(scorer).unwrap();
     assert_eq!(table(shape, |i, j| matrix.get(i, j).unwrap()), expected);
 
+    let mut whole = Vec::new();
+    matrix.stream_rows(|rows| Ok::<_, Error>(whole.extend_from_slice(rows))).unwrap();
+    assert_eq!(whole, expected.concat());
+
     for source in [scorer, &matrix] {
         let mut rows = Vec::new();
         let keep = |row, scores| {

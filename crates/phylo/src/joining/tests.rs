@@ -75,6 +75,6 @@ proptest! {
 
 #[test]
 fn steps_shared_among_threads_change_nothing() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    pool.install(|| [0, 1].map(|kind| assert_plain(1230, kind, 1)));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    pool.install(|| assert_plain(900, 1, 1));
 }

@@ -20,8 +20,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod deal;
 mod fusions;
 mod greedy;
+mod groups;
 mod matcher;
 mod seeds;
 mod split;

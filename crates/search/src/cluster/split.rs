@@ -1,21 +1,18 @@
 //! Training and test sets between which no pair of proteins meets the thresholds.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::collections::BTreeSet;
 
 use protmetric_alphabet::Sequence;
-use protmetric_pairwise::{Clusters, MemoryWatch, Progress, Run};
-use rand::{RngExt, SeedableRng, seq::SliceRandom};
-use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
+use protmetric_pairwise::Run;
 
 use super::{
-    Clustering, Distinct, Thresholds, fusions,
-    matcher::{Covering, Matcher, REMOTE},
+    Clustering, Distinct, Thresholds,
+    deal::deal,
+    groups::{group, merge},
+    matcher::{Matcher, REMOTE},
 };
 use crate::{Database, Error, Settings};
 
-/// The proteins that are searched between two updates of the groups.
-const BATCH: usize = 4096;
 /// A protein this short may share no seed with a match.
 const SHORT: usize = 130;
 
@@ -35,22 +32,6 @@ pub struct Split {
 }
 
 impl Thresholds {
-    /// The number of each protein's group, for cross-validation: its cluster, merged with every
-    /// other whose representative one of its members matches.
-    ///
-    /// # Errors
-    ///
-    /// As for [`cluster`](Self::cluster).
-    pub fn groups<S: AsRef<Sequence>>(
-        self,
-        run: Run<'_>,
-        proteins: &[S],
-    ) -> Result<Vec<usize>, Error> {
-        let distinct = Distinct::new(proteins);
-        let groups = group(run, &distinct, &Matcher::new(self, &distinct.sequences))?.1.numbers();
-        Ok(distinct.numbers.iter().map(|&number| groups[number]).collect())
-    }
-
     /// Deals whole [groups](Self::groups) at random into sets of about the given shares, such as
     /// `[0.8, 0.1, 0.1]`. It then searches across the sets for pairs that meet the thresholds,
     /// whichever of the two is covered, and mends what it finds. The same seed gives the same sets.
@@ -162,100 +143,4 @@ impl Thresholds {
         }
         Ok(leaks)
     }
-}
-
-fn group(
-    run: Run<'_>,
-    distinct: &Distinct<'_>,
-    matcher: &Matcher<'_>,
-) -> Result<(Clustering, Clusters), Error> {
-    let links = fusions::cluster_apart(run, matcher)?;
-    let (mut groups, mut representatives) = (Clusters::new(links.len()), Vec::new());
-    for (protein, link) in links.iter().enumerate() {
-        match link {
-            Some(link) => groups.join(protein, link.target),
-            None => representatives.push(protein),
-        }
-    }
-    merge(run, matcher, &representatives, &mut groups, |_, _| true)?;
-    Ok((distinct.clustering(&links), groups))
-}
-
-/// Searches all proteins against some targets, and merges the groups of the `wanted` pairs that
-/// match. Returns how many such pairs it took.
-fn merge(
-    run: Run<'_>,
-    matcher: &Matcher<'_>,
-    targets: &[usize],
-    groups: &mut Clusters,
-    wanted: impl Fn(usize, usize) -> bool + Sync,
-) -> Result<usize, Error> {
-    let (mut index, memory) = (matcher.index(targets), MemoryWatch::start());
-    for batch in targets.chunks(BATCH) {
-        let seeds: Vec<_> = batch.par_iter().map(|&target| matcher.seeds(target)).collect();
-        batch.iter().zip(seeds).for_each(|(&target, seeds)| index.add(target, &seeds));
-        memory.check().map_err(Error::Memory)?;
-    }
-
-    let (total, mut merged) = (matcher.proteins.len(), 0);
-    for first in (0..total).step_by(BATCH) {
-        let numbers = groups.clone().numbers();
-        let matches = |query: usize| {
-            let mut hits = index.hits(&matcher.seeds(query), 0);
-            let (mut joined, mut found) = (vec![numbers[query]], Vec::new());
-            // A match rules its whole group out, which makes room for candidates from others.
-            loop {
-                hits.retain(|hit| {
-                    let target = index.targets[hit.target as usize];
-                    !joined.contains(&numbers[target]) && wanted(query, target)
-                });
-                let before = found.len();
-                for target in matcher.candidates(query, &index, &hits) {
-                    if !joined.contains(&numbers[target])
-                        && matcher.link(query, target, Covering::Either)?.is_some()
-                    {
-                        joined.push(numbers[target]);
-                        found.push((query, target));
-                    }
-                }
-                if found.len() == before {
-                    return Ok::<_, Error>(found);
-                }
-            }
-        };
-        let batch = first..total.min(first + BATCH);
-        let found = batch.clone().into_par_iter().with_max_len(4).map(matches);
-        for (query, target) in found.collect::<Result<Vec<_>, _>>()?.concat() {
-            groups.join(query, target);
-            merged += 1;
-        }
-        run.report(Progress { done: batch.end as u64, total: total as u64 })?;
-    }
-    Ok(merged)
-}
-
-/// A set for each group. The largest go first, each to a random set that has room for it, so that
-/// the smallest can even the shares out.
-fn deal(sizes: &[usize], shares: &[f64], seed: u64) -> Vec<usize> {
-    let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut order: Vec<_> = (0..sizes.len()).collect();
-    order.shuffle(&mut random);
-    order.sort_by_key(|&group| Reverse(sizes[group]));
-
-    let total = sizes.iter().sum::<usize>() as f64;
-    let mut rooms: Vec<_> = shares.iter().map(|share| share * total).collect();
-    let mut sets = vec![0; sizes.len()];
-    for group in order {
-        let size = sizes[group] as f64;
-        let fitting = |set: usize| if rooms[set] >= size { rooms[set] } else { 0.0 };
-        let mut draw = random.random::<f64>() * (0..rooms.len()).map(fitting).sum::<f64>();
-        let drawn = (0..rooms.len()).find(|&set| {
-            draw -= fitting(set);
-            draw < 0.0
-        });
-        let roomiest = || (0..rooms.len()).rev().max_by(|&a, &b| rooms[a].total_cmp(&rooms[b]));
-        sets[group] = drawn.or_else(roomiest).unwrap_or(0);
-        rooms[sets[group]] -= size;
-    }
-    sets
 }
