@@ -26,6 +26,7 @@ use protmetric_examples::{
     classes::{TrainingFiles, TrainingSet, Weights},
     keep_usable, language_model, note, output_path, parse_arguments, save, svg_path,
 };
+use rayon::prelude::*;
 
 /// More profiles would make a figure too long to read.
 const MOST_PANELS: usize = 24;
@@ -262,26 +263,34 @@ fn write_calls<T: Classifiable>(
 
 fn motifs(arguments: &Motifs, out: &mut Output) -> Result<()> {
     let classifier = arguments.model.load()?;
-    let is_wanted =
-        |class: &&Class| arguments.class.as_ref().is_none_or(|name| name == class.name());
-    let motifs = classifier.classes().iter().filter(is_wanted).map(Class::motifs);
-    let mut motifs = motifs.collect::<Result<Vec<_>, _>>()?;
-    motifs.iter_mut().for_each(|of| of.threshold = arguments.threshold.unwrap_or(of.threshold));
-    let names: Vec<_> = classifier.classes().iter().map(|class| class.name()).collect();
-    ensure!(!motifs.is_empty(), "the model's classes are {}", names.join(", "));
+    let (names, asked) =
+        (Vec::from_iter(classifier.classes().iter().map(Class::name)), arguments.class.as_deref());
+    ensure!(
+        asked.is_none_or(|name| names.contains(&name)),
+        "the model's classes are {}",
+        names.join(", ")
+    );
     ensure!(arguments.threshold.is_none_or(f64::is_finite), "the threshold must be a number");
 
     let records = keep_usable(&method(&classifier), arguments.fasta.read()?);
-    let mut profiles = Vec::new();
-    for (record, found) in records.iter().zip(classifier.predict_all(&records)?) {
-        let class = arguments.class.as_deref().or(found.map(|found| found.class));
+    let found = classifier.predict_all(&records)?;
+    let classes =
+        Vec::from_iter(found.iter().map(|found| asked.or(found.as_ref().map(|found| found.class))));
+    // A class's threshold is slow to set, so only those in use get one.
+    let is_used = |class: &&Class| {
+        classes.contains(&Some(class.name()))
+            || arguments.words.is_some() && asked.is_none_or(|name| name == class.name())
+    };
+    let motifs = classifier.classes().iter().filter(is_used).map(Class::motifs);
+    let mut motifs = motifs.collect::<Result<Vec<_>, _>>()?;
+    motifs.iter_mut().for_each(|of| of.threshold = arguments.threshold.unwrap_or(of.threshold));
+
+    let profile = |(at, record): (usize, _)| {
+        let class = classes[at];
         let motifs = motifs.iter().find(|of| Some(of.class.name()) == class).context("no class")?;
-        profiles.push(report::Profile {
-            record,
-            motifs,
-            scores: motifs.profile(&record.sequence)?,
-        });
-    }
+        Ok(report::Profile { record, motifs, scores: motifs.profile(&records[at].sequence)? })
+    };
+    let profiles = records.par_iter().enumerate().map(profile).collect::<Result<Vec<_>>>()?;
     if let Some(path) = &arguments.words {
         save(path, |file| Ok(report::write_words(&motifs, 100, file)?))?;
     }

@@ -10,7 +10,13 @@ use fearless_simd::{Simd, dispatch};
 use protmetric_pairwise::cut;
 use rayon::prelude::*;
 
-use super::{BagSource, Bags, Built, Job, layout::Layout, lists::Lists, panel::Panel, rows::Rows};
+use super::{
+    BagSource, Bags, Built, Job,
+    layout::{Layout, chance_of_meeting},
+    lists::Lists,
+    panel::Panel,
+    rows::Rows,
+};
 use crate::{
     Error, Scratch,
     bits::{PER_LINE, count},
@@ -29,11 +35,16 @@ pub(super) struct Dense {
 }
 
 impl Dense {
-    /// Whether the bits are few enough, and every column has a number.
-    pub(super) fn suits(dimension: usize, members: &[usize], lengths: &[usize]) -> bool {
-        let bits = dimension.saturating_mul(lengths.len().next_multiple_of(PER_LINE));
-        (1..=lengths.iter().sum::<usize>().saturating_mul(SPARSEST)).contains(&bits)
-            && (1..=u32::MAX as usize).contains(&dimension.saturating_mul(members.iter().sum()))
+    /// Whether the bits are few enough, and every column has a number. Where some columns are far
+    /// commoner than others, as in a reduced alphabet, lists are long, and more bits pay.
+    pub(super) fn suits(dimension: usize, members: &[usize], source: &impl BagSource) -> bool {
+        const MOST_SKEW: f64 = 4.0;
+        let (lengths, columns) = (source.lengths(), dimension as f64);
+        let lanes = lengths.len().next_multiple_of(PER_LINE) as f64;
+        let affordable = lengths.iter().sum::<usize>() as f64 * SPARSEST as f64 / lanes;
+        (1..=u32::MAX as usize).contains(&dimension.saturating_mul(members.iter().sum()))
+            && columns <= MOST_SKEW * affordable
+            && (columns <= affordable || chance_of_meeting(source) * affordable >= 1.0)
     }
 
     pub(super) fn new(

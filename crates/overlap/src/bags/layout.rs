@@ -49,12 +49,30 @@ impl Layout {
     }
 }
 
+/// Some rows that stand for all. There must be one.
+fn sample(source: &impl BagSource) -> impl ExactSizeIterator<Item = usize> + Clone {
+    const SAMPLE: usize = 128;
+    let count = source.lengths().len();
+    (0..count).step_by(count.div_ceil(SAMPLE))
+}
+
+/// The chance that two codes of different rows are equal, in a sample.
+pub(super) fn chance_of_meeting(source: &impl BagSource) -> f64 {
+    let (mut entries, mut codes) = (Vec::new(), Vec::new());
+    for row in sample(source) {
+        source.common(0, row, &mut codes);
+        entries.extend(codes.drain(..).map(|code| (code, row)));
+    }
+    entries.sort_unstable();
+    let pairs = |equal: &[_]| (equal.len() as f64).powi(2);
+    let all: f64 = entries.chunk_by(|a, b| a.0 == b.0).map(pairs).sum();
+    (all - entries.chunk_by(|a, b| a == b).map(pairs).sum::<f64>()) / pairs(&entries).max(1.0)
+}
+
 /// The fewest digits for which, in a sample of rows, the extras cost less than one more would,
 /// or at the most digits less than lanes of bytes.
 fn digits(dimension: usize, members: &[usize], source: &impl BagSource) -> Option<usize> {
-    const SAMPLE: usize = 128;
-    let count = source.lengths().len();
-    let rows = (0..count).step_by(count.div_ceil(SAMPLE));
+    let rows = sample(source);
     let (mut sizes, mut codes) = (vec![[0_u32; MOST_DIGITS]; dimension], Vec::new());
     let (mut entries, mut own) = (0, [0.0; MOST_DIGITS]);
     for row in rows.clone() {

@@ -100,7 +100,7 @@ impl BagIndex {
         source: &impl BagSource,
     ) -> Result<Option<Self>, Error> {
         u32::try_from(source.lengths().len()).map_err(|_| Error::TooMany)?;
-        let built = if Dense::suits(dimension, members, source.lengths()) {
+        let built = if Dense::suits(dimension, members, source) {
             Dense::new(dimension, members, source)?.map(|(a, b, c)| (Route::Dense(a), b, c))
         } else {
             Sparse::new(dimension, members, source)?.map(|(a, b, c)| (Route::Sparse(a), b, c))

@@ -192,12 +192,15 @@ impl Functions {
         embedded.regress(nearest, known.ontology.namespaces().len(), is_annotated)
     }
 
-    /// Predicts a sample of the references from the others, and fits the models to the outcome.
+    /// Predicts a sample of the annotated references from the others, and fits the models to the outcome.
     fn calibrate(&self, run: Run<'_>, known: &Known) -> Result<Vec<[Calibration; 2]>, Error> {
         let (count, namespaces) = (known.entities.len(), known.ontology.namespaces().len());
         // Searching many references is slow, so fewer of them are tried.
-        let size = (100_000_000 / count).clamp(500, 4000).min(count);
-        let sample: Vec<usize> = (0..size).map(|at| at * count / size).collect();
+        let annotated = (0..count).filter(|&at| known.subgraph(at).iter().any(|x| !x.is_empty()));
+        let annotated: Vec<usize> = annotated.collect();
+        let size = (100_000_000 / count).clamp(500, 4000).min(annotated.len());
+        let sample: Vec<usize> =
+            (0..size).map(|at| annotated[at * annotated.len() / size]).collect();
         let sequences: Vec<_> =
             sample.iter().map(|&reference| self.search.reference(reference)).collect();
         let nearest = self.embedded.as_ref().map(|embedded| embedded.held_out(run, &sample));
