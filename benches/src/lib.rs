@@ -49,7 +49,7 @@ pub fn seconds<T: Send>(threads: usize, job: impl Fn() -> Result<T> + Sync) -> R
 ///
 /// If a run fails.
 pub fn best_of(run: impl Fn() -> Result<Duration>) -> Result<f64> {
-    const ENOUGH: Duration = Duration::from_secs(3);
+    const ENOUGH: Duration = Duration::from_secs(10);
     let mut times = Vec::new();
     while times.len() < 3 && times.iter().sum::<Duration>() < ENOUGH {
         times.push(run()?);

@@ -5,7 +5,7 @@ use protmetric_pairwise::{Element, Run, Scorer, Sense, Spares};
 use super::{Error, phylip::NAME_WIDTH};
 use crate::{
     Ids,
-    table::{escape, push_float},
+    table::{escape, push_floats},
 };
 
 /// Up to this size a symmetric matrix is held, in 400 MB at most, to score each pair only once.
@@ -192,12 +192,12 @@ impl<'a> Writer<'a> {
         line: &mut Vec<u8>,
         start: &str,
         gap: u8,
-        scores: impl Iterator<Item = f64>,
+        scores: impl ExactSizeIterator<Item = f64>,
     ) {
         line.extend_from_slice(start.as_bytes());
-        for score in scores {
-            line.push(gap);
-            if self.is_f32 { push_float(line, score as f32) } else { push_float(line, score) }
+        match self.is_f32 {
+            true => push_floats(line, gap, scores.map(|score| score as f32)),
+            false => push_floats(line, gap, scores),
         }
         line.push(b'\n');
     }

@@ -23,7 +23,7 @@ pub use read::{Reader, read};
 pub use role::{Column, Role};
 pub use row::Row;
 #[cfg(feature = "matrix")]
-pub(crate) use write::push_float;
+pub(crate) use write::push_floats;
 pub use write::{escape, push_number};
 
 use crate::{DuplicateId, Sample};

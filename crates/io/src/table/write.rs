@@ -30,12 +30,29 @@ pub(super) fn looks_like_formula(text: &str) -> bool {
 /// Appends the shortest text that reads back as the same number.
 #[inline]
 pub fn push_number(line: &mut Vec<u8>, number: f64) {
-    push_float(line, number);
+    line.extend_from_slice(without_point_zero(zmij::Buffer::new().format(number)));
+}
+
+/// Appends each number behind `gap`.
+#[cfg(feature = "matrix")]
+pub(crate) fn push_floats(
+    line: &mut Vec<u8>,
+    gap: u8,
+    mut numbers: impl ExactSizeIterator<Item = impl zmij::Float>,
+) {
+    // Copying a text at once would wait for its bytes to reach the cache, which doubles the time.
+    let mut buffers = [(); 16].map(|()| zmij::Buffer::new());
+    while numbers.len() > 0 {
+        let texts =
+            buffers.each_mut().map(|buffer| numbers.next().map(|number| buffer.format(number)));
+        for text in texts.into_iter().flatten() {
+            line.push(gap);
+            line.extend_from_slice(without_point_zero(text));
+        }
+    }
 }
 
 #[inline]
-pub(crate) fn push_float(line: &mut Vec<u8>, number: impl zmij::Float) {
-    let mut buffer = zmij::Buffer::new();
-    let text = buffer.format(number);
-    line.extend_from_slice(text.strip_suffix(".0").unwrap_or(text).as_bytes());
+fn without_point_zero(text: &str) -> &[u8] {
+    text.strip_suffix(".0").unwrap_or(text).as_bytes()
 }

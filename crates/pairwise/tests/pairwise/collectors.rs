@@ -62,7 +62,11 @@ fn assert_scores(scorer: &dyn Scorer, expected: impl Fn(usize, usize) -> f64) {
     assert_eq!(table(shape, |i, j| matrix.get(i, j).unwrap()), expected);
 
     let mut whole = Vec::new();
-    matrix.stream_rows(|rows| Ok::<_, Error>(whole.extend_from_slice(rows))).unwrap();
+    let keep = |rows: &[f64]| {
+        whole.extend_from_slice(rows);
+        Ok::<_, Error>(())
+    };
+    matrix.stream_rows(keep).unwrap();
     assert_eq!(whole, expected.concat());
 
     for source in [scorer, &matrix] {

@@ -73,10 +73,10 @@ impl Join<'_> {
             merge(place, &mut rows[start(live[place], first) + a], row_b[live[place]]);
         }
         let (first, rows) = after;
-        for place in from(b)..live.len() {
+        for (place, &other) in live.iter().enumerate().skip(from(b)) {
             prefetch(rows, start(ahead(place), first) + a);
             prefetch(rows, start(ahead(place), first) + b);
-            let row = start(live[place], first);
+            let row = start(other, first);
             let from_b = rows[row + b];
             merge(place, &mut rows[row + a], from_b);
         }
