@@ -2,6 +2,7 @@
 //!
 //! `rten-gemm` has kernels for each kind of processor. It first copies the inputs into panels,
 //! though, which the blocked product of `dense` does not, so that is taken where it has AVX-512.
+#![cfg_attr(not(target_arch = "x86_64"), allow(unused, reason = "only x86 has AVX-512"))]
 
 use fearless_simd::{Level, i32x16, prelude::*};
 use protmetric_dense::{
