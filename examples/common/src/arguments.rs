@@ -26,11 +26,10 @@ pub fn parse_arguments<A: Parser>() -> A {
 
 /// As [`parse_arguments`], with the flag `--list-measures`, which prints `list` and exits.
 pub fn parse_arguments_or_list<A: Parser>(list: fn() -> Listing) -> A {
-    let flag =
-        Arg::new("list-measures").long("list-measures").action(ArgAction::SetTrue).exclusive(true);
+    let flag = Arg::new("list-measures").long("list-measures").action(ArgAction::SetTrue);
     let command = A::command().arg(flag.help("List the measures, each with a line and its range"));
-    let matches = command.clone().get_matches();
-    if matches.get_flag("list-measures") {
+    // Parsing would ask for a required group of flags first.
+    if std::env::args_os().any(|argument| argument == "--list-measures") {
         let mut out = std::io::stdout().lock();
         // A reader that has gone, as `head` does, is no fault.
         let _ = list().into_iter().try_for_each(|(name, summary, properties)| {
@@ -39,7 +38,7 @@ pub fn parse_arguments_or_list<A: Parser>(list: fn() -> Listing) -> A {
         });
         std::process::exit(0);
     }
-    complete(matches, command)
+    complete(command.clone().get_matches(), command)
 }
 
 fn complete<A: Parser>(mut matches: ArgMatches, mut command: Command) -> A {
