@@ -10,8 +10,12 @@ use tempfile::TempDir;
 
 /// An example with its first arguments. It goes through cargo, which never finds a stale program.
 pub fn example(name: &str, arguments: &[&str]) -> Command {
+    in_profile("dev", name, arguments)
+}
+
+fn in_profile(profile: &str, name: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO"));
-    command.args(["run", "--quiet", "--example", name, "--"]).args(arguments);
+    command.args(["run", "--quiet", "--profile", profile, "--example", name, "--"]).args(arguments);
     command.current_dir(root());
     // Cargo describes the package under test in these, and build scripts rerun if they change.
     let described =
@@ -39,7 +43,13 @@ impl Printed {
 /// Runs an example that must succeed. Paths start at the workspace's root.
 #[track_caller]
 pub fn run(name: &str, arguments: &[&str]) -> Printed {
-    let Output { status, stdout, stderr } = example(name, arguments).output().unwrap();
+    run_in("dev", name, arguments)
+}
+
+/// The same in one of cargo's profiles.
+#[track_caller]
+pub fn run_in(profile: &str, name: &str, arguments: &[&str]) -> Printed {
+    let Output { status, stdout, stderr } = in_profile(profile, name, arguments).output().unwrap();
     let notes = String::from_utf8(stderr).unwrap();
     assert!(status.success(), "{notes}");
     Printed { out: String::from_utf8(stdout).unwrap(), notes }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Folder, Printed, data, refusal, run};
+use crate::common::{Folder, Printed, data, refusal, run, run_in};
 
 const FAMILIES: &str = "examples/data/families.fasta";
 const SMALL: &str =
@@ -129,7 +129,9 @@ fn the_defaults_keep_their_headline_accuracies() {
 fn the_language_model_keeps_its_headline_accuracies() {
     let fasta = data("sequences/afproject-low-identity.fasta");
     let measure = "80*esm+segment";
-    let printed = run("evaluate", &[&fasta, "--measure", measure, "--bootstrap", "0"]);
+    // Without AVX-512, the dev profile embeds thirty times as slowly.
+    let printed =
+        run_in("release", "evaluate", &[&fasta, "--measure", measure, "--bootstrap", "0"]);
     let nearest = value(&printed, measure, "3", "nearest");
     let areas = ["1", "2", "3", "4"].map(|level| value(&printed, measure, level, "auc"));
     assert!(nearest >= 0.86 && areas.iter().sum::<f64>() / 4.0 >= 0.895, "{nearest}, {areas:?}");
