@@ -122,17 +122,10 @@ impl Published {
     }
 }
 
-/// The folder in which the user's programs keep their caches.
-pub fn user_caches() -> Option<PathBuf> {
-    path_in("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")))
-}
-
-fn path_in(variable: &str) -> Option<PathBuf> {
-    env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
-}
-
 /// The folder that `huggingface_hub` uses, so that Python and we share the weights.
 fn cache() -> Option<PathBuf> {
-    let home = path_in("HF_HOME").or_else(|| Some(user_caches()?.join("huggingface")));
-    path_in("HF_HUB_CACHE").or_else(|| Some(home?.join("hub")))
+    let path = |variable| env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let caches = path("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
+    let home = path("HF_HOME").or_else(|| Some(caches?.join("huggingface")));
+    path("HF_HUB_CACHE").or_else(|| Some(home?.join("hub")))
 }

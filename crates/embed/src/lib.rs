@@ -31,8 +31,6 @@ pub mod tiny;
 
 pub use error::Error;
 pub use esm::Esm;
-#[doc(hidden)]
-pub use hub::user_caches;
 pub use network::Network;
 #[doc(hidden)]
 pub use projection::Projection;

@@ -1,6 +1,7 @@
 //! The built-in proteins take most of a minute to embed, so their sketches are kept on disk.
 
 use std::{
+    env,
     hash::{DefaultHasher, Hash, Hasher},
     io::{self, Read, Write},
     path::{Path, PathBuf},
@@ -27,7 +28,8 @@ impl Embedded {
     }
 
     fn path(&self) -> Option<PathBuf> {
-        let caches = protmetric_embed::user_caches()?;
+        let chosen = env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty());
+        let caches = chosen.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")))?;
         Some(caches.join("protmetric").join(format!("unrelated-{}.bin", self.model.checksum())))
     }
 
