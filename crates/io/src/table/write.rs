@@ -40,7 +40,7 @@ pub(crate) fn push_floats(
     gap: u8,
     mut numbers: impl ExactSizeIterator<Item = impl zmij::Float>,
 ) {
-    // Copying a text at once would wait for its bytes to reach the cache, which doubles the time.
+    // Copying a text at once would wait for its bytes to reach the cache.
     let mut buffers = [(); 16].map(|()| zmij::Buffer::new());
     while numbers.len() > 0 {
         let texts =
